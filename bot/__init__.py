@@ -1,0 +1,1 @@
+"""The web side: webhook receiver, set-up flow and admin pages."""

@@ -1,0 +1,1 @@
+"""Check whether commit messages say what changed and why."""

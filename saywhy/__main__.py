@@ -1,0 +1,5 @@
+import sys
+
+from saywhy.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The `saywhy` command, and the subcommands that need no server."""

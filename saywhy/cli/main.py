@@ -1,0 +1,66 @@
+"""Pick a subcommand by name and import only that one, so that a commit hook never pays for Flask.
+
+A subcommand is a module with `configure(parser)` and `run(args) -> int`.
+"""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from saywhy.errors import SaywhyError
+
+COMMANDS = {
+    "check": ("saywhy.cli.check", "judge commits, or one message"),
+    "fix": ("saywhy.cli.fix", "reword the flagged commits of a range"),
+    "audit": ("saywhy.cli.audit", "write a report on a repository's history"),
+    "hook": ("saywhy.cli.hook", "install or remove the commit-msg hook"),
+    "serve": ("bot.serve", "run the GitHub App"),
+    "worker": ("worker.command", "run a worker on its own"),
+    "train": ("training.commands.train", "train a classifier and export its bundle"),
+}
+
+COULD_NOT_RUN = 2
+INTERRUPTED = 130
+READER_LEFT = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A console that cannot show a character of a message must not lose the report.
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+    parser = argparse.ArgumentParser(
+        prog="saywhy", description="Check whether commit messages say what changed and why."
+    )
+    parser.add_argument("--version", action="store_true", help="print the version")
+    subparsers = parser.add_subparsers(metavar="COMMAND")
+    for name, (module_name, summary) in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if arguments[:1] == [name]:
+            module = importlib.import_module(module_name)
+            module.configure(subparser)
+            subparser.set_defaults(run=module.run)
+    args = parser.parse_args(arguments)
+
+    if args.version:
+        from importlib.metadata import version
+
+        print(f"saywhy {version('saywhy')}")
+        return 0
+    if "run" not in args:
+        parser.print_help()
+        return COULD_NOT_RUN
+    try:
+        return int(args.run(args))
+    except SaywhyError as error:
+        print(f"saywhy: {error}", file=sys.stderr)
+        return COULD_NOT_RUN
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return READER_LEFT

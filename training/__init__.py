@@ -1,0 +1,1 @@
+"""Corpus building, model fitting, evaluation and export."""
