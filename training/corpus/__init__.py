@@ -1,0 +1,1 @@
+"""Collect, label, split and filter commit messages. Nothing here needs TensorFlow."""

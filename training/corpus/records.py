@@ -1,0 +1,300 @@
+"""The one streaming reader and writer of message and label files: JSON Lines or CSV, gzipped or not."""
+
+import csv
+import gzip
+import io
+import itertools
+import os
+import re
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import IO, Any, cast
+
+import msgspec
+
+from saywhy.errors import SaywhyError
+from training.corpus.spreadsheet import TableError, as_text, read_table
+
+MAX_RECORD_CHARS = 16_000_000
+"""Of one line or cell. A record may carry a diff beside its message."""
+SPLITS = ("train", "validation", "test")
+MARKS = {"what": 3, "why": 3, "routine": 1}
+"""Each mark of the rubric, and its highest value."""
+STANDARD_STREAM = "-"
+
+_FIELDS = ("repo", "sha", "lang", "split", "message", *MARKS, "label")
+_ALIASES = {"text": "message", "commit message": "message", "repository": "repo", "language": "lang"}
+_SPLIT_ALIASES = {"training": "train", "val": "validation", "valid": "validation", "dev": "validation"}
+_TRUTH = {"true": True, "yes": True, "false": False, "no": False}
+_WHOLE_NUMBER = re.compile(r"([-+]?\d{1,9})(?:[.,]0*)?", re.ASCII)
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+class Record(msgspec.Struct, gc=False):
+    """A message, with whatever is known about it."""
+
+    message: str
+    repo: str | None = None
+    sha: str | None = None
+    lang: str | None = None
+    split: str | None = None
+    what: int | None = None
+    why: int | None = None
+    routine: int | None = None
+    label: int | str | None = None
+    """The class, in a file for some other task than the rubric's."""
+    extra: dict[str, Any] = {}
+    """Every other field, which is written back as it was read."""
+
+    @property
+    def is_marked(self) -> bool:
+        """Whether it has any mark."""
+        return any(getattr(self, mark) is not None for mark in MARKS)
+
+    @property
+    def strict(self) -> bool | None:
+        """Says what and why; None if a mark is absent."""
+        return None if self.what is None or self.why is None else self.what >= 2 and self.why >= 2
+
+    @property
+    def acceptable(self) -> bool | None:
+        """Says what, and either says why or is routine; None if the marks leave it open."""
+        if self.what is None or self.why is None:
+            return None
+        if self.strict or self.what < 2:
+            return self.strict
+        return None if self.routine is None else bool(self.routine)
+
+    def as_dict(self) -> dict[str, Any]:
+        return {name: value for name in _FIELDS if (value := getattr(self, name)) is not None} | self.extra
+
+
+def read_records(path: str | Path, *, key: str = "message") -> Iterator[Record]:
+    """Stream a file, or `-`. Its content tells its format. Every record must have the field `key`."""
+    name = "standard input" if str(path) == STANDARD_STREAM else str(path)
+    try:
+        with _open_text(path) as stream:
+            for line, row in _rows(_lines(stream), key):
+                try:
+                    yield _record(row, key)
+                except ValueError as error:
+                    raise TableError(line, str(error)) from None
+    except TableError as error:
+        raise SaywhyError(f"{name}, line {error.line}: {error}") from None
+    except (EOFError, zlib.error, gzip.BadGzipFile):
+        raise SaywhyError(f"{name} is a damaged or unfinished gzip file") from None
+    except OSError as error:
+        raise SaywhyError(f"cannot read {name}: {error.strerror}") from None
+
+
+def write_records(path: str | Path, records: Iterable[Record]) -> int:
+    """Write them all, as `record_writer` does, and say how many there were."""
+    count = 0
+    with record_writer(path) as write:
+        for record in records:
+            write(record)
+            count += 1
+    return count
+
+
+@contextmanager
+def record_writer(path: str | Path) -> Iterator[Callable[[Record], None]]:
+    """Write CSV if the name says `.csv`, else JSON Lines; gzipped if it ends `.gz`; `-` is standard output.
+
+    A file appears whole or not at all, so it may be the one that is being read.
+    """
+    with _open_output(path) as stream:
+        if is_csv(path):
+            with _csv_writer(stream) as write:
+                yield write
+        else:
+
+            def write_line(record: Record) -> None:
+                stream.write(json_line(record))
+
+            yield write_line
+
+
+def is_csv(path: str | Path) -> bool:
+    return str(path).lower().removesuffix(".gz").endswith(".csv")
+
+
+def json_line(record: Record) -> bytes:
+    return msgspec.json.encode(record.as_dict()) + b"\n"
+
+
+@contextmanager
+def _open_text(path: str | Path) -> Iterator[IO[str]]:
+    with ExitStack() as stack:
+        raw = sys.stdin.buffer if str(path) == STANDARD_STREAM else stack.enter_context(Path(path).open("rb"))
+        if cast(io.BufferedReader, raw).peek(2).startswith(_GZIP_MAGIC):
+            raw = stack.enter_context(gzip.open(raw))  # type: ignore[assignment]
+        # Bytes that are no UTF-8 become surrogates, so that `_lines` can name their line.
+        text = io.TextIOWrapper(raw, encoding="utf-8-sig", errors="surrogateescape")
+        stack.callback(text.detach)
+        yield text
+
+
+def _lines(stream: IO[str]) -> Iterator[str]:
+    for number, line in enumerate(iter(lambda: stream.readline(MAX_RECORD_CHARS + 1), ""), start=1):
+        if len(line) > MAX_RECORD_CHARS:
+            raise TableError(number, f"longer than the limit of {MAX_RECORD_CHARS:,} characters")
+        try:
+            line.encode()
+        except UnicodeEncodeError:
+            raise TableError(number, 'not UTF-8 text; from a spreadsheet, save as "CSV UTF-8"') from None
+        yield line
+
+
+def _rows(lines: Iterator[str], key: str) -> Iterator[tuple[int, Mapping[str, Any]]]:
+    blank, first = next(((number, line) for number, line in enumerate(lines) if line.strip()), (0, ""))
+    if not first:
+        return
+    lines = itertools.chain(itertools.repeat("\n", blank), [first], lines)
+    if re.match(r"\s*(?:\{|\[\s*(?:\{|$))", first):
+        yield from _json_rows(lines)
+    else:
+        csv.field_size_limit(MAX_RECORD_CHARS)
+        keys = [key, *(alias for alias, field in _ALIASES.items() if field == key)]
+        yield from read_table(lines, keys, [*_FIELDS, *_ALIASES], _column_name)
+
+
+def _json_rows(lines: Iterator[str]) -> Iterator[tuple[int, dict[str, Any]]]:
+    decoder = msgspec.json.Decoder(dict[str, Any])
+    for number, line in enumerate(lines, start=1):
+        # Files joined with `cat` have a byte order mark at each seam.
+        if text := line.lstrip("\ufeff").strip():
+            try:
+                yield number, {_column_name(name): value for name, value in decoder.decode(text).items()}
+            except (msgspec.DecodeError, RecursionError) as error:
+                raise TableError(number, f"expected one JSON object on each line ({error})") from None
+
+
+@lru_cache(maxsize=1024)
+def _column_name(title: str) -> str:
+    name = " ".join(title.lower().replace("_", " ").split())
+    return name if name in _FIELDS or name in _ALIASES else title.strip()
+
+
+def _record(row: Mapping[str, Any], key: str) -> Record:
+    extra = dict(row)
+    for alias in _ALIASES.keys() & extra.keys():
+        if _ALIASES[alias] not in extra:
+            extra[_ALIASES[alias]] = extra.pop(alias)
+    if extra.get(key) is None:
+        raise ValueError(f"no {key!r} field")
+    message = extra.pop("message", "")
+    if not isinstance(message, str):
+        raise ValueError("the message must be text")
+    record = Record(message, extra=extra)
+    for name in _FIELDS:
+        value = extra.pop(name, None)
+        if isinstance(value, str):
+            value = value.strip() or None
+        if value is not None:
+            setattr(record, name, _value(name, value))
+    return record
+
+
+def _value(name: str, value: Any) -> int | str:
+    if name in MARKS or name == "label":
+        number = _number(value, true=MARKS.get(name, 1))
+        if name == "label":
+            return str(value) if number is None else number
+        if number is None or not 0 <= number <= MARKS[name]:
+            raise ValueError(f"{name} is {str(value)[:40]!r}; give 0 to {MARKS[name]}, or leave it empty")
+        return number
+    if not isinstance(value, str):
+        raise ValueError(f"{name} must be text")
+    if name == "repo":
+        return value
+    value = value.lower()
+    if name == "split" and (value := _SPLIT_ALIASES.get(value, value)) not in SPLITS:
+        raise ValueError(f"split is {value[:40]!r}; give one of {', '.join(SPLITS)}")
+    return str(value)
+
+
+def _number(value: Any, true: int) -> int | None:
+    if type(value) is int:
+        return value
+    text = str(value).lower()
+    if text in _TRUTH:
+        return true * _TRUTH[text]
+    return int(match[1]) if (match := _WHOLE_NUMBER.fullmatch(text)) else None
+
+
+@contextmanager
+def _open_output(path: str | Path) -> Iterator[IO[bytes]]:
+    if str(path) == STANDARD_STREAM:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    target = Path(path)
+    try:
+        with ExitStack() as stack:
+            stream = stack.enter_context(_replacing(target))
+            if target.suffix.lower() == ".gz":
+                packed = gzip.GzipFile("", "wb", compresslevel=6, fileobj=stream, mtime=0)
+                stream = stack.enter_context(io.BufferedWriter(packed))
+            yield stream
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise SaywhyError(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def _replacing(target: Path) -> Iterator[IO[bytes]]:
+    if target.exists() and not target.is_file():  # a pipe or a device, which must stay what it is
+        with target.open("wb") as stream:
+            yield stream
+        return
+    target = target.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as stream:
+            if target.exists():
+                partial.chmod(target.stat().st_mode)
+            yield stream
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def _csv_writer(stream: IO[bytes]) -> Iterator[Callable[[Record], None]]:
+    # Excel takes a file for UTF-8 only if it starts with a byte order mark.
+    text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")
+    table = csv.writer(text)
+    columns = [name for name in _FIELDS if name != "label"]
+    started = False
+
+    def write(record: Record) -> None:
+        nonlocal started
+        row = record.as_dict()
+        unknown = [name for name in row if name not in columns]
+        if not started:
+            columns.extend(unknown)
+            table.writerow(map(as_text, columns))
+            started = True
+        elif unknown:
+            raise SaywhyError(f"only some records have {unknown[0]!r}, which CSV cannot hold; write .jsonl")
+        table.writerow(_cell(row.get(name)) for name in columns)
+
+    try:
+        yield write
+        if not started:
+            table.writerow(columns)
+    finally:
+        text.detach()
+
+
+def _cell(value: Any) -> str:
+    if value is None:
+        return ""
+    return as_text(value) if isinstance(value, str) else msgspec.json.encode(value).decode()

@@ -1,0 +1,79 @@
+"""CSV as spreadsheets save it and as they can safely open it."""
+
+import csv
+import itertools
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+
+MAX_TITLE_LINES = 30
+_SEPARATORS = ",;\t|"
+# What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
+_NOT_KEPT_AS_TEXT = re.compile(
+    r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠]|\s*[\d.][\d\s.,:/%e-]*\Z|(?:true|false)\Z)", re.IGNORECASE
+)
+
+
+class TableError(ValueError):
+    """What is wrong with a table. `line` is where the row starts."""
+
+    def __init__(self, line: int, problem: str) -> None:
+        super().__init__(problem)
+        self.line = line
+
+
+def as_text(cell: str) -> str:
+    """Put an apostrophe before a cell that a spreadsheet would not leave alone."""
+    return f"'{cell}" if _NOT_KEPT_AS_TEXT.match(cell) else cell
+
+
+def restored(cell: str) -> str:
+    """Undo `as_text`."""
+    return cell[1:] if cell.startswith("'") and _NOT_KEPT_AS_TEXT.match(cell) else cell
+
+
+def read_table(
+    lines: Iterator[str], keys: Sequence[str], known: Collection[str], name_of: Callable[[str], str]
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Rows under the header that names one of the columns `keys`, each with the line where it starts."""
+    above, separator, titles = _find_header(lines, keys, known, name_of)
+    names = [name_of(title) for title in titles]
+    if twice := next((name for name in names if name and names.count(name) > 1), None):
+        raise TableError(above, f"two columns are read as {twice!r}; rename or remove one")
+    reader = csv.reader(lines, delimiter=separator, strict=True)
+    while True:
+        line = above + reader.line_num + 1
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            raise TableError(line, f"broken CSV ({error}); look for a quotation mark left open") from None
+        if cells == titles or not any(cell.strip() for cell in cells):
+            continue
+        row = {}
+        for name, cell in itertools.zip_longest(names, cells, fillvalue=""):
+            if name:
+                row[name] = restored(cell)
+            elif cell.strip():
+                raise TableError(
+                    line,
+                    f"{cell[:40]!r} is under no heading; name its column, "
+                    f"or put quotation marks around text that contains {separator!r}",
+                )
+        yield line, row
+
+
+def _find_header(
+    lines: Iterator[str], keys: Sequence[str], known: Collection[str], name_of: Callable[[str], str]
+) -> tuple[int, str, list[str]]:
+    for number, line in enumerate(itertools.islice(lines, MAX_TITLE_LINES + 1), start=1):
+        readings = [
+            (sum(name_of(title) in known for title in titles), separator, titles)
+            for separator in _SEPARATORS
+            for titles in csv.reader([line], delimiter=separator, skipinitialspace=True)
+            if any(name_of(title) in keys for title in titles)
+        ]
+        if readings:
+            _, separator, titles = max(readings, key=lambda reading: reading[0])
+            return number, separator, titles
+    raise TableError(1, f"expected JSON Lines, or CSV with a column headed {keys[0]!r}")
