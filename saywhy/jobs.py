@@ -1,0 +1,138 @@
+"""What the receiver promises and a worker carries out. A job names things; the worker re-reads them."""
+
+import hashlib
+from typing import Literal, cast
+
+import msgspec
+
+Kind = Literal["pull_request", "push", "merge_group", "rerun", "command"]
+
+
+class _Payload(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="kind"):
+    pass
+
+
+class MergeSettings(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A repository's merge settings under GitHub's names. None: the webhook did not say."""
+
+    allow_merge_commit: bool | None = None
+    allow_rebase_merge: bool | None = None
+    allow_squash_merge: bool | None = None
+    squash_merge_commit_title: str | None = None
+    squash_merge_commit_message: str | None = None
+
+
+class PullRequest(_Payload, frozen=True, tag="pull_request"):
+    """Bring one pull request's check and review up to date, whatever happened to it."""
+
+    number: int
+    head_sha: str | None = None
+    """The head that the delivery named. It may be stale: only for reporting that GitHub cannot be read."""
+    merge_settings: MergeSettings | None = None
+
+
+class Push(_Payload, frozen=True, tag="push"):
+    ref: str
+    """In full: refs/heads/main."""
+    before: str | None
+    """None for a new branch."""
+    after: str
+    default_branch: str
+    forced: bool = False
+    shas: tuple[str, ...] = ()
+    """The commits that the delivery listed (2048 at most), oldest first."""
+
+    @property
+    def branch(self) -> str:
+        return self.ref.removeprefix("refs/heads/")
+
+
+class MergeGroup(_Payload, frozen=True, tag="merge_group"):
+    head_sha: str
+    base_sha: str
+    head_ref: str
+    base_ref: str
+
+
+class Rerun(_Payload, frozen=True, tag="rerun"):
+    """Someone asked for a check, or a whole suite, to be run again."""
+
+    head_sha: str
+    external_id: str | None = None
+    """The check run's own; None for a suite."""
+    numbers: tuple[int, ...] = ()
+    """The pull requests that GitHub listed. Empty for one from a fork."""
+    head_branch: str | None = None
+
+
+class Command(_Payload, frozen=True, tag="command"):
+    """A comment's `/saywhy ...` lines, or the check's Override button."""
+
+    number: int
+    sender: str
+    lines: tuple[str, ...]
+    """What follows `/saywhy` on each line, stripped. The button gives ("override",)."""
+    comment_id: int | None = None
+    """None for the button."""
+    head_sha: str | None = None
+    """The commit whose check bore the button."""
+    at: float | None = None
+    """When the comment was written, in epoch seconds."""
+
+
+Payload = PullRequest | Push | MergeGroup | Rerun | Command
+
+
+class Job(msgspec.Struct, frozen=True):
+    installation_id: int
+    repository_id: int
+    repository: str
+    """owner/name when the delivery was sent. It may have been renamed since."""
+    delivery_id: str
+    payload: Payload
+
+    @property
+    def kind(self) -> Kind:
+        return cast(Kind, self.payload.__struct_config__.tag)
+
+    @property
+    def subject(self) -> str:
+        """What the job writes to. Jobs with one subject merge, and never run at the same time."""
+        match self.payload:
+            case PullRequest(number=number):
+                name = str(number)
+            case Push(ref=ref, before=before, after=after):
+                name = f"{after}:{hashlib.sha256(f'{ref} {before}'.encode()).hexdigest()[:12]}"
+            case MergeGroup(head_sha=head_sha):
+                name = head_sha
+            case Command(comment_id=int(comment_id)):
+                name = str(comment_id)
+            case _:
+                name = self.delivery_id
+        return f"{self.kind}:{self.repository_id}:{name}"
+
+    def then(self, payload: Payload) -> "Job":
+        """A job that follows from this one, in the same repository and under the same delivery id."""
+        return msgspec.structs.replace(self, payload=payload)
+
+
+class RetryLater(Exception):
+    """Put the job back. Waiting out a rate limit is nobody's failure, so it need not count as an attempt."""
+
+    def __init__(
+        self,
+        reason: str,
+        delay: float | None = None,
+        *,
+        counts: bool = True,
+        whole_installation: bool = False,
+    ) -> None:
+        """With no `delay` the wait grows with the attempts. `whole_installation` holds its other jobs too."""
+        super().__init__(reason)
+        self.delay = delay
+        self.counts = counts
+        self.whole_installation = whole_installation
+
+
+class LeaseLost(Exception):
+    """Another worker may own the job by now: stop without writing."""

@@ -1,0 +1,1 @@
+"""The database: its schema, its migrations, and one module for each kind of thing kept in it."""

@@ -1,0 +1,147 @@
+"""Every table. Times are epoch seconds. A change here needs a migration in `migrations/versions`.
+
+Rows with an `installation_id` are deleted when that installation is removed.
+"""
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    Text,
+    UniqueConstraint,
+    false,
+)
+
+metadata = MetaData(naming_convention={"pk": "pk_%(table_name)s"})
+
+# SQLite numbers rows by itself only for a key declared exactly INTEGER.
+RowId = BigInteger().with_variant(Integer(), "sqlite")
+
+installations = Table(
+    "installations",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("account", String, nullable=False, server_default=""),
+    Column("suspended", Boolean, nullable=False, server_default=false()),
+    Column("shares_corrections", Boolean, nullable=False, server_default=false()),
+    Column("removed_at", Double),
+    # For taking turns, and for waiting out a rate limit.
+    Column("served_at", Double, nullable=False, server_default="0"),
+    Column("paused_until", Double, nullable=False, server_default="0"),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("subject", String, primary_key=True),
+    Column("kind", String, nullable=False),
+    Column("installation_id", BigInteger, nullable=False),
+    Column("repository_id", BigInteger, nullable=False),
+    Column("repository", String, nullable=False),
+    Column("delivery_id", String, nullable=False),
+    Column("payload", Text, nullable=False),
+    Column("state", String, nullable=False),  # queued, running, done or failed
+    # When a queued job may start; when a running job's lease ends; null once finished.
+    Column("due_at", Double),
+    Column("lease", String),
+    # Whether a delivery has come in since the running attempt began.
+    Column("again", Boolean, nullable=False, server_default=false()),
+    Column("attempts", Integer, nullable=False, server_default="0"),
+    Column("crashes", Integer, nullable=False, server_default="0"),
+    Column("error", Text),
+    Column("received_at", Double, nullable=False),
+    Column("finished_at", Double),
+    Index("ix_jobs_due", "due_at"),
+    Index("ix_jobs_installation_due", "installation_id", "due_at"),
+    Index("ix_jobs_state_finished", "state", "finished_at"),
+)
+
+verdicts = Table(
+    "verdicts",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    Column("installation_id", BigInteger, nullable=False),
+    Column("repository_id", BigInteger, nullable=False),
+    Column("repository", String, nullable=False),
+    Column("subject", String, nullable=False),  # of the job
+    Column("sha", String, nullable=False),  # empty for a predicted squash message
+    Column("digest", String, nullable=False),  # of the message
+    Column("message", Text, nullable=False),
+    Column("outcome", String, nullable=False),
+    Column("what", Double),
+    Column("why", Double),
+    Column("routine", Double),
+    Column("findings", JSON, nullable=False),
+    Column("model", String),
+    Column("created_at", Double, nullable=False),
+    UniqueConstraint("subject", "sha", name="uq_verdicts_subject_sha"),
+    Index("ix_verdicts_created", "created_at"),
+    Index("ix_verdicts_outcome", "outcome", "id"),
+    Index("ix_verdicts_installation", "installation_id", "id"),
+    Index("ix_verdicts_repository", "repository", "id"),
+)
+
+decisions = Table(
+    "decisions",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    Column("installation_id", BigInteger, nullable=False),
+    Column("repository_id", BigInteger, nullable=False),
+    Column("number", Integer, nullable=False),  # of the pull request
+    Column("digest", String, nullable=False),
+    Column("decision", String, nullable=False),  # accept, reject or override
+    Column("marks", String, nullable=False, server_default=""),  # those that a reject named
+    Column("decided_by", String, nullable=False),
+    Column("decided_at", Double, nullable=False),
+    Index("ix_decisions_message", "repository_id", "digest"),
+    Index("ix_decisions_installation", "installation_id"),
+)
+
+labels = Table(
+    "labels",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    Column("installation_id", BigInteger, nullable=False),  # 0: of no installation, such as an import
+    Column("digest", String, nullable=False),
+    Column("message", Text, nullable=False),
+    Column("mark", String, nullable=False),  # what, why or routine
+    Column("value", Boolean, nullable=False),
+    Column("origin", String, nullable=False),  # maintainer, admin or import
+    Column("created_at", Double, nullable=False),
+    UniqueConstraint("installation_id", "digest", "mark", name="uq_labels_mark"),
+    Index("ix_labels_digest", "digest"),
+)
+
+cache = Table(
+    "cache",
+    metadata,
+    Column("installation_id", BigInteger, primary_key=True, autoincrement=False),  # 0: of none
+    Column("key", String, primary_key=True),
+    Column("value", Text, nullable=False),
+    Column("expires_at", Double, nullable=False),
+    Index("ix_cache_expires", "expires_at"),
+)
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("name", String, primary_key=True),
+    Column("model", String),
+    Column("problem", Text),
+    Column("seen_at", Double, nullable=False),
+)
+
+counters = Table(
+    "counters",
+    metadata,
+    Column("name", String, primary_key=True),
+    Column("label", String, primary_key=True),
+    Column("value", Double, nullable=False),
+)
