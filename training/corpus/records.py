@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import hashlib
 import io
 import itertools
 import os
@@ -30,7 +31,7 @@ _FIELDS = ("repo", "sha", "lang", "split", "message", *MARKS, "label")
 _ALIASES = {"text": "message", "commit message": "message", "repository": "repo", "language": "lang"}
 _SPLIT_ALIASES = {"training": "train", "val": "validation", "valid": "validation", "dev": "validation"}
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
-_WHOLE_NUMBER = re.compile(r"([-+]?\d{1,9})(?:[.,]0*)?", re.ASCII)
+_WHOLE_NUMBER = re.compile(r"([-+]?\d{1,9})(?:[.,]0*)?")
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -71,6 +72,11 @@ class Record(msgspec.Struct, gc=False):
 
     def as_dict(self) -> dict[str, Any]:
         return {name: value for name in _FIELDS if (value := getattr(self, name)) is not None} | self.extra
+
+
+def fingerprint(message: str) -> bytes:
+    """The same for two messages that differ at most in their spacing."""
+    return hashlib.blake2b(" ".join(message.split()).encode(), digest_size=12).digest()
 
 
 def read_records(path: str | Path, *, key: str = "message") -> Iterator[Record]:

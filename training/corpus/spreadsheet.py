@@ -9,7 +9,7 @@ MAX_TITLE_LINES = 30
 _SEPARATORS = ",;\t|"
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
 _NOT_KEPT_AS_TEXT = re.compile(
-    r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠]|\s*[\d.][\d\s.,:/%e-]*\Z|(?:true|false)\Z)", re.IGNORECASE
+    r"'*(?:[\s=+\-@＝＋－＠]|[\d.][\d\s.,:/%e-]*\Z|(?:true|false)\Z)", re.IGNORECASE
 )
 
 
@@ -39,7 +39,7 @@ def read_table(
     names = [name_of(title) for title in titles]
     if twice := next((name for name in names if name and names.count(name) > 1), None):
         raise TableError(above, f"two columns are read as {twice!r}; rename or remove one")
-    reader = csv.reader(lines, delimiter=separator, strict=True)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     while True:
         line = above + reader.line_num + 1
         try:
@@ -51,7 +51,9 @@ def read_table(
         if cells == titles or not any(cell.strip() for cell in cells):
             continue
         row = {}
-        for name, cell in itertools.zip_longest(names, cells, fillvalue=""):
+        for name, cell in itertools.zip_longest(names, cells):
+            if cell is None:
+                break
             if name:
                 row[name] = restored(cell)
             elif cell.strip():
