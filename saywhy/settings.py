@@ -45,8 +45,8 @@ class Settings:
             public_url=_web_address(values, "SAYWHY_PUBLIC_URL"),
             device=values.get("SAYWHY_DEVICE", "cpu").lower(),
             retention_days=_positive(values, "SAYWHY_RETENTION_DAYS", 90),
-            lease_seconds=_positive(values, "SAYWHY_LEASE_SECONDS", 30),
-            job_seconds=_positive(values, "SAYWHY_JOB_SECONDS", 600),
+            lease_seconds=_positive(values, "SAYWHY_LEASE_SECONDS", 20),
+            job_seconds=_positive(values, "SAYWHY_JOB_SECONDS", 300),
             log_level=log_level,
             environment=values,
         )

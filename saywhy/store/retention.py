@@ -1,0 +1,38 @@
+"""Delete what is too old, and everything of an installation that was removed."""
+
+from sqlalchemy import ColumnElement, Engine, Table, delete, select, tuple_
+
+from saywhy.store.database import Now
+from saywhy.store.schema import cache, installations, jobs, metadata, verdicts, workers
+
+DAY = 86400
+# Past GitHub's window for redelivery (seven days on Enterprise Server), nothing can arrive a second time.
+REDELIVERY_DAYS = 7
+# SQLite has one writer at a time, and a delivery must not wait long behind a deletion.
+BATCH = 2000
+
+
+def delete_some(database: Engine, retention_days: float) -> int:
+    """Delete a batch from each table, and say how many rows went. Call again until none does."""
+    gone = installations.c.removed_at.is_not(None)
+    with database.connect() as connection:
+        removed = connection.execute(select(installations.c.id).where(gone)).scalars().all()
+    owned = [table for table in metadata.sorted_tables if "installation_id" in table.c]
+    oldest, last_week = Now() - retention_days * DAY, Now() - REDELIVERY_DAYS * DAY
+    doomed = [(table, table.c.installation_id.in_(removed)) for table in owned if removed]
+    doomed += [
+        (verdicts, verdicts.c.created_at < oldest),
+        (jobs, (jobs.c.state == "done") & (jobs.c.finished_at < last_week)),
+        (jobs, (jobs.c.state == "failed") & (jobs.c.finished_at < oldest)),
+        (cache, cache.c.expires_at < Now()),
+        (workers, workers.c.seen_at < Now() - DAY),
+    ]
+    deleted = sum(_delete_batch(database, table, which) for table, which in doomed)
+    # The mark of a removal goes last, so that a late delivery cannot bring the installation back.
+    return deleted or _delete_batch(database, installations, installations.c.removed_at < last_week)
+
+
+def _delete_batch(database: Engine, table: Table, which: ColumnElement[bool]) -> int:
+    batch = select(*table.primary_key).where(which).limit(BATCH).correlate(None)
+    with database.begin() as connection:
+        return connection.execute(delete(table).where(tuple_(*table.primary_key).in_(batch), which)).rowcount
