@@ -1,0 +1,1 @@
+"""The one gateway to GitHub. Nothing else imports PyGithub."""

@@ -1,0 +1,92 @@
+"""The App's own identity: its JSON Web Tokens, its installations' clients, and its log of deliveries."""
+
+import functools
+import threading
+from collections.abc import Iterator
+from datetime import datetime
+
+import jwt
+import msgspec
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
+from cryptography.hazmat.primitives.serialization import load_pem_private_key
+from github import Auth
+
+from saywhy.errors import SaywhyError
+from saywhy.github.client import TIMEOUT_SECONDS, Client
+from saywhy.github.tokens import InstallationToken
+
+_CLIENTS_PER_THREAD = 100
+
+
+class Delivery(msgspec.Struct, frozen=True):
+    """One attempt to deliver a webhook. Attempts at the same event share a `guid`."""
+
+    id: int
+    guid: str
+    delivered_at: datetime
+    status_code: int
+    event: str
+    action: str | None = None
+
+
+class App:
+    """May be shared between threads: each gets connections of its own, and all share the tokens."""
+
+    def __init__(self, base_url: str, app_id: str, private_key: str, timeout: int = TIMEOUT_SECONDS) -> None:
+        key = _load_key(private_key)
+        self.id = app_id
+        self._base_url = base_url
+        self._timeout = timeout
+        self._auth = Auth.AppAuth(app_id, sign_func=lambda claims: jwt.encode(claims, key, "RS256"))
+        self._tokens: dict[int, InstallationToken] = {}
+        self._threads = threading.local()
+
+    @property
+    def client(self) -> Client:
+        """Speaks as the App, for the paths under /app."""
+        return self._client(None)
+
+    def installation(self, installation_id: int) -> Client:
+        return self._client(installation_id)
+
+    @functools.cached_property
+    def login(self) -> str:
+        """The account that the App's reviews and comments appear under."""
+        return f"{self.client.get('/app')['slug']}[bot]"
+
+    def deliveries(self) -> Iterator[Delivery]:
+        """Newest first."""
+        return (msgspec.convert(item, Delivery) for item in self.client.items("/app/hook/deliveries"))
+
+    def redeliver(self, delivery_id: int) -> None:
+        self.client.request("POST", f"/app/hook/deliveries/{delivery_id}/attempts")
+
+    def _client(self, installation_id: int | None) -> Client:
+        if not hasattr(self._threads, "clients"):
+            self._threads.clients = functools.lru_cache(_CLIENTS_PER_THREAD)(self._connect)
+        client: Client = self._threads.clients(installation_id)
+        return client
+
+    def _connect(self, installation_id: int | None) -> Client:
+        if installation_id is None:
+            return Client(self._base_url, self._auth, self._timeout)
+        path = f"/app/installations/{installation_id}/access_tokens"
+        token = InstallationToken(lambda: self.client.request("POST", path).data)
+        return Client(self._base_url, self._tokens.setdefault(installation_id, token), self._timeout)
+
+
+@functools.lru_cache(maxsize=4)
+def shared_app(base_url: str, app_id: str, private_key: str) -> App:
+    """The process's one `App` for these credentials, so that tokens outlive a job."""
+    return App(base_url, app_id, private_key)
+
+
+def _load_key(pem: str) -> RSAPrivateKey:
+    try:
+        key = load_pem_private_key(pem.encode(), password=None)
+    except (ValueError, TypeError, UnsupportedAlgorithm):
+        key = None
+    if not isinstance(key, RSAPrivateKey):
+        raise SaywhyError("the App's private key is not an RSA key in PEM form; generate one in its settings")
+    return key

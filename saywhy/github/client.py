@@ -1,0 +1,112 @@
+"""One authenticated connection to GitHub. It never sleeps, and never repeats a request that may have landed.
+
+PyGithub authenticates and sends. Its object layer is left out: that makes hidden requests, and takes
+the 307 of a renamed repository for success.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+import requests
+from github import Auth, Github
+
+from saywhy.github.errors import BadCredentials, Unavailable, classify
+from saywhy.github.tokens import InstallationToken
+
+API_VERSION = "2022-11-28"
+TIMEOUT_SECONDS = 15
+PAGE_SIZE = 100
+
+_NEXT = re.compile(r'<([^>]+)>;\s*rel="next"')
+# JSON can spell half a surrogate pair, which no database or encoder takes.
+_SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
+
+
+class Reply(NamedTuple):
+    data: Any
+    headers: Mapping[str, str]
+    """Names are in lower case."""
+
+    @property
+    def next_page(self) -> str | None:
+        match = _NEXT.search(self.headers.get("link", ""))
+        return match[1] if match else None
+
+
+class Client:
+    """For one thread only: PyGithub keeps a request's state on its connection."""
+
+    def __init__(self, base_url: str, auth: Auth.Auth | None = None, timeout: int = TIMEOUT_SECONDS) -> None:
+        self.timeout = timeout
+        self._requester = Github(
+            auth=auth,
+            base_url=base_url,
+            timeout=timeout,
+            user_agent="saywhy",
+            api_version=API_VERSION,
+            retry=None,
+            seconds_between_requests=None,
+            seconds_between_writes=None,
+        ).requester
+
+    @classmethod
+    def with_token(cls, base_url: str, token: str | None, timeout: int = TIMEOUT_SECONDS) -> "Client":
+        """With a personal token, or anonymous."""
+        return cls(base_url, Auth.Token(token) if token else None, timeout)
+
+    def request(
+        self, method: str, path: str, query: Mapping[str, Any] | None = None, body: Any = None
+    ) -> Reply:
+        """`path` starts with a slash, or is an address that GitHub gave. Raises `GitHubError`."""
+        try:
+            return self._send(method, path, query, body)
+        except BadCredentials:
+            auth = self._requester.auth
+            if not isinstance(auth, InstallationToken):
+                raise
+            # A token can be revoked before its hour is up. The refused request had no effect.
+            auth.forget()
+            return self._send(method, path, query, body)
+
+    def get(self, path: str, **query: Any) -> Any:
+        return self.request("GET", path, query).data
+
+    def pages(self, path: str, **query: Any) -> Iterator[Reply]:
+        """Each page is fetched only when it is asked for."""
+        reply = self.request("GET", path, {"per_page": PAGE_SIZE, **query})
+        yield reply
+        while reply.next_page:
+            reply = self.request("GET", reply.next_page)
+            yield reply
+
+    def items(self, path: str, **query: Any) -> Iterator[Any]:
+        for page in self.pages(path, **query):
+            yield from page.data
+
+    def _send(self, method: str, path: str, query: Mapping[str, Any] | None, body: Any) -> Reply:
+        name = f"{method} {urlsplit(path).path}"
+        send = self._requester.requestJson
+        try:
+            status, headers, text = send(method, path, dict(query or {}), input=body)
+            if status == 307 and "location" in headers:
+                # Only the location's path is used, so the token stays with this host.
+                status, headers, text = send(method, headers["location"], input=body)
+            if status >= 300:
+                raise classify(name, status, headers, text)
+            return Reply(_decode(text), headers)
+        except requests.Timeout:
+            raise Unavailable(f"GitHub did not answer {name} in {self.timeout} seconds") from None
+        except requests.RequestException as error:
+            raise Unavailable(f"GitHub could not be reached for {name} ({type(error).__name__})") from error
+        except json.JSONDecodeError:
+            raise Unavailable(f"GitHub's answer to {name} was not JSON") from None
+
+
+def _decode(text: str) -> Any:
+    data = json.loads(text or "null")
+    if _SURROGATE_ESCAPE.search(text):
+        return json.loads(json.dumps(data, ensure_ascii=False).encode(errors="replace"))
+    return data

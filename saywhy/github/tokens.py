@@ -1,0 +1,42 @@
+"""An installation's token. PyGithub's own is tied to one connection, so each thread would ask for another."""
+
+import threading
+import time
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
+
+from github import Auth
+
+from saywhy.github.errors import InstallationGone, Refused
+
+_RENEW_SECONDS_EARLY = 60
+
+
+class InstallationToken(Auth.Auth):
+    def __init__(self, fetch: Callable[[], Any]) -> None:
+        self._fetch = fetch
+        self._lock = threading.Lock()
+        self._token = ""
+        self._expires = 0.0
+
+    @property
+    def token_type(self) -> str:
+        return "Bearer"
+
+    @property
+    def token(self) -> str:
+        with self._lock:
+            if time.time() > self._expires - _RENEW_SECONDS_EARLY:
+                try:
+                    granted = self._fetch()
+                except Refused as error:
+                    if error.status in (403, 404):
+                        raise InstallationGone(str(error), error.status) from None
+                    raise
+                self._token = granted["token"]
+                self._expires = datetime.fromisoformat(granted["expires_at"]).timestamp()
+            return self._token
+
+    def forget(self) -> None:
+        self._expires = 0

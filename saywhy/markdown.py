@@ -1,0 +1,52 @@
+"""Untrusted text in GitHub's Markdown: it cannot mention anyone, link, or break out of where it is put."""
+
+import re
+
+# Control characters, line separators, direction overrides and halves of surrogate pairs.
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+_BACKTICKS = re.compile("`+")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$!#:]|^[-+=]|(?<=\d)[.)](?= |$)")
+# Where GitHub would make a mention, a reference or a link out of plain text.
+_LINK_START = re.compile(r"(?i)(@|#(?=\d)|\bgh-(?=\d)|:(?=//)|\bwww(?=\.))")
+
+
+def code(text: str, limit: int = 200) -> str:
+    """A code span on one line."""
+    text = shorten(_one_line(text), limit) or " "
+    ticks = "`" * (_longest_backticks(text) + 1)
+    padding = " " if "`" in text else ""
+    return f"{ticks}{padding}{text}{padding}{ticks}"
+
+
+def cell(text: str, limit: int = 200) -> str:
+    """A code span for a table's cell, where a pipe would end the cell even in code."""
+    return code(text, limit).replace("|", "\\|")
+
+
+def plain(text: str, limit: int = 500) -> str:
+    """Ordinary text on one line, in a paragraph or a cell."""
+    unlinked = _LINK_START.sub("\\1\u200b", shorten(_one_line(text), limit))
+    return _MARKUP.sub(r"\\\g<0>", unlinked)
+
+
+def fence(text: str, language: str = "text") -> str:
+    """A code block. It must start a line, and not be indented."""
+    ticks = "`" * max(3, _longest_backticks(text) + 1)
+    return f"{ticks}{language}\n{_printable(text)}\n{ticks}"
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def _printable(text: str) -> str:
+    return UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def _one_line(text: str) -> str:
+    return _printable(" ".join(text.split()))
+
+
+def _longest_backticks(text: str) -> int:
+    return max(map(len, _BACKTICKS.findall(text)), default=0)
