@@ -53,7 +53,7 @@ def test_a_file_for_another_task(tmp_path):
         (CLEAN + "x,4,0,0\n", "line 6: what is '4'; give 0 to 3"),
         (CLEAN + "x,2.5,0,0\n", "line 6: what is '2.5'"),
         (CLEAN + '"open,1,1,1\nnext,1,1,1\n', "line 6: broken CSV"),
-        ("message\nfix a, b\n", "line 2: ' b' is under no heading"),
+        ("message\nfix a, b\n", "line 2: 'b' is under no heading"),
         ("message,why,Why\n", "line 1: two columns are read as 'why'"),
         ("repo,message\na/b,ok\nend of list\n", "line 3: no 'message' field"),
         ("subject,what\nx,1\n", "line 1: expected JSON Lines, or CSV with a column headed 'message'"),
