@@ -1,5 +1,12 @@
-"""The one error that is shown to people as it stands."""
+"""The errors that are shown to people as they stand."""
 
 
 class SaywhyError(Exception):
     """A problem that the user can mend. Its text names the cause and, where there is one, the next step."""
+
+
+class ConfigError(SaywhyError):
+    def __init__(self, report: str, *, enforcing: bool) -> None:
+        super().__init__(report)
+        self.enforcing = enforcing
+        """Whether the broken file asks to enforce, so that a slip in it does not open a required check."""

@@ -19,13 +19,13 @@ _PREFIX = re.compile(
 )
 _CONVENTIONAL = re.compile(r"(?P<type>[A-Za-z]+)(?:\((?P<scopes>[^()]*)\))?(?P<bang>!)?:(?P<gap> *)")
 
-_REFERENCE_WORDS = r"close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|references?|see(?: also)?|relate[sd](?: to)?|part of"
-_ISSUE = r"(?:[\w.-]{1,40}/[\w.-]{1,100})?#\d+|GH-\d+|[A-Z][A-Z0-9]{1,9}-\d+|https?://\S+"
+_REFERENCE_WORDS = r"close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|references?|see(?:\ also)?|relate[sd](?:\ to)?"
+_ISSUE = r"(?:[\w.-]{1,40}/[\w.-]{1,100})?\#\d+|GH-\d+|[A-Z][A-Z0-9]{1,9}-\d+|https?://\S+"
 _TRAILER = re.compile(
     rf"""(?:
         (?:[A-Z][a-z]+(?:-[A-Za-z]+)+ | [a-z]+(?:-[a-z]+)*-(?:by|id|to|on) | PR-URL | [A-Z][A-Za-z]+-?(?:Rev)?Id
           | (?i:cc|bug|link|issues?|ticket|jira|changelog)):\ \S.*
-      | (?i:(?:{_REFERENCE_WORDS.replace(" ", "[ ]")}))(?::\s*|\s+)(?:(?:{_ISSUE.replace("#", "[#]")})(?:[,.\s]+|$)(?:and\s+)?)+
+      | (?i:{_REFERENCE_WORDS})(?::\s*|\s+)(?>(?:{_ISSUE})(?:[,.\s]+|$)(?:and\s+)?)+
       | (?i:fixes):\ [0-9a-f]{{7,}}\b.*
       | \(cherry\ picked\ from\ commit\ [0-9a-f]+\)
     )""",
@@ -65,6 +65,8 @@ class Conventional(NamedTuple):
     breaking: bool
     gap: str
     """The spaces after the colon; exactly one is right."""
+    start: int
+    """Where the type starts in the subject."""
     end: int
     """Where the description starts in the subject."""
 
@@ -97,7 +99,7 @@ class Message(NamedTuple):
         if not (match := _CONVENTIONAL.match(self.subject, start)):
             return None
         scopes = tuple(filter(None, (scope.strip() for scope in (match["scopes"] or "").split(","))))
-        return Conventional(match["type"], scopes, bool(match["bang"]), match["gap"], match.end())
+        return Conventional(match["type"], scopes, bool(match["bang"]), match["gap"], start, match.end())
 
     @property
     def body_text(self) -> str:
@@ -108,8 +110,13 @@ class Message(NamedTuple):
         return "\n".join(line.text for line in self.trailers)
 
     @property
+    def own_text(self) -> str:
+        """All that the author wrote: the message less GitHub's suffix, with a blank line between its parts."""
+        return "\n\n".join(filter(None, (self.subject, self.body_text, self.trailer_text)))
+
+    @property
     def references(self) -> list[str]:
-        return find_references(f"{self.subject}\n{self.body_text}\n{self.trailer_text}")
+        return find_references(self.own_text)
 
     @property
     def is_empty(self) -> bool:
@@ -118,7 +125,8 @@ class Message(NamedTuple):
 
 def parse(text: str) -> Message:
     """Parse a stored message. A line that starts with `#` is text here; see `strip_editor_file`."""
-    lines = [line.rstrip() for line in text.removeprefix("\ufeff").split("\n")]
+    text = text.encode(errors="replace").decode("utf-8-sig")  # no BOM, and no lone surrogate from JSON or argv
+    lines = [line.rstrip() for line in text.split("\n")]
     first = next((index for index, line in enumerate(lines) if line), 0)
     subject, *rest = lines[first:]
     suffix = match[0] if (match := _SUFFIX.search(subject[-200:])) else ""

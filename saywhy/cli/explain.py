@@ -1,0 +1,36 @@
+"""`saywhy check --explain`: which words of a message drove its scores."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from saywhy.assessor import classifier_text
+from saywhy.classifier.explain import word_influence
+from saywhy.cli.report import inert, styled
+from saywhy.errors import SaywhyError
+from saywhy.message import parse
+from saywhy.scoring import Scorer, Scores
+from saywhy.verdict import Verdict
+
+_NOTABLE = 0.05
+
+
+def explained(verdicts: Iterable[Verdict], scorer: Scorer | None, output_format: str) -> Iterator[Verdict]:
+    """Pass one verdict on to be printed, then print its explanation."""
+    if scorer is None or output_format != "text":
+        raise SaywhyError("--explain needs the model, and --format text.")
+    first = list(islice(verdicts, 2))
+    if len(first) != 1:
+        raise SaywhyError("--explain takes one message: use --message, or a range of one commit such as 'abc123^!'.")
+    yield (verdict := first[0])
+    if verdict.scores is None:
+        return
+    print("How much each word adds to each score, found by leaving it out:")
+    print("  " + "".join(f"{mark:>9}" for mark in Scores._fields))
+    print("  " + "".join(f"{score:9.2f}" for score in verdict.scores), styled("  (the whole message)", "dim"))
+    for word, drops in word_influence(classifier_text(parse(verdict.commit.message)), scorer):
+        print("  " + "".join(map(_cell, drops)), " ", inert(word))
+    print()
+
+
+def _cell(drop: float) -> str:
+    return styled(f"{drop:+9.2f}", "dim" if abs(drop) < _NOTABLE else "green" if drop > 0 else "red")

@@ -1,0 +1,84 @@
+"""The messages that `saywhy check` reads from files: a commit-msg hook's, and JSON Lines."""
+
+import io
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from saywhy import git
+from saywhy.cli.judging import read_file
+from saywhy.commit import Commit
+from saywhy.errors import SaywhyError
+from saywhy.evidence import DESCRIPTION, Evidence, Source
+from saywhy.judge import MAX_MESSAGE_LENGTH
+from saywhy.message import strip_editor_file
+
+MAX_LINE_LENGTH = 8 * MAX_MESSAGE_LENGTH
+"""Of JSON Lines; room for the longest message, written in escapes."""
+
+_AUTO_COMMENT = re.compile(r"(?m)^([#;@!$%^&|:])(?: -{24} >8 -{24})?\r?$")
+
+
+class DescribedCommit(Commit):
+    """A message that arrived with the description of its pull request."""
+
+    description: str = ""
+
+
+def read_editor_file(path: Path) -> Commit:
+    """The commit that git will make from a commit-msg hook's file."""
+    # What is cut off here is the diff below the scissors, or else a message that the judge refuses as too long.
+    text = read_file(path, 4 * MAX_MESSAGE_LENGTH + 4).decode("utf-8-sig", errors="replace")
+    if "\0" in text:
+        raise SaywhyError(f"{path} is not UTF-8 text; set the editor to save it as UTF-8.")
+    # Git tells its hooks in this way that no editor ran, and then keeps lines that look like comments.
+    if os.environ.get("GIT_EDITOR") != ":" or "GIT_INDEX_FILE" not in os.environ:
+        comment = git.comment_prefix()
+        if comment == "auto":
+            comment = (_AUTO_COMMENT.findall(text) or ["#"])[0]
+        text = strip_editor_file(text, comment)
+    merging = (path.parent / "MERGE_HEAD").exists()
+    name, email = os.environ.get("GIT_AUTHOR_NAME", ""), os.environ.get("GIT_AUTHOR_EMAIL", "")
+    return Commit(text, parents=2 if merging else None, author=name, email=email, bot=git.is_bot(name, email))
+
+
+def read_jsonl(name: str) -> Iterator[Commit]:
+    source = "standard input" if name == "-" else name
+    try:
+        with io.TextIOWrapper(sys.stdin.buffer if name == "-" else Path(name).open("rb"), "utf-8-sig") as file:
+            for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_LENGTH + 1), ""), start=1):
+                if line.strip():
+                    yield _commit_from(line, f"{source}, line {number}")
+    except OSError as error:
+        raise SaywhyError(f"Cannot read {source}: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise SaywhyError(f"{source} is not UTF-8 text; unpack it, or save it as UTF-8.") from None
+
+
+def described_evidence(commit: Commit) -> Evidence:
+    if isinstance(commit, DescribedCommit) and commit.description:
+        return Evidence(sources=(Source(DESCRIPTION, commit.description),))
+    return Evidence()
+
+
+def _commit_from(line: str, where: str) -> Commit:
+    if len(line) > MAX_LINE_LENGTH:
+        raise SaywhyError(f"{where}: it is over the limit of {MAX_LINE_LENGTH:,} characters.")
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        record = None
+    if not isinstance(record, dict):
+        raise SaywhyError(f'{where}: each line must be one JSON object, such as {{"message": "..."}}.')
+    fields = {key.strip().lower(): value for key, value in record.items()}
+    message, description, sha = fields.get("message"), fields.get("description") or "", fields.get("sha")
+    if not isinstance(message, str):
+        raise SaywhyError(f'{where}: "message" is missing, or is not text.')
+    if not isinstance(description, str):
+        raise SaywhyError(f'{where}: "description" is not text.')
+    commit = DescribedCommit(message, sha if isinstance(sha, str) else None)
+    commit.description = description
+    return commit

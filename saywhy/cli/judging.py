@@ -1,0 +1,89 @@
+"""What the commands that judge messages share: their options, the config, the model and batching."""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from saywhy import git
+from saywhy.commit import Commit
+from saywhy.config import CONFIG_PATHS, Config
+from saywhy.errors import SaywhyError
+from saywhy.judge import judge
+from saywhy.scoring import STRICTNESSES, Scorer
+from saywhy.verdict import Verdict
+
+BATCH = 512
+"""Commits judged at once. Memory does not grow with the length of a range."""
+_LONG_RANGE = 200
+
+
+def add_judging_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--strictness", choices=STRICTNESSES, type=str.lower, help="overrules the config")
+    parser.add_argument("--config", type=Path, metavar="FILE", help="in place of .github/saywhy.yml")
+    model = parser.add_mutually_exclusive_group()
+    model.add_argument("--model", type=Path, metavar="DIR", help="a bundle to use in place of the active one")
+    model.add_argument("--no-model", action="store_true", help="apply only the rules that need no model")
+
+
+def load_config(args: argparse.Namespace) -> tuple[Config, str]:
+    """The config, and the name by which a report calls it."""
+    config, source = Config(), "the defaults"
+    if path := args.config or _repository_config():
+        from saywhy.config_file import MAX_CONFIG_BYTES, parse_config  # loads YAML
+
+        source = str(args.config or os.path.relpath(path))
+        config = parse_config(read_file(path, MAX_CONFIG_BYTES + 1), source)
+    return msgspec.structs.replace(config, strictness=args.strictness or config.strictness), source
+
+
+def load_scorer(args: argparse.Namespace) -> Scorer | None:
+    if args.no_model:
+        return None
+    from saywhy import classifier
+
+    return classifier.load_scorer(args.model)
+
+
+def read_file(path: Path, most: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(most)
+    except OSError as error:
+        raise SaywhyError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def judge_stream(
+    commits: Iterable[Commit], config: Config, scorer: Scorer | None, *, total: int | None = None, **options: Any
+) -> Iterator[Verdict]:
+    """`judge` for any number of commits, with a progress bar on a terminal when `total` is large."""
+    if total and total >= _LONG_RANGE and sys.stderr.isatty():
+        commits = _with_progress(commits, total)
+    remaining = iter(commits)
+    while batch := list(islice(remaining, BATCH)):
+        yield from judge(batch, config, scorer, **options)
+
+
+def _with_progress(commits: Iterable[Commit], total: int) -> Iterator[Commit]:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    # On a terminal the report is printed above the bar; a report that goes to a file stays in that file.
+    with Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+    ) as progress:
+        yield from progress.track(commits, total, description="Reading")
+
+
+def _repository_config() -> Path | None:
+    top = git.work_tree() or Path.cwd()
+    return next((top / name for name in CONFIG_PATHS if (top / name).is_file()), None)

@@ -1,0 +1,154 @@
+"""Turn the bytes of a config file into a Config, or into a report that its author can act on."""
+
+import difflib
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+import yaml
+
+from saywhy.config import Config, Section
+from saywhy.errors import ConfigError
+from saywhy.patterns import compile_pattern
+
+MAX_CONFIG_BYTES = 65_536
+MAX_NESTING = 10
+_MOST_PROBLEMS = 20
+_ENFORCES = re.compile(rb"(?im)^[^#\w\n]{0,20}mode\W{1,9}enforc")
+_PATTERN_KEYS = ("rules.ticket", "ignore.patterns")
+
+
+def parse_config(data: bytes, source: str) -> Config:
+    problems: list[str] = []
+    values = _read(data, problems)
+    if problems:
+        lines = [f"{source} is not a valid config:", *(f"  {problem}" for problem in problems[:_MOST_PROBLEMS])]
+        raise ConfigError("\n".join(lines), enforcing=bool(_ENFORCES.search(data[:MAX_CONFIG_BYTES])))
+    return msgspec.convert(values, Config)
+
+
+def _read(data: bytes, problems: list[str]) -> dict[str, Any]:
+    if len(data) > MAX_CONFIG_BYTES:
+        problems.append(f"it is over the limit of {MAX_CONFIG_BYTES:,} bytes")
+        return {}
+    try:
+        _refuse_unbounded(data)
+        root = yaml.compose(data, yaml.SafeLoader)
+        return _read_section(root, Config, "", problems) if root else {}
+    except yaml.MarkedYAMLError as error:
+        where = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+        hint = " (YAML is indented with spaces, not tabs)" if "'\\t'" in str(error.problem) else ""
+        problems.append(f"{where}{error.problem}{hint}")
+    except yaml.YAMLError:
+        problems.append("it is not readable text; save it as UTF-8")
+    return {}
+
+
+def config_schema() -> str:
+    """The text of the published schema."""
+    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(Config)}
+    return json.dumps(schema, indent=2) + "\n"
+
+
+def _refuse_unbounded(data: bytes) -> None:
+    """Stop at what could cost more than the file's size: deep nesting, and aliases, which multiply."""
+    depth = 0
+    for event in yaml.parse(data, yaml.SafeLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_NESTING:
+            problem = f"it nests deeper than the limit of {MAX_NESTING} levels"
+        elif isinstance(event, yaml.AliasEvent):
+            problem = "aliases are not supported; put a value that starts with * in quotes"
+        else:
+            continue
+        raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+
+
+def _read_section(node: yaml.Node, section: type[Section], path: str, problems: list[str]) -> dict[str, Any]:
+    if not isinstance(node, yaml.MappingNode):
+        if not node.tag.endswith(":null"):  # a heading with every line under it commented out is fine
+            what = f"'{path.rstrip('.')}'" if path else "the file"
+            problems.append(f"line {node.start_mark.line + 1}: {what} must hold lines of the form 'key: value'")
+        return {}
+    types = {field.encode_name: field.type for field in msgspec.structs.fields(section)}
+    values: dict[str, Any] = {}
+    for key_node, value_node in node.value:
+        key = key_node.value if isinstance(key_node, yaml.ScalarNode) else "…"
+        where = f"line {key_node.start_mark.line + 1}"
+        if key not in types:
+            nearest = _nearest_key(key, path, types)
+            problems.append(f"{where}: unknown key {path + key[:80]!r}; the nearest valid one is '{nearest}'")
+        elif key in values:
+            problems.append(f"{where}: '{path}{key}' is given twice")
+        elif _is_section(types[key]):
+            values[key] = _read_section(value_node, types[key], f"{path}{key}.", problems)
+        else:
+            try:
+                values[key] = _read_value(value_node, types[key], path + key)
+            except ValueError as error:
+                problems.append(f"{where}: '{path}{key}' {error}")
+    return values
+
+
+def _read_value(node: yaml.Node, kind: Any, key: str) -> Any:
+    try:
+        value = yaml.constructor.SafeConstructor().construct_document(node)
+        if key.startswith("ignore."):  # a list of one, or of none, as people write it
+            value = [value] if isinstance(value, str) else [] if value is None else value
+        converted = msgspec.convert(value, kind)
+    except (ValueError, LookupError, AttributeError, msgspec.ValidationError):  # PyYAML's, for `!!int x`
+        raise ValueError(_expectation(node, kind)) from None
+    if key in _PATTERN_KEYS and not isinstance(converted, bool):
+        for pattern in [converted] if isinstance(converted, str) else converted:
+            try:
+                compile_pattern(pattern)
+            except ValueError as error:
+                raise ValueError(f"has {pattern!r}, which is not an RE2 expression: {str(error)!r}") from None
+    return converted
+
+
+def _expectation(node: yaml.Node, kind: Any) -> str:
+    schema = msgspec.json.schema(kind)
+    words: list[str] = []
+    shapes: list[str] = []
+    for choice in schema.get("anyOf", [schema]):
+        if "enum" in choice:
+            words += choice["enum"]
+        elif choice["type"] == "boolean":
+            words += ["true", "false"]
+        elif choice["type"] == "integer":
+            shapes.append(f"a number from {choice['minimum']} to {choice['maximum']}")
+        elif choice["type"] == "array":
+            shapes.append(f"a list of up to {choice['maxItems']} short texts")
+        else:
+            shapes.append(f"a text of up to {choice['maxLength']} characters")
+    *others, last = words + shapes
+    expected = f"must be {', '.join(others)} or {last}" if others else f"must be {last}"
+    if not isinstance(node, yaml.ScalarNode):
+        return expected
+    given = node.value[:80]
+    close = [word for word in difflib.get_close_matches(given.lower(), words, n=1) if word != given]
+    return f"{expected}, not {given!r}" + (f"; did you mean '{close[0]}'?" if close else "")
+
+
+def _nearest_key(key: str, path: str, siblings: Iterable[str]) -> str:
+    """The likeliest slip among the keys beside it, unless it is a key of another section, misplaced."""
+    wanted = key[:80].lower().replace("_", "-")
+    for pool, cutoff in ((siblings, 0.7), (None, 0.8), (siblings, 0.0)):
+        known = dict(_all_keys(Config, "")) if pool is None else {name: path + name for name in pool}
+        if close := difflib.get_close_matches(wanted, known, n=1, cutoff=cutoff):
+            break
+    return known[close[0]]
+
+
+def _all_keys(section: type[Section], path: str) -> Iterator[tuple[str, str]]:
+    for field in msgspec.structs.fields(section):
+        yield field.encode_name, path + field.encode_name
+        if _is_section(field.type):
+            yield from _all_keys(field.type, f"{path}{field.encode_name}.")
+
+
+def _is_section(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Section)

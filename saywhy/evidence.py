@@ -1,0 +1,36 @@
+"""What is known about a commit beyond its message. Callers fetch it; the judge only reads it."""
+
+from typing import Literal, NamedTuple
+
+FileStatus = Literal["added", "removed", "modified", "renamed"]
+
+
+class FileChange(NamedTuple):
+    path: str
+    status: FileStatus
+    patch: str = ""
+    """The hunks of a unified diff; empty where they were not read."""
+    previous_path: str | None = None
+
+
+class Source(NamedTuple):
+    """Markdown in which the author may have given a reason."""
+
+    name: str
+    """Reads well in a sentence: "issue #12"."""
+    text: str
+
+
+DESCRIPTION = "the pull request's description"
+
+
+class Evidence(NamedTuple):
+    title: str = ""
+    """The pull request's."""
+    sources: tuple[Source, ...] = ()
+    files: tuple[FileChange, ...] = ()
+    """Every changed file, or none: part of the list could make a code change look like documentation."""
+    template: str = ""
+    """The repository's pull-request template, whose sentences are nobody's reason."""
+    sole: bool = True
+    """False when the title and the sources also speak for other commits."""

@@ -1,0 +1,75 @@
+"""Read what local commits changed, as evidence for the judge."""
+
+import os
+import subprocess
+from collections.abc import Iterable
+
+from saywhy import git
+from saywhy.commit import Commit
+from saywhy.evidence import Evidence, FileChange, FileStatus
+
+MAX_DIFF_BYTES = 2_000_000
+"""Of a larger diff only the file names are kept."""
+
+_STATUSES: dict[str, FileStatus] = {"A": "added", "D": "removed", "R": "renamed"}
+_NAMES = ("-r", "-z", "--raw", "--find-renames", "-l200")
+_PATCHES = ("--patch", "--unified=0", "--no-ext-diff", "--no-textconv")
+
+
+class CommitDiffs:
+    """The `evidence` of `judge` for commits here. One git process, started on first use, answers for all."""
+
+    def __init__(self, *, patches: bool = True) -> None:
+        self._options = _NAMES + _PATCHES if patches else _NAMES
+        self._process: subprocess.Popen[bytes] | None = None
+        # git diff-tree repeats any line of its input that is not a commit, which marks the end of an answer.
+        self._end = f"end {os.urandom(16).hex()}\n".encode()
+
+    def __call__(self, commit: Commit) -> Evidence:
+        if self._process is None:
+            command = ("diff-tree", "--stdin", "--no-commit-id", *self._options)
+            self._process = git.start(*command, stderr=subprocess.DEVNULL)
+        assert self._process.stdin and self._process.stdout
+        self._process.stdin.write(f"{commit.sha}\n".encode() + self._end)
+        self._process.stdin.flush()
+        evidence = Evidence(files=_parse(self._process.stdout, self._end))
+        if self._process.poll() is not None:  # it dies on an object that a partial clone lacks
+            self.close()
+        return evidence
+
+    def close(self) -> None:
+        if self._process:
+            self._process.communicate()
+            self._process = None
+
+
+def staged_evidence(commit: Commit) -> Evidence:
+    """The `evidence` of `judge` in the commit-msg hook: what is about to be committed."""
+    if git.work_tree() is None:
+        return Evidence()
+    with git.start("diff-index", "--cached", *_NAMES, *_PATCHES, "HEAD", "--", stderr=subprocess.DEVNULL) as process:
+        assert process.stdout
+        return Evidence(files=_parse(process.stdout, None))
+
+
+def _parse(lines: Iterable[bytes], end: bytes | None) -> tuple[FileChange, ...]:
+    kept, size = [], 0
+    for line in lines:
+        if size <= MAX_DIFF_BYTES:
+            kept.append(line.removesuffix(end or b""))
+        size += len(line)
+        if end and line.endswith(end):
+            break
+    names, _, patch = b"".join(kept).decode(errors="replace").partition("\0\0")
+    fields = iter(names.rstrip("\0").split("\0") if names else ())
+    files = []
+    for header in fields:
+        status = _STATUSES.get(header.rpartition(" ")[2][:1], "modified")
+        previous = next(fields, "") if status == "renamed" else None
+        files.append(FileChange(next(fields, ""), status, previous_path=previous))
+    patches = f"\n{patch}".split("\ndiff --git ")[1:]
+    if size > MAX_DIFF_BYTES or len(patches) != len(files):
+        return tuple(files)
+    return tuple(
+        file._replace(patch="".join(text.partition("@@ -")[1:])) for file, text in zip(files, patches, strict=True)
+    )

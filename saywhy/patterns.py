@@ -1,0 +1,25 @@
+"""Patterns that users write. RE2 runs them in linear time, so none can stall a worker."""
+
+from collections.abc import Callable, Iterable
+from fnmatch import fnmatchcase
+from functools import lru_cache
+
+
+@lru_cache(maxsize=256)
+def compile_pattern(pattern: str) -> Callable[[str], bool]:
+    """A test of whether a text contains the regular expression. Raises ValueError when it is not valid RE2."""
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    options.max_mem = 1 << 18  # bounds the size of the automaton, and so the cost of each character
+    try:
+        compiled = re2.compile(pattern, options)
+    except re2.error as error:
+        raise ValueError(error.args[0].decode(errors="replace")) from None
+    return lambda text: compiled.search(text.encode(errors="replace").decode()) is not None
+
+
+def matches_any(name: str, globs: Iterable[str]) -> bool:
+    """Match without regard to case. Only `*` and `?` are special, so that `dependabot[bot]` means itself."""
+    return any(fnmatchcase(name.casefold(), glob.casefold().replace("[", "[[]")) for glob in globs)

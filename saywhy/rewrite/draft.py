@@ -1,0 +1,53 @@
+"""A rewrite in the making."""
+
+import textwrap
+from typing import NamedTuple
+
+from saywhy.gaps import GAP
+from saywhy.message import Message, parse
+from saywhy.rules.form import columns
+from saywhy.verdict import Suggestion
+
+
+class Draft(NamedTuple):
+    subject: str
+    body: str
+    trailers: str
+    suffix: str
+    open_rules: frozenset[str] = frozenset()
+    """The rules that its gaps stand for."""
+    sources: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(filter(None, (self.subject + self.suffix, self.body, self.trailers)))
+
+    @property
+    def message(self) -> Message:
+        return parse(self.text)
+
+    def with_paragraph(self, paragraph: str, *, first: bool = False) -> "Draft":
+        parts = (paragraph, self.body) if first else (self.body, paragraph)
+        return self._replace(body="\n\n".join(filter(None, parts)))
+
+    def leaving_open(self, rule: str) -> "Draft":
+        return self._replace(open_rules=self.open_rules | {rule})
+
+    def crediting(self, source: str) -> "Draft":
+        return self._replace(sources=(*self.sources, source))
+
+    def as_suggestion(self) -> Suggestion:
+        return Suggestion(self.text, " and ".join(self.sources) or None, bool(GAP.search(self.text)))
+
+
+def wrap(text: str, limit: int | None, indent: str = "") -> str:
+    """Wrap prose by display columns. Words and URLs stay whole; scripts that have no spaces break anywhere."""
+    limit = limit or 72
+    wide = columns(text) > len(text)
+    return textwrap.fill(
+        text,
+        width=limit // 2 if wide else limit,
+        subsequent_indent=indent,
+        break_long_words=wide and "://" not in text,
+        break_on_hyphens=False,
+    )

@@ -1,0 +1,61 @@
+"""Candidates to replace a subject that does not say what changed."""
+
+from collections.abc import Iterator
+
+from saywhy import gaps
+from saywhy.config import Config
+from saywhy.evidence import Evidence
+from saywhy.message import find_references, parse
+from saywhy.rewrite.diff import place_of, subjects_from_diff
+from saywhy.rewrite.draft import Draft, wrap
+from saywhy.rewrite.words import looks_english, stems
+from saywhy.rules.form import columns
+from saywhy.rules.unfinished import without_wip_mark
+
+_TELLING = 3
+"""With this many content words, a vague subject still says something that should not be lost."""
+
+
+def drafted_subjects(draft: Draft, evidence: Evidence, config: Config) -> Iterator[Draft]:
+    """Whole subjects taken from the evidence, best first."""
+    message = draft.message
+    title = parse(without_wip_mark(evidence.title))
+    if evidence.sole and title.summary and title.summary != message.summary:
+        subject = (message.prefix or title.prefix) + title.summary
+        yield _replacing(draft, subject, config).crediting("the pull request's title")
+    if not looks_english(message.summary):
+        return
+    for summary in subjects_from_diff(evidence.files):
+        subject = message.prefix + _cased(summary, message.prefix, message.summary)
+        if subject.isprintable() and _fits(subject, config):
+            yield _replacing(draft, subject, config).crediting("the diff")
+
+
+def subject_with_gap(draft: Draft, evidence: Evidence, config: Config) -> Draft:
+    """The author's subject, with the question that it leaves open."""
+    message = draft.message
+    gap = gaps.what_gap(message)
+    draft = draft.leaving_open("what")
+    place = place_of(evidence.files)
+    if place and place.isprintable() and place not in draft.subject and not gaps.is_fix(message):
+        local_gap = f"<What changed in {place}?>"
+        gap = local_gap if gaps.GAP.fullmatch(local_gap) and len(local_gap) <= 40 else gap
+    subject = f"{draft.subject.rstrip('. ')} {gap}"
+    if stems(message.summary) and _fits(subject, config):
+        return draft._replace(subject=subject)
+    return _replacing(draft, message.prefix + gap, config)
+
+
+def _replacing(draft: Draft, subject: str, config: Config) -> Draft:
+    old = draft.message.summary
+    if find_references(old) or len(stems(old) - stems(subject)) >= _TELLING:
+        draft = draft.with_paragraph(wrap(old, config.body_limit), first=True)
+    return draft._replace(subject=subject)
+
+
+def _cased(summary: str, prefix: str, old: str) -> str:
+    return summary[0].lower() + summary[1:] if prefix and not old[:1].isupper() else summary
+
+
+def _fits(subject: str, config: Config) -> bool:
+    return columns(subject) <= (config.subject_limit or 100)

@@ -1,0 +1,125 @@
+"""Choose the best rewrite that the evidence allows, and judge it again before anyone sees it.
+
+Each message is a generator that yields the drafts it wants judged, so that all messages share classifier batches.
+"""
+
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from itertools import islice
+
+from saywhy import gaps
+from saywhy.assessor import Assessment, Assessor
+from saywhy.message import parse
+from saywhy.paths import routine_kinds
+from saywhy.rewrite.case import Case, Reworder
+from saywhy.rewrite.draft import Draft, wrap
+from saywhy.rewrite.form import mended
+from saywhy.rewrite.subjects import drafted_subjects, subject_with_gap
+from saywhy.rewrite.words import stems
+from saywhy.rules.unfinished import without_wip_mark
+from saywhy.verdict import Suggestion
+
+MAX_REWRITTEN_LENGTH = 20_000
+MAX_REWORDED = 5
+"""Messages that one call hands to a language model, so that a slow one cannot hold up a check."""
+_MOST_REASONS = 3
+
+Search = Generator[Draft, Assessment, Draft | None]
+
+
+def suggest_all(
+    cases: Sequence[Case], assessor: Assessor, subjects: Sequence[str], reword: Reworder | None
+) -> list[Suggestion | None]:
+    """A suggestion, or None, for each case. `subjects` are those of all the commits judged together."""
+    shared = any(case.evidence.sources and not case.evidence.sole for case in cases)
+    topics = [stems(subject) for subject in subjects] if shared else []
+    drafts = _run([_search(case, assessor, topics) for case in cases], assessor)
+    if reword:
+        drafts = _in_better_words(cases, drafts, assessor, reword)
+    return [draft and draft.as_suggestion() for draft in drafts]
+
+
+def _run(searches: Sequence[Search], assessor: Assessor) -> list[Draft | None]:
+    results: list[Draft | None] = [None] * len(searches)
+    answers: dict[int, Assessment | None] = dict.fromkeys(range(len(searches)))
+    while answers:
+        asked: dict[int, Draft] = {}
+        for index, answer in answers.items():
+            try:
+                asked[index] = next(searches[index]) if answer is None else searches[index].send(answer)
+            except StopIteration as finished:
+                results[index] = finished.value
+        answers = dict(zip(asked, assessor.assess([draft.message for draft in asked.values()]), strict=True))
+    return results
+
+
+def _search(case: Case, assessor: Assessor, topics: Sequence[frozenset[str]]) -> Search:
+    config, evidence = assessor.config, case.evidence
+    if len(case.message.own_text) > MAX_REWRITTEN_LENGTH:
+        return None
+    draft = _starting_point(case)
+    if "what" in case.rules or not draft.subject:
+        for candidate in drafted_subjects(draft, evidence, config):
+            # Judged alone, so that the body cannot lend a vague subject its meaning.
+            if "what" not in (yield candidate._replace(body="")).rules:
+                draft = candidate
+                break
+        else:
+            draft = subject_with_gap(draft, evidence, config)
+
+    if "why" not in case.rules and (good := (yield from _first_sound([draft], case, assessor))):
+        return good
+    if "why" in case.rules and draft.sources and (good := (yield from _first_sound([draft], case, assessor))):
+        return good  # the new subject needs no reason, or gives one
+    return (yield from _first_sound(_with_reason(draft, case, assessor, topics), case, assessor))
+
+
+def _starting_point(case: Case) -> Draft:
+    """The author's message, less any mark of unfinished work and any question that we asked before."""
+    message = case.message
+    subject = gaps.without_gaps(message.subject.removeprefix(f"{gaps.TYPE}: ")).strip()
+    if "wip" in case.rules:
+        subject = without_wip_mark(subject)
+    rest = parse(gaps.without_gaps(f"-\n\n{message.body_text}\n\n{message.trailer_text}"))
+    return Draft(subject, rest.body_text, rest.trailer_text, message.suffix)
+
+
+def _with_reason(draft: Draft, case: Case, assessor: Assessor, topics: Sequence[frozenset[str]]) -> Iterator[Draft]:
+    if case.evidence.sources and "why" in case.rules:
+        from saywhy.rewrite.reasons import reasons_for  # loads a Markdown parser
+
+        message = parse(gaps.without_gaps(draft.text))
+        for passage in reasons_for(message, case.evidence, assessor, topics)[:_MOST_REASONS]:
+            paragraph = wrap(passage.text, assessor.config.body_limit)
+            yield draft.with_paragraph(paragraph, first=True).crediting(passage.source)
+    yield draft.with_paragraph(gaps.why_gap(parse(gaps.without_gaps(draft.subject)))).leaving_open("why")
+
+
+def _first_sound(drafts: Iterable[Draft], case: Case, assessor: Assessor) -> Search:
+    """The first draft that, once its form is mended, has no finding but the gaps that it marks."""
+    config = assessor.config
+    excused = {"why"} if config.strictness != "strict" and routine_kinds(case.evidence.files) else set()
+    for draft in drafts:
+        for candidate in mended(draft, config, case.evidence):
+            allowed = excused | candidate.open_rules - {"subject-length"} | ({"wip"} if candidate.open_rules else set())
+            if (yield candidate).rules <= allowed:
+                return candidate
+    return None
+
+
+def _in_better_words(
+    cases: Sequence[Case], drafts: list[Draft | None], assessor: Assessor, reword: Reworder
+) -> list[Draft | None]:
+    from saywhy.rewrite import wording
+
+    drafts = list(drafts)
+    wanted = ((index, draft) for index, draft in enumerate(drafts) if draft and cases[index].rules & {"what", "why"})
+    for index, draft in islice(wanted, MAX_REWORDED):
+        case = cases[index]
+        if not (draft.sources or case.evidence.files):
+            continue  # nothing to word it from
+        answer = reword(wording.INSTRUCTIONS, wording.request_for(draft, case))
+        if answer is None:
+            break
+        if candidate := wording.reworded(draft, case, answer, assessor.config):
+            drafts[index] = _run([_first_sound([candidate], case, assessor)], assessor)[0] or draft
+    return drafts

@@ -1,0 +1,73 @@
+"""The English verb that opens a subject: which form it has, and its other forms.
+
+Only listed verbs are known, so that an unlisted verb, or another language, is never flagged.
+"""
+
+import re
+from typing import Literal, NamedTuple
+
+Form = Literal["imperative", "past", "gerund", "third person"]
+
+_REGULAR = """
+    add adjust allow apply avoid bump change clarify clean configure convert copy correct create declare decrease
+    define delete deprecate disable document downgrade enable enforce ensure expose extend extract fix handle
+    ignore implement improve include increase initialize inline install integrate introduce limit merge migrate
+    modify move optimize prepare prevent raise reduce refactor reformat release remove rename reorder reorganize
+    replace resolve restore restructure return revert rework simplify support switch tidy try tweak unify update
+    upgrade use validate verify
+"""
+_DOUBLING = "drop pin skip stop strip swap trim wrap"
+_IRREGULAR = {"make": "made", "rewrite": "rewrote", "write": "wrote", "hide": "hid", "keep": "kept"}
+# These open a subject as nouns or adjectives too often: "Changes for 2.0", "Limited mode: …".
+_NOT_VERBS = frozenset({
+    "changes", "copies", "documents", "includes", "limited", "limits", "pins", "releases", "returns",
+    "switches", "tweaks", "writes",
+})  # fmt: skip
+# "Updates to the guide", and "Removing a user no longer crashes", open with a noun.
+_NOUN_AFTER_PLURAL = re.compile(r"$| (?:to|for|in|of|on|from|per|after|around|and|&|based|as)\b")
+_LATER_VERB = re.compile(
+    r"\b(?:is|are|was|were|has|now|no longer|should|must|will|would|can|cannot|could|does|did|doesn't|fails"
+    r"|failed|breaks|broke|crashes|causes|caused|works|throws)\b"
+)
+_SUBCLAUSE = re.compile(r"\b(?:when|if|that|which|where|because|since|as|so|while|until|it)\b|[,;.(]")
+_FIRST_WORD = re.compile(r"[A-Za-z]+(?= |\.?$)")
+
+
+class Verb(NamedTuple):
+    word: str
+    """As the author wrote it."""
+    form: Form
+    forms: dict[Form, str]
+
+    def in_form(self, form: Form) -> str:
+        word = self.forms[form]
+        if self.word.isupper():
+            return word.upper()
+        return word.capitalize() if self.word[0].isupper() else word
+
+
+def _forms(verb: str, stem: str) -> dict[Form, str]:
+    bent = verb[:-1] + "i" if re.search(r"[^aeiou]y$", verb) else None
+    third = f"{bent}es" if bent else verb + ("es" if verb.endswith(("x", "ch", "sh", "s")) else "s")
+    past = _IRREGULAR.get(verb, f"{bent or stem}ed")
+    return {"imperative": verb, "past": past, "gerund": f"{stem}ing", "third person": third}
+
+
+_VERBS = [_forms(verb, verb.removesuffix("e")) for verb in [*_REGULAR.split(), *_IRREGULAR]]
+_VERBS += [_forms(verb, verb + verb[-1]) for verb in _DOUBLING.split()]
+_BY_WORD = {word: (form, forms) for forms in _VERBS for form, word in forms.items() if word not in _NOT_VERBS}
+
+
+def opening_verb(summary: str) -> Verb | None:
+    match = _FIRST_WORD.match(summary)
+    if not match or not (known := _BY_WORD.get(match[0].lower())):
+        return None
+    form, forms = known
+    rest = summary[match.end() : 300]
+    if form == "third person" and _NOUN_AFTER_PLURAL.match(rest):
+        return None
+    if _LATER_VERB.search(_SUBCLAUSE.split(rest, maxsplit=1)[0]):
+        return None
+    if any(letter > "\u024f" and letter.isalpha() for letter in rest):
+        return None
+    return Verb(match[0], form, forms)
