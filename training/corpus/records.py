@@ -138,7 +138,7 @@ def _open_text(path: str | Path) -> Iterator[IO[str]]:
     with ExitStack() as stack:
         raw = sys.stdin.buffer if str(path) == STANDARD_STREAM else stack.enter_context(Path(path).open("rb"))
         if cast(io.BufferedReader, raw).peek(2).startswith(_GZIP_MAGIC):
-            raw = stack.enter_context(gzip.open(raw))  # type: ignore[assignment]
+            raw = stack.enter_context(gzip.open(raw))
         # Bytes that are no UTF-8 become surrogates, so that `_lines` can name their line.
         text = io.TextIOWrapper(raw, encoding="utf-8-sig", errors="surrogateescape")
         stack.callback(text.detach)

@@ -17,9 +17,7 @@ _CREDIT = re.compile(
 )
 # The last label must be letters: `lodash@4.17.21` and `actions/cache@v4.1` are versions.
 _ADDRESS = re.compile(r"(?<![\w.+%-])[\w.+%\[\]-]{1,64}@(?:[\w-]{1,63}\.){1,6}[A-Za-z]{2,24}\b", re.ASCII)
-_NAMED_IN_TRAILER = re.compile(
-    rf"^([\w-]{{1,40}}: )(?:[^\s<>]{{1,40}} ){{1,4}}(?=<{re.escape(ADDRESS)}>\s*$)", re.M
-)
+_NAMED_IN_TRAILER = re.compile(rf"^([\w-]{{1,40}}: )(?:[^\s<>]{{1,40}} ){{1,4}}(?=<{re.escape(ADDRESS)}>\s*$)", re.M)
 _NAMED_IN_PROSE = re.compile(rf"(?<!\S)(?:[^\W\d_][\w.'’-]{{0,30}} ){{1,4}}(?=<{re.escape(ADDRESS)}>)")
 # `@scope/package` and `@Annotation` in backticks are code.
 _MENTION = re.compile(r"(?<![\w`/])@[A-Za-z\d][A-Za-z\d-]{1,38}(?![A-Za-z\d_/-])")

@@ -8,9 +8,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 MAX_TITLE_LINES = 30
 _SEPARATORS = ",;\t|"
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
-_NOT_KEPT_AS_TEXT = re.compile(
-    r"'*(?:[\s=+\-@＝＋－＠]|[\d.][\d\s.,:/%e-]*\Z|(?:true|false)\Z)", re.IGNORECASE
-)
+_NOT_KEPT_AS_TEXT = re.compile(r"'*(?:[\s=+\-@＝＋－＠]|[\d.][\d\s.,:/%e-]*\Z|(?:true|false)\Z)", re.IGNORECASE)
 
 
 class TableError(ValueError):

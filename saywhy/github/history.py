@@ -1,0 +1,118 @@
+"""Read whole histories for the corpus builder. A job this long waits out limits where the App reschedules."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from saywhy.commit import Commit
+from saywhy.errors import SaywhyError
+from saywhy.git import is_bot
+from saywhy.github.client import PAGE_SIZE, Client, Reply
+from saywhy.github.errors import NotFound, RateLimited, Refused, Unavailable
+
+RETRIES = 5
+_LONGEST_WAIT = 3600
+
+
+class Repository(NamedTuple):
+    id: int
+    name: str
+    fork: bool
+
+
+class Page(NamedTuple):
+    commits: list[Commit]
+    is_last: bool
+
+
+class Unreadable(Exception):
+    """A repository that yields no commits. `reason` is empty, blocked, missing or renamed."""
+
+    def __init__(self, reason: str, detail: str) -> None:
+        super().__init__(detail)
+        self.reason = reason
+
+
+class History:
+    def __init__(self, client: Client, wait: Callable[[float, str], None]) -> None:
+        """`wait` is given the seconds to sleep, and why."""
+        self._client = client
+        self._wait = wait
+
+    def public_repositories(self, since: int) -> list[Repository]:
+        """The next few, in the order of their ids."""
+        return _repositories(self._get("/repositories", since=since))
+
+    def repositories_of(self, organisation: str) -> Iterator[Repository]:
+        """Public ones, oldest first so that a new one does not shift the pages."""
+        query = {"type": "public", "sort": "created", "direction": "asc", "per_page": PAGE_SIZE}
+        try:
+            reply = self._get(f"/orgs/{quote(organisation, safe='')}/repos", **query)
+        except NotFound:
+            raise SaywhyError(f"GitHub has no organisation {organisation!r}") from None
+        yield from _repositories(reply)
+        while reply.next_page:
+            reply = self._get(reply.next_page)
+            yield from _repositories(reply)
+
+    def confirm_name(self, name: str) -> str:
+        """The name as GitHub spells it. Other calls follow a rename without a word."""
+        with _reading():
+            current: str = self._get(f"/repos/{name}").data["full_name"]
+        if current.casefold() != name.casefold():
+            raise Unreadable("renamed", f"it is now {current}")
+        return current
+
+    def commits(self, name: str, head: str | None, page: int) -> Page:
+        """Newest first, from `head` or else the default branch."""
+        start = {"sha": head} if head else {}
+        with _reading():
+            reply = self._get(f"/repos/{name}/commits", per_page=PAGE_SIZE, page=page, **start)
+        return Page([commit_from(item) for item in reply.data], reply.next_page is None)
+
+    def message(self, name: str, sha: str) -> str | None:
+        """Of any commit that GitHub still has, on a branch or not. This route sends no diff."""
+        with _reading():
+            try:
+                return str(self._get(f"/repos/{name}/git/commits/{sha}").data["message"])
+            except Refused as error:
+                if error.status in (404, 422):
+                    return None
+                raise
+
+    def _get(self, path: str, **query: Any) -> Reply:
+        failures = limits = 0
+        while True:
+            try:
+                return self._client.request("GET", path, query)
+            except RateLimited as error:
+                # GitHub asks for longer and longer pauses from a client that keeps meeting a limit.
+                seconds = max(error.seconds, min(error.seconds * 2**limits, _LONGEST_WAIT))
+                self._wait(seconds, "GitHub's rate limit is reached")
+                limits += 1
+            except Unavailable as error:
+                if failures == RETRIES:
+                    raise
+                self._wait(2**failures, str(error))
+                failures += 1
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except Refused as error:
+        reason = "missing" if isinstance(error, NotFound) else "empty" if error.status == 409 else "blocked"
+        raise Unreadable(reason, str(error)) from None
+
+
+def commit_from(item: dict[str, Any]) -> Commit:
+    account, written = item["author"] or {}, item["commit"]["author"] or {}
+    author, email = account.get("login") or written.get("name", ""), written.get("email", "")
+    bot = account.get("type") == "Bot" or is_bot(author, email)
+    return Commit(item["commit"]["message"], item["sha"], len(item["parents"]), author, email, bot)
+
+
+def _repositories(reply: Reply) -> list[Repository]:
+    return [Repository(item["id"], item["full_name"], item["fork"]) for item in reply.data if item]

@@ -1,0 +1,52 @@
+"""Choose the messages whose labels would teach the model most."""
+
+import argparse
+import random
+from collections.abc import Iterable
+
+from saywhy.message import parse
+from saywhy.model_input import model_input
+from saywhy.scoring import Scorer, Scores
+from training.corpus.options import add_model, positive
+from training.corpus.progress import meter
+from training.corpus.records import Record
+
+_BATCH = 256
+
+
+def add_doubt_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--pool",
+        type=positive,
+        default=3000,
+        metavar="N",
+        help="how many unlabelled messages, drawn at random, the model looks through (3000)",
+    )
+    add_model(parser)
+
+
+def sample(records: Iterable[Record], size: int) -> list[Record]:
+    """A seeded, even draw from a stream of any length, in the stream's order."""
+    rng = random.Random(0)
+    pool: list[tuple[int, Record]] = []
+    for index, record in enumerate(records):
+        if index < size:
+            pool.append((index, record))
+        elif (slot := rng.randrange(index + 1)) < size:
+            pool[slot] = (index, record)
+    return [record for _, record in sorted(pool, key=lambda pair: pair[0])]
+
+
+def most_doubtful_first(records: list[Record], scorer: Scorer) -> list[Record]:
+    doubts: list[float] = []
+    with meter(len(records)) as progress:
+        for start in range(0, len(records), _BATCH):
+            progress.show(start, "looking for doubtful messages")
+            texts = [model_input(parse(record.message)) for record in records[start : start + _BATCH]]
+            doubts += map(doubt, scorer.score(texts))
+    return [records[index] for index in sorted(range(len(records)), key=lambda index: -doubts[index])]
+
+
+def doubt(scores: Scores | None) -> float:
+    """The summed variance of the three answers. Last of all comes a language that the model cannot read."""
+    return -1.0 if scores is None else sum(score * (1 - score) for score in scores)

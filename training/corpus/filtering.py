@@ -1,0 +1,100 @@
+"""`saywhy corpus filter`: keep the good messages, to train a generator on."""
+
+import argparse
+import itertools
+import sys
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+from saywhy.cli.judging import BATCH
+from saywhy.commit import Commit
+from saywhy.config import Config
+from saywhy.errors import SaywhyError
+from saywhy.judge import judge
+from saywhy.scoring import STRICTNESSES, Scorer, Strictness
+from saywhy.verdict import Verdict
+from training.corpus.options import add_files, add_model, read_files
+from training.corpus.progress import meter, say
+from training.corpus.records import STANDARD_STREAM, Record, record_writer
+
+_KEPT = "kept"
+
+Sorter = Callable[[Sequence[Record]], list[str]]
+"""Says of each record that it is kept, or why it is not."""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add_files(parser)
+    parser.add_argument("--out", default=STANDARD_STREAM, metavar="FILE", help="standard output by default")
+    parser.add_argument("--rejected", metavar="FILE", help="write the others here, each with its reason")
+    parser.add_argument(
+        "--strictness", choices=STRICTNESSES, default="strict", help="how much a message must say (strict)"
+    )
+    parser.add_argument("--by-labels", action="store_true", help="go by the file's marks, not by the model")
+    add_model(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    outputs = [Path(path).resolve() for path in (args.out, args.rejected) if path]
+    inputs = [Path(path).resolve() for path in args.files if path != STANDARD_STREAM]
+    if any([*outputs, *inputs].count(path) > 1 for path in outputs):
+        raise SaywhyError("--out and --rejected must differ from each other and from the input")
+    if args.by_labels:
+        sort = by_labels(args.strictness)
+    else:
+        from saywhy.classifier import load_scorer
+
+        sort = by_model(args.strictness, load_scorer(args.model))
+
+    counts: Counter[str] = Counter()
+    records = read_files(args.files)
+    with ExitStack() as stack:
+        keep = stack.enter_context(record_writer(args.out))
+        reject = stack.enter_context(record_writer(args.rejected)) if args.rejected else None
+        progress = stack.enter_context(meter(live=args.out != STANDARD_STREAM or not sys.stdout.isatty()))
+        while batch := list(itertools.islice(records, BATCH)):
+            for record, outcome in zip(batch, sort(batch), strict=True):
+                counts[outcome] += 1
+                if outcome == _KEPT:
+                    keep(record)
+                elif reject:
+                    record.extra["rejected"] = outcome
+                    reject(record)
+            progress.show(counts.total(), f"{counts[_KEPT]:,} kept of {counts.total():,}")
+    total = counts.total()
+    say(f"Kept {counts.pop(_KEPT, 0):,} of {total:,}.")
+    if counts:
+        say(f"Rejected: {', '.join(f'{reason} {count:,}' for reason, count in counts.most_common())}")
+    return 0
+
+
+def by_model(strictness: Strictness, scorer: Scorer) -> Sorter:
+    config = Config(strictness=strictness)
+
+    def sort(records: Sequence[Record]) -> list[str]:
+        commits = [Commit(record.message) for record in records]
+        return [_outcome(verdict) for verdict in judge(commits, config, scorer, suggest=False)]
+
+    return sort
+
+
+def by_labels(strictness: Strictness) -> Sorter:
+    def outcome(record: Record) -> str:
+        if record.what is not None and record.what < 2:
+            return "what"
+        says_what = None if record.what is None else True
+        good = {"lenient": says_what, "balanced": record.acceptable, "strict": record.strict}[strictness]
+        return "unlabelled" if good is None else _KEPT if good else "why"
+
+    return lambda records: [outcome(record) for record in records]
+
+
+def _outcome(verdict: Verdict) -> str:
+    if verdict.findings:
+        return min(verdict.findings, key=lambda finding: finding.of_form).rule
+    if verdict.outcome == "skipped":
+        return verdict.note or "skipped"
+    # The App gives a message that the model cannot read the benefit of the doubt. A corpus should not.
+    return _KEPT if verdict.scores else "unread language"

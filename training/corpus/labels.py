@@ -1,0 +1,59 @@
+"""A file of labelled messages that is changed in place."""
+
+from pathlib import Path
+
+import msgspec
+
+from training.corpus.records import MARKS, Record, fingerprint, read_records, write_records
+
+
+def identity(record: Record) -> str | bytes:
+    return record.sha or fingerprint(record.message)
+
+
+def is_fully_marked(record: Record) -> bool:
+    return all(getattr(record, mark) is not None for mark in MARKS)
+
+
+class LabelFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._load()
+
+    def get(self, record: Record) -> Record | None:
+        """What the file holds for this commit or message."""
+        index = self._index.get(identity(record))
+        return None if index is None else self._records[index]
+
+    def mark(self, record: Record) -> Record:
+        """Take over the marks that `record` has, keep all else that is known, and return the result."""
+        marks = {mark: value for mark in MARKS if (value := getattr(record, mark)) is not None}
+        marked = msgspec.structs.replace(self.get(record) or record, **marks)
+        self.put(record, marked)
+        return marked
+
+    def put(self, record: Record, replacement: Record | None) -> None:
+        """Set what the file holds for `record`; None removes it."""
+        index = self._index.setdefault(identity(record), len(self._records))
+        self._records[index : index + 1] = [replacement]
+
+    def refresh(self) -> None:
+        """Read the file again if someone else has saved it, so that their labels survive ours."""
+        if self._stamp() != self._seen:
+            self._load()
+
+    def save(self) -> None:
+        write_records(self.path, (record for record in self._records if record))
+        self._seen = self._stamp()
+
+    def _load(self) -> None:
+        self._seen = self._stamp()
+        records = list(read_records(self.path)) if self._seen else []
+        self._index = {identity(record): index for index, record in enumerate(records)}
+        self._records: list[Record | None] = [*records]
+
+    def _stamp(self) -> tuple[int, int, int] | None:
+        if not self.path.exists():
+            return None
+        status = self.path.stat()
+        return status.st_ino, status.st_mtime_ns, status.st_size

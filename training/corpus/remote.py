@@ -1,0 +1,21 @@
+"""The corpus builder's way to GitHub's REST API."""
+
+import os
+import time
+
+from saywhy.github.client import Client
+from saywhy.github.history import History
+from saywhy.settings import Settings
+from training.corpus.progress import say
+
+
+def connect() -> History:
+    token = os.environ.get("GITHUB_TOKEN", "").strip() or None
+    if token is None:
+        say("GITHUB_TOKEN is not set. GitHub allows 60 requests an hour without a token, and 5,000 with one.")
+    return History(Client.with_token(Settings.from_environment().github_api_url, token), _wait)
+
+
+def _wait(seconds: float, cause: str) -> None:
+    say(f"{cause}; going on at {time.strftime('%H:%M:%S', time.localtime(time.time() + seconds))}.")
+    time.sleep(seconds)
