@@ -100,8 +100,24 @@ decisions = Table(
     Column("marks", String, nullable=False, server_default=""),  # those that a reject named
     Column("decided_by", String, nullable=False),
     Column("decided_at", Double, nullable=False),
+    Column("source", String, nullable=False, server_default=""),  # the comment or delivery, which may repeat
+    Index("ix_decisions_pull", "repository_id", "number"),
     Index("ix_decisions_message", "repository_id", "digest"),
     Index("ix_decisions_installation", "installation_id"),
+)
+
+statuses = Table(
+    "statuses",
+    metadata,
+    Column("repository_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("sha", String, primary_key=True),
+    Column("installation_id", BigInteger, nullable=False),
+    Column("number", Integer),  # of the pull request whose check it follows
+    Column("state", String, nullable=False),  # GitHub's, or owed, or unsure
+    Column("description", String, nullable=False),
+    Column("updated_at", Double, nullable=False),
+    Index("ix_statuses_installation", "installation_id"),
+    Index("ix_statuses_updated", "updated_at"),
 )
 
 labels = Table(

@@ -35,10 +35,12 @@ def upgrade() -> None:
         sa.Column("marks", sa.String(), server_default="", nullable=False),
         sa.Column("decided_by", sa.String(), nullable=False),
         sa.Column("decided_at", sa.Double(), nullable=False),
+        sa.Column("source", sa.String(), server_default="", nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_decisions")),
     )
     op.create_index("ix_decisions_installation", "decisions", ["installation_id"], unique=False)
     op.create_index("ix_decisions_message", "decisions", ["repository_id", "digest"], unique=False)
+    op.create_index("ix_decisions_pull", "decisions", ["repository_id", "number"], unique=False)
     op.create_table(
         "installations",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -87,6 +89,19 @@ def upgrade() -> None:
         sa.UniqueConstraint("installation_id", "digest", "mark", name="uq_labels_mark"),
     )
     op.create_index("ix_labels_digest", "labels", ["digest"], unique=False)
+    op.create_table(
+        "statuses",
+        sa.Column("repository_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("sha", sa.String(), nullable=False),
+        sa.Column("installation_id", sa.BigInteger(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=True),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("description", sa.String(), nullable=False),
+        sa.Column("updated_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("repository_id", "sha", name=op.f("pk_statuses")),
+    )
+    op.create_index("ix_statuses_installation", "statuses", ["installation_id"], unique=False)
+    op.create_index("ix_statuses_updated", "statuses", ["updated_at"], unique=False)
     op.create_table(
         "verdicts",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
