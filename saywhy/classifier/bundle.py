@@ -1,0 +1,103 @@
+"""The bundle: a folder with a network, its tokenizer, and a manifest that describes them."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from saywhy.errors import SaywhyError
+from saywhy.scoring import STRICTNESSES, Scores, Strictness, Thresholds
+
+FORMAT = 1
+SHIPPED = Path(__file__).parent / "shipped"
+MANIFEST, NETWORK, TOKENIZER = FILES = ("manifest.json", "model.onnx", "tokenizer.json")
+
+
+class Manifest(NamedTuple):
+    model: str
+    base: str
+    """The pretrained weights that it started from; empty if there were none."""
+    outputs: tuple[str, ...]
+    languages: tuple[str, ...]
+    """What it reads, as `languages.identify` names them."""
+    max_tokens: int
+    architecture: dict[str, Any]
+    calibration: list[tuple[float, float]]
+    """For each output, the slope and the offset that turn its logit into the logit of a probability."""
+    thresholds: dict[Strictness, Thresholds]
+    """Empty unless the outputs are the three marks."""
+    scores: dict[str, Any]
+    training: dict[str, Any]
+    checksum: str = ""
+    """SHA-256 of the two other files and of the rest of the manifest."""
+
+    @property
+    def name(self) -> str:
+        return f"{self.model}-{self.checksum[:8]}"
+
+
+def weight_name(index: int) -> str:
+    """What the graph calls a weight of the Keras network. An int8 one has its scales under `NAME/scale`."""
+    return f"weight/{index}"
+
+
+def read_manifest(folder: Path) -> Manifest:
+    if not (folder / MANIFEST).is_file():
+        raise SaywhyError(f"{folder} is not a model bundle: it has no {MANIFEST}")
+    with reading(folder / MANIFEST):
+        fields = json.loads((folder / MANIFEST).read_bytes())
+        if fields.pop("format") > FORMAT:
+            raise SaywhyError(f"the model in {folder} was made by a later version of saywhy; upgrade saywhy")
+        stored = Manifest(**fields)
+        levels = STRICTNESSES if tuple(stored.outputs) == Scores._fields else ()
+        pairs = zip(stored.outputs, stored.calibration, strict=True)
+        return stored._replace(
+            outputs=tuple(stored.outputs),
+            languages=tuple(stored.languages),
+            calibration=[(float(slope), float(offset)) for _, (slope, offset) in pairs],
+            thresholds={level: Thresholds(**fields["thresholds"][level]) for level in levels},
+        )
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> Manifest:
+    """Seal a folder that already holds the other files."""
+    fields = _fields(manifest)
+    fields["checksum"] = _checksum(folder, fields)
+    (folder / MANIFEST).write_text(json.dumps(fields, indent=2) + "\n")
+    return read_manifest(folder)
+
+
+def verify(folder: Path) -> Manifest:
+    """Check that no byte has changed since the export. Loading does not, so as to start quickly."""
+    manifest = read_manifest(folder)
+    with reading(folder):
+        if _checksum(folder, json.loads((folder / MANIFEST).read_bytes())) != manifest.checksum:
+            raise ValueError("its checksum does not match")
+    return manifest
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Report whatever a parser makes of a broken file as one error that names the file."""
+    try:
+        yield
+    except SaywhyError:
+        raise
+    except Exception as error:  # ONNX Runtime's errors share no narrower base.
+        raise SaywhyError(f"the model at {path} is damaged or unreadable: {str(error)[:200]}") from error
+
+
+def _fields(manifest: Manifest) -> dict[str, Any]:
+    thresholds = {level: values._asdict() for level, values in manifest.thresholds.items()}
+    return {"format": FORMAT, **manifest._asdict(), "thresholds": thresholds}
+
+
+def _checksum(folder: Path, fields: dict[str, Any]) -> str:
+    import hashlib
+
+    digest = hashlib.sha256(json.dumps(fields | {"checksum": ""}, sort_keys=True).encode())
+    for name in (NETWORK, TOKENIZER):
+        with (folder / name).open("rb") as stream:
+            digest.update(hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()

@@ -1,0 +1,94 @@
+"""Tell which language a text is in, just well enough to know whether a model can read it.
+
+A script tells most languages apart. Those that share the Latin or the Cyrillic script with the shipped
+model's ten are known by their telltale words and letters. It takes such a sign to leave `latin` or
+`cyrillic`, so `asdf`, `.` and an emoji are read, and judged.
+"""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+from saywhy.classifier.telltales import FAMILIAR_WORDS, TELLTALES
+
+LATIN, CYRILLIC, CJK = "latin", "cyrillic", "cjk"
+_LEAST_EXAMPLES = 50
+_SCRIPT_ALIASES = {"hiragana": CJK, "katakana": CJK, "ideographic": CJK, "modifier": LATIN}
+# Code says nothing of the language around it: `spans`, paths, snake_case, calls, addresses, and a prefix.
+_CODE = re.compile(r"`[^`]{0,200}`|(?<!\S)\S*?\w(?:[_/@=(]|\.[a-z])\S*|^(?:\[[^\]]{1,40}\]|\S{1,60}:) ")
+_WORD = re.compile(r"[^\W\d_]+")
+_SAMPLE = 400
+
+
+def identify(text: str) -> str:
+    """A script (`latin`, `cyrillic`, `cjk`, `hangul`, `arabic`…), or the name of a language in the first two."""
+    text = unicodedata.normalize("NFKC", _CODE.sub(" ", text[:_SAMPLE]))
+    words = _WORD.findall(text.replace("İ", "i"))
+    script = LATIN if text.isascii() else _main_script(words)
+    if script not in (LATIN, CYRILLIC):
+        return script
+    if script == CYRILLIC:
+        words = [word for word in words if not word.isascii()]
+
+    signs: Counter[str] = Counter()
+    familiar = foreign = 0
+    for place, word in enumerate(words):
+        # After the first word, capitals mark names, which go from language to language unchanged.
+        if place and not word.islower() and not text.istitle() and not text.isupper():
+            continue
+        if (word := word.lower()) in FAMILIAR_WORDS:
+            familiar += 1
+        elif languages := _languages_of(word):
+            foreign += 1
+            signs.update(languages)
+    if (foreign > familiar or foreign == familiar >= 2) and foreign * 7 >= len(words):
+        return signs.most_common(1)[0][0]
+    return script
+
+
+def learnt_from(texts: Sequence[str]) -> set[str]:
+    """The languages that a model trained on these texts may be asked to read."""
+    counts = Counter(map(identify, texts))
+    least = max(_LEAST_EXAMPLES, len(texts) // 200)
+    return {LATIN, *(language for language, count in counts.items() if count >= least)}
+
+
+def _main_script(words: Sequence[str]) -> str:
+    """Writers in other scripts borrow English terms freely, so only English prose outweighs their words."""
+    letters: Counter[str] = Counter()
+    for word in words:
+        if word.isascii():
+            letters[LATIN] += len(word) * (3 if word.lower() in FAMILIAR_WORDS else 1)
+        else:
+            letters.update(map(_script_of, word))
+    letters[CJK] *= 3  # Each is a syllable or a word.
+    latin = letters.pop(LATIN, 0)
+    script, count = letters.most_common(1)[0] if letters else (LATIN, 0)
+    # One or two letters are a symbol or a face, as in ಠ_ಠ.
+    return script if count >= 3 and count * 2 > latin else LATIN
+
+
+@cache
+def _script_of(letter: str) -> str:
+    name = unicodedata.name(letter, LATIN).replace("-", " ").split()[0].lower()
+    return _SCRIPT_ALIASES.get(name, name)
+
+
+def _languages_of(word: str) -> Sequence[str]:
+    by_word, any_spelling = _index()
+    if word in by_word:
+        return by_word[word]
+    match = any_spelling.search(word) if len(word) > 2 else None
+    return [match.lastgroup] if match and match.lastgroup else []
+
+
+@cache
+def _index() -> tuple[dict[str, list[str]], re.Pattern[str]]:
+    by_word: dict[str, list[str]] = {}
+    for language, (_, words) in TELLTALES.items():
+        for word in words.split():
+            by_word.setdefault(word, []).append(language)
+    spellings = (f"(?P<{language}>{spelling})" for language, (spelling, _) in TELLTALES.items())
+    return by_word, re.compile("|".join(spellings))

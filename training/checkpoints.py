@@ -1,0 +1,52 @@
+"""Where a stage of training stands, in one file that is replaced whole."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+Arrays = list[Any]
+
+
+@dataclass
+class History:
+    """The mean loss of each finished epoch."""
+
+    training: list[float] = field(default_factory=list)
+    validation: list[float] = field(default_factory=list)
+    seconds: float = 0.0
+
+
+@dataclass
+class Checkpoint:
+    history: History = field(default_factory=History)
+    batch: int = 0
+    """Batches done in the unfinished epoch."""
+    loss: float = 0.0
+    """The sum of their losses."""
+    parts: int = 1
+    """Into how many steps a batch is cut so as to fit in memory."""
+    weights: Arrays = field(default_factory=list)
+    optimizer: Arrays = field(default_factory=list)
+    best: Arrays = field(default_factory=list)
+    """The weights after the epoch with the least validation loss."""
+
+    def save(self, path: Path) -> None:
+        groups = {"weights": self.weights, "optimizer": self.optimizer, "best": self.best}
+        place = {"history": asdict(self.history), "batch": self.batch, "loss": self.loss, "parts": self.parts}
+        arrays = {f"{name}/{index}": array for name in groups for index, array in enumerate(groups[name])}
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_suffix(".partial")
+        with partial.open("wb") as stream:
+            np.savez(stream, place=json.dumps(place), **arrays)
+        partial.replace(path)
+
+    @classmethod
+    def load(cls, path: Path) -> "Checkpoint":
+        with np.load(path) as stored:
+            place = json.loads(str(stored["place"]))
+            for group in ("weights", "optimizer", "best"):
+                place[group] = [stored[name] for name in stored.files if name.startswith(f"{group}/")]
+        return cls(**place | {"history": History(**place["history"])})

@@ -1,0 +1,208 @@
+"""`saywhy train`: train a model of the catalogue on labelled files, and export its bundle."""
+
+import argparse
+import hashlib
+import logging
+import math
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from saywhy.errors import SaywhyError
+from training.catalogue import DEFAULT_MODEL, MODELS, Recipe, recipe_for
+from training.corpus.records import read_records
+from training.extra import import_training_stack
+from training.ulmfit import options as ulmfit_options
+
+if TYPE_CHECKING:
+    from training.fitting import Progress
+    from training.job import Job
+
+_SECONDS_BETWEEN_LINES = 30
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "model", nargs="?", default=DEFAULT_MODEL, help="a name from --list, hf://OWNER/NAME, or an encoder's folder"
+    )
+    parser.add_argument("--list", action="store_true", help="list the models")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="where the bundle goes (runs/MODEL)")
+    parser.add_argument(
+        "--checkpoints", type=Path, metavar="DIR", help="keep checkpoints here (else beside --out, until the export)"
+    )
+    add_training_options(parser)
+
+
+def add_training_options(parser: argparse.ArgumentParser) -> None:
+    count = _number(int, "a whole number above 0", lambda value: value > 0)
+    whole = _number(int, "a whole number below a million", lambda value: 0 <= value < 1_000_000)
+    share = _number(float, "a share from 0 up to 1", lambda value: 0 <= value < 1)
+    rate = _number(float, "a number above 0", lambda value: 0 < value < math.inf)
+    files: dict[str, Any] = {"nargs": "+", "action": "extend", "default": [], "metavar": "FILE"}
+
+    data = parser.add_argument_group("data", "JSON Lines or CSV: `message` and its marks, or `text` and `label`")
+    data.add_argument("--data", **files, help="to train on; a `split` field is obeyed")
+    data.add_argument("--validation", **files, help="for early stopping, calibration and thresholds")
+    data.add_argument("--unlabelled", **files, help="more text, for the vocabulary or ULMFiT's pretraining")
+    data.add_argument(
+        "--holdout", type=share, default=0.2, metavar="SHARE", help="of --data, if nothing else validates (0.2)"
+    )
+    data.add_argument("--language", metavar="CODE", help="only the examples with this `lang`")
+    data.add_argument("--limit", type=count, metavar="N", help="a random N of --data")
+    data.add_argument("--augment", type=whole, default=0, metavar="N", help="add N noisy copies of each example")
+
+    recipe = parser.add_argument_group("training", "each model has its own defaults")
+    recipe.add_argument("--epochs", type=count, metavar="N", help="at most")
+    recipe.add_argument("--patience", type=count, default=2, metavar="N", help="stop after N epochs with no gain (2)")
+    recipe.add_argument("--rate", type=rate, help="the highest learning rate")
+    recipe.add_argument("--batch-size", type=count, metavar="N")
+    recipe.add_argument("--dropout", type=share, metavar="SHARE")
+    recipe.add_argument("--balance", action=argparse.BooleanOptionalAction, help="weigh rare answers up")
+    recipe.add_argument("--vocabulary", type=count, metavar="N", help="keep this many tokens")
+    recipe.add_argument("--train-embeddings", action="store_true", help="of a pretrained encoder too")
+    recipe.add_argument("--precision", choices=("auto", "float32", "mixed_bfloat16", "mixed_float16"), default="auto")
+    recipe.add_argument("--seed", type=whole, default=0, metavar="N")
+    ulmfit_options.configure(parser.add_argument_group("ulmfit"))
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.list:
+        for name, recipe in MODELS.items():
+            print(f"{name:29}{recipe.summary}")
+        print(f"{'hf://OWNER/NAME':29}any Hugging Face encoder that keras-nlp can load")
+        return 0
+    job = job_from(args)
+
+    from training import devices, export, trainer
+    from training.data_sets import with_copies
+    from training.fitting import Run, TrainingFailed
+
+    out = (args.out or Path("runs", job.name)).resolve()
+    export.check_destination(out)
+    job = replace(job, training=with_copies(job.training, args.augment, args.seed))
+    # Each run has a folder of its own, so that only the same settings on the same data resume it.
+    checkpoints = (args.checkpoints or out.with_name(f"{out.name}.checkpoints")) / _fingerprint(job)
+    try:
+        checkpoints.mkdir(parents=True, exist_ok=True)
+        with devices.prepared(args.precision) as precision, shown_progress() as report:
+            print(f"Training {job.name} on {len(job.training):,} examples, in {precision}.", file=sys.stderr)
+            model, history = trainer.train(replace(job, run=Run(args.seed, checkpoints, report)))
+        facts = {"examples": len(job.training), "seed": args.seed, "precision": precision}
+        facts |= {name: getattr(job.recipe, name) for name in ("epochs", "rate", "batch_size", "balance")}
+        manifest = export.export(
+            model, job.validation, out, name=job.name, training=facts | {"history": asdict(history)}
+        )
+    except TrainingFailed as failure:
+        shutil.rmtree(checkpoints)
+        _remove_if_empty(checkpoints.parent)
+        print(f"saywhy: {failure}", file=sys.stderr)
+        return 1
+    except OSError as error:
+        raise SaywhyError(f"cannot write {error.filename or out}: {error.strerror}") from None
+    if not args.checkpoints:
+        shutil.rmtree(checkpoints)
+        _remove_if_empty(checkpoints.parent)
+    print(f"{manifest.name} is in {out}, after {history.seconds:.0f} s of training.")
+    _print_scores(manifest.scores["validation"])
+    return 0
+
+
+def job_from(args: argparse.Namespace) -> "Job":
+    """Read the files. Mistakes are found before TensorFlow, which is slow to import, is."""
+    recipe = recipe_for(args.model)
+    given = {name: value for name, value in vars(args).items() if name in Recipe._fields and value is not None}
+    if not args.data:
+        raise SaywhyError("give labelled examples with --data FILE; `saywhy corpus rebuild` makes ours")
+
+    from training.data_sets import read_examples
+    from training.examples import text_of
+
+    training, validation = read_examples(
+        args.data, args.validation, holdout=args.holdout, limit=args.limit, language=args.language, seed=args.seed
+    )
+    unlabelled = [text_of(record, training.outputs) for path in args.unlabelled for record in read_records(path)]
+    import_training_stack()
+
+    from training.fitting import Run
+    from training.job import Job
+
+    return Job(
+        Path(args.model).name,
+        recipe._replace(**given),
+        training,
+        validation,
+        unlabelled,
+        Run(args.seed),
+        args.patience,
+        args.train_embeddings,
+        {name: getattr(args, name) for name in ulmfit_options.Options._fields},
+    )
+
+
+@contextmanager
+def shown_progress() -> Iterator[Callable[["Progress"], None]]:
+    """Show the trainer's log, and how far it is: as a bar on a terminal, else as a line now and then."""
+    from rich.console import Console
+    from rich.logging import RichHandler
+    from rich.progress import Progress as Bar
+
+    console = Console(stderr=True)
+    logger, shown_at = logging.getLogger("training"), time.monotonic()
+    handler = RichHandler(console=console, show_time=False, show_level=False, show_path=False)
+    with Bar(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("starting", total=None)
+
+        def report(progress: "Progress") -> None:
+            nonlocal shown_at
+            text = f"{progress.stage}: step {progress.done:,} of {progress.total:,}, loss {progress.loss:.4f}"
+            bar.update(task, description=text, completed=progress.done, total=progress.total)
+            if not console.is_terminal and time.monotonic() - shown_at >= _SECONDS_BETWEEN_LINES:
+                shown_at = time.monotonic()
+                print(text, file=sys.stderr)
+
+        shown = handler if console.is_terminal else logging.StreamHandler()
+        logger.addHandler(shown)
+        logger.setLevel(logging.INFO)
+        logger.propagate = False
+        try:
+            yield report
+        finally:
+            logger.removeHandler(shown)
+            logger.propagate = True
+
+
+def _fingerprint(job: "Job") -> str:
+    settings = (job.recipe, job.run.seed, job.patience, job.train_embeddings, job.options)
+    digest = hashlib.sha256(repr((settings, job.unlabelled)).encode())
+    for examples in (job.training, job.validation):
+        digest.update(repr(examples.texts).encode() + examples.targets.tobytes())
+    return digest.hexdigest()[:16]
+
+
+def _remove_if_empty(folder: Path) -> None:
+    if not any(folder.iterdir()):
+        folder.rmdir()
+
+
+def _print_scores(scores: dict[str, Any]) -> None:
+    print(
+        "On {examples:,} validation examples: accuracy {accuracy:.3f}, precision {precision:.3f}, "
+        "recall {recall:.3f}, F1 {f1:.3f}, macro-F1 {macro_f1:.3f}".format_map(scores)
+    )
+    for strictness, rates in scores.items():
+        if isinstance(rates, dict):
+            print(f"  {strictness}: {rates['false_alarms']:.1%} false alarms, {rates['caught']:.1%} caught")
+
+
+def _number(kind: Callable[[str], Any], wanted: str, allowed: Callable[[Any], bool]) -> Callable[[str], Any]:
+    def number(text: str) -> Any:
+        if not allowed(value := kind(text)):
+            raise argparse.ArgumentTypeError(f"{text!r} is not {wanted}")
+        return value
+
+    return number

@@ -1,0 +1,22 @@
+"""The `train` extra, which a plain install lacks."""
+
+import importlib
+import os
+from importlib.util import find_spec
+
+from saywhy.errors import SaywhyError
+
+_PACKAGES = ("tensorflow", "keras_nlp", "sklearn", "onnx", "huggingface_hub")
+
+
+def require_extra(*packages: str) -> None:
+    """Say what to install, unless these packages, by default all that training needs, are there."""
+    if missing := [name for name in packages or _PACKAGES if not find_spec(name)]:
+        raise SaywhyError(f"this needs {', '.join(missing)}; install the `train` extra: pip install 'saywhy[train]'")
+
+
+def import_training_stack() -> None:
+    """Import TensorFlow and keras-nlp with their chatter turned down."""
+    require_extra()
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    importlib.import_module("keras_nlp")

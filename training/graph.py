@@ -1,0 +1,92 @@
+"""Write an ONNX graph around the weights of a Keras network.
+
+Large weights are stored as int8. Activations are quantised with a scale for each token, because ONNX
+Runtime's own dynamic quantisation takes one scale for the batch, and so lets one message move another.
+"""
+
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+
+from saywhy.classifier.bundle import weight_name
+
+OPSET = 17
+RUNTIME_DOMAIN = "com.microsoft"
+_IR_VERSION = 9
+_INT8_MAX = 127
+
+
+class Graph:
+    """Its input, `token_ids`, is int64 of shape [batch, length], and is never padded."""
+
+    def __init__(self, network: Any) -> None:
+        self._indices = {id(weight): index for index, weight in enumerate(network.weights)}
+        self._width = network.output_shape[-1]
+        self.nodes: list[onnx.NodeProto] = []
+        self._tensors: dict[str, onnx.TensorProto] = {}
+        self._constants: dict[tuple[Any, ...], str] = {}
+        self._quantised: dict[str, tuple[str, str]] = {}
+
+    def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
+        """Add a node, and give the name of its output."""
+        output = f"node/{len(self.nodes)}"
+        self.nodes.append(helper.make_node(kind, inputs, [output], **attributes))
+        return output
+
+    def constant(self, value: Any) -> str:
+        array = np.asarray(value)
+        key = (array.dtype, array.shape, array.tobytes())
+        return self._store(self._constants.setdefault(key, f"constant/{len(self._constants)}"), array)
+
+    def weight(self, variable: Any, shape: tuple[int, ...] | None = None) -> str:
+        """A weight in float32."""
+        return self._store(self._name(variable), variable.numpy().reshape(shape or variable.shape))
+
+    def dequantised(self, variable: Any) -> str:
+        """A weight that is stored as int8, and becomes float32 when the graph is loaded."""
+        values, scales = self._int8(variable, variable.numpy(), axis=-1)
+        return self.op("Mul", self.op("Cast", values, to=TensorProto.FLOAT), scales)
+
+    def embedding(self, ids: str, table: Any) -> str:
+        values, scales = self._int8(table, table.numpy(), axis=1)
+        rows = self.op("Cast", self.op("Gather", values, ids), to=TensorProto.FLOAT)
+        return self.op("Mul", rows, self.op("Gather", scales, ids))
+
+    def dense(self, x: str, kernel: Any, bias: Any = None, *, inputs: int | None = None) -> str:
+        """`x @ kernel + bias` in int8. `inputs` is the width of `x`, where the kernel's first axis is not."""
+        matrix = kernel.numpy().reshape(inputs or kernel.shape[0], -1)
+        values, scales = self._int8(kernel, matrix, axis=0)
+        step, zero = self.constant(np.float32(1 / _INT8_MAX)), self.constant(np.uint8(128))
+        if x not in self._quantised:
+            largest = self.op("ReduceMax", self.op("Abs", x), axes=[-1])
+            largest = self.op("Max", largest, self.constant(np.float32(1e-12)))
+            self._quantised[x] = self.op("QuantizeLinear", self.op("Div", x, largest), step, zero), largest
+        quantised, largest = self._quantised[x]
+        product = self.op("MatMulIntegerToFloat", quantised, values, step, scales, zero, domain=RUNTIME_DOMAIN)
+        product = self.op("Mul", product, largest)
+        return product if bias is None else self.op("Add", product, self.weight(bias, (-1,)))
+
+    def finish(self, logits: str) -> onnx.ModelProto:
+        graph = helper.make_graph(
+            [*self.nodes, helper.make_node("Identity", [logits], ["logits"])],
+            "saywhy",
+            [helper.make_tensor_value_info("token_ids", TensorProto.INT64, ["batch", "length"])],
+            [helper.make_tensor_value_info("logits", TensorProto.FLOAT, ["batch", self._width])],
+            list(self._tensors.values()),
+        )
+        opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION, producer_name="saywhy")
+
+    def _int8(self, variable: Any, values: Any, axis: int) -> tuple[str, str]:
+        scales = np.maximum(np.abs(values).max(axis, keepdims=axis != 0), 1e-12) / np.float32(_INT8_MAX)
+        name = self._name(variable)
+        return self._store(name, np.rint(values / scales).astype(np.int8)), self._store(f"{name}/scale", scales)
+
+    def _name(self, variable: Any) -> str:
+        return weight_name(self._indices[id(variable)])
+
+    def _store(self, name: str, array: Any) -> str:
+        self._tensors[name] = numpy_helper.from_array(array, name)
+        return name

@@ -1,0 +1,43 @@
+"""What a family of models is handed to build and train one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from saywhy.classifier.keras_model import KerasModel
+from training.catalogue import Recipe
+from training.checkpoints import History
+from training.examples import Examples
+from training.fitting import Run, Stage, fit, length_buckets, soft_loss, warm_adamw
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    recipe: Recipe
+    training: Examples
+    validation: Examples
+    unlabelled: Sequence[str] = ()
+    """More text of the same kind, for a vocabulary or a language model."""
+    run: Run = field(default_factory=Run)
+    patience: int = 2
+    train_embeddings: bool = False
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Settings that only one family has."""
+
+
+def fit_examples(model: KerasModel, stage: Stage, job: Job) -> History:
+    """One stage of training on the job's labelled examples."""
+    size = job.recipe.batch_size
+    rows = model.tokens.encode(job.training.texts)
+    validation = length_buckets(model.tokens.encode(job.validation.texts), job.validation.targets, size, 0)
+    return fit(
+        model.network, stage, lambda seed: length_buckets(rows, job.training.targets, size, seed), validation, job.run
+    )
+
+
+def fine_tune(model: KerasModel, job: Job) -> History:
+    """How every transformer is trained: in one stage, with AdamW."""
+    recipe = job.recipe
+    loss = soft_loss(job.training.targets if recipe.balance else None)
+    return fit_examples(model, Stage("classify", recipe.epochs, warm_adamw(recipe.rate), loss, job.patience), job)

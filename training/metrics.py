@@ -1,0 +1,106 @@
+"""From probabilities and labels to answers and figures."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from saywhy.message import parse
+from saywhy.scoring import Scores, Strictness, Thresholds, lacks_what, lacks_why
+from training.corpus.records import Record
+from training.examples import MARK_OUTPUTS, Examples
+
+Flags = NDArray[np.bool_]
+_COLLAPSED_BELOW = 0.1
+
+
+def answers(probabilities: NDArray[Any], outputs: Sequence[str]) -> NDArray[np.int64]:
+    """For the three marks, 1 where a message says what and why. Otherwise, the likeliest class."""
+    if tuple(outputs) == MARK_OUTPUTS:
+        return np.array((probabilities[:, :2] >= 0.5).all(axis=1), np.int64)
+    return np.array(probabilities.argmax(axis=1), np.int64)
+
+
+def truths(examples: Examples) -> NDArray[np.int64]:
+    return answers(examples.targets, examples.outputs)
+
+
+def answerable(examples: Examples) -> Flags:
+    """Which examples have the labels that `truths` needs."""
+    return np.array(np.isfinite(examples.targets[:, :2]).all(axis=1))
+
+
+def confusion(truth: NDArray[Any], answer: NDArray[Any], classes: int = 2) -> NDArray[np.int64]:
+    """Counts, with a row for each true class and a column for each answer."""
+    classes = max(classes, int(truth.max(initial=0)) + 1, int(answer.max(initial=0)) + 1)
+    return np.bincount(truth * classes + answer, minlength=classes**2).reshape(classes, classes)
+
+
+def figures_of(matrices: NDArray[Any]) -> dict[str, NDArray[np.float64]]:
+    """Of one confusion matrix, or of a stack of them.
+
+    Precision, recall and F1 are those of class 1, or with more than two classes the mean of all.
+    """
+    right, actual, given = np.diagonal(matrices, axis1=-2, axis2=-1), matrices.sum(-1), matrices.sum(-2)
+    f1 = 2 * right / np.maximum(actual + given, 1)
+
+    def mean(values: NDArray[Any]) -> Any:
+        return values.sum(-1) / np.maximum((actual + given > 0).sum(-1), 1)
+
+    def reported(values: NDArray[Any]) -> Any:
+        return values[..., 1] if values.shape[-1] == 2 else mean(values)
+
+    return {
+        "accuracy": right.sum(-1) / np.maximum(actual.sum(-1), 1),
+        "precision": reported(right / np.maximum(given, 1)),
+        "recall": reported(right / np.maximum(actual, 1)),
+        "f1": reported(f1),
+        "macro_f1": mean(f1),
+    }
+
+
+def figures(truth: NDArray[Any], answer: NDArray[Any]) -> dict[str, float]:
+    return {name: float(value) for name, value in figures_of(confusion(truth, answer)).items()}
+
+
+def has_collapsed(truth: NDArray[Any], answer: NDArray[Any]) -> bool:
+    """Whether a model gives one answer, or strays from it a tenth as often as the labels do from theirs."""
+
+    def straying(values: NDArray[Any]) -> int:
+        return len(values) - int(np.bincount(values, minlength=1).max())
+
+    return straying(answer) <= _COLLAPSED_BELOW * straying(truth)
+
+
+def has_reference(records: Sequence[Record]) -> Flags:
+    return np.array([bool(parse(record.message).references) for record in records], bool)
+
+
+def flagged(
+    probabilities: NDArray[Any], thresholds: Thresholds, strictness: Strictness, referring: Flags | None = None
+) -> Flags:
+    """Which messages get a what or a why finding. Under `balanced`, those `referring` to an issue need no why."""
+    rows = [Scores(*row) for row in probabilities.tolist()]
+    what = np.array([lacks_what(scores, thresholds) for scores in rows], bool)
+    why = np.array([lacks_why(scores, thresholds, strictness) for scores in rows], bool)
+    return what | (why & ~referring if strictness == "balanced" and referring is not None else why)
+
+
+def groups(records: Sequence[Record], strictness: Strictness, referring: Flags) -> tuple[Flags, Flags]:
+    """The messages that must not be flagged at this strictness, and those that should be."""
+    if strictness == "strict":
+        wanted = [record.strict for record in records]
+        return _are(wanted, True), _are(wanted, False)
+    acceptable = [record.acceptable for record in records]
+    if strictness == "balanced":
+        return _are(acceptable, True), _are(acceptable, False) & ~referring
+    return _are(acceptable, True), _are([record.what in (0, 1) for record in records], True)
+
+
+def share(flags: Flags, among: Flags) -> float:
+    return float((flags & among).sum() / max(among.sum(), 1))
+
+
+def _are(values: Sequence[bool | None], wanted: bool) -> Flags:
+    return np.array([value is wanted for value in values], bool)

@@ -1,0 +1,89 @@
+"""The family of pretrained encoders: whatever keras-nlp loads, with a dense head."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import keras_nlp
+from huggingface_hub import snapshot_download
+
+from saywhy.classifier.keras_model import KerasModel
+from saywhy.classifier.networks import build_network
+from saywhy.classifier.tokens import MAX_TOKENS, Tokens
+from saywhy.errors import SaywhyError
+from training import vocabulary
+from training.checkpoints import History
+from training.graph import Graph
+from training.job import Job, fine_tune
+from training.traced_graph import traced_graph
+from training.transformer_graph import FUSED_BACKBONES, pretrained_graph
+
+_FILES = ["*.json", "vocab.txt", "model*.safetensors", "model*.weights.h5", "assets/tokenizer/*"]
+
+
+def build(job: Job) -> KerasModel:
+    recipe = job.recipe
+    source, tokens = _load(recipe.source)
+    config = {key: value for key, value in source.get_config().items() if key not in ("name", "trainable", "dtype")}
+    changes = {"dropout": recipe.inner_dropout, "max_sequence_length": tokens.max_tokens}
+    config |= {key: value for key, value in changes.items() if key in config}
+    kept: Any = slice(None)
+    if recipe.vocabulary:
+        tokens, kept = vocabulary.pruned(tokens, [*job.training.texts, *job.unlabelled], recipe.vocabulary)
+        config["vocabulary_size"] = len(kept)
+    architecture = {
+        "kind": "pretrained",
+        "backbone": type(source).__name__,
+        "config": config,
+        "pooling": recipe.pooling,
+        "dropout": recipe.dropout,
+    }
+    network = build_network(architecture, len(job.training.outputs))
+    for weight, pretrained in zip(network.get_layer("backbone").weights, source.weights, strict=True):
+        # Only two tables differ in size: the vocabulary's, and that of positions.
+        rows = kept if pretrained is source.token_embedding.embeddings else slice(weight.shape[0])
+        weight.assign(pretrained.numpy()[rows])
+    return KerasModel(tokens, architecture, job.training.outputs, network, recipe.source)
+
+
+def train(model: KerasModel, job: Job) -> History:
+    # Frozen, the words that training never sees stay beside their synonyms and translations that it does.
+    model.network.get_layer("backbone").token_embedding.trainable = job.train_embeddings
+    return fine_tune(model, job)
+
+
+def graph(model: KerasModel, writer: Graph) -> str:
+    fused = model.architecture["backbone"] in FUSED_BACKBONES
+    return (pretrained_graph if fused else traced_graph)(model, writer)
+
+
+def _load(source: str) -> tuple[Any, Tokens]:
+    try:
+        place = source
+        if source.startswith("hf://"):
+            place = snapshot_download(source.removeprefix("hf://"), allow_patterns=_FILES)
+        backbone = keras_nlp.models.Backbone.from_preset(place)
+        if not {"token_ids", "padding_mask"} <= set(backbone.input) <= {"token_ids", "padding_mask", "segment_ids"}:
+            raise ValueError(f"{type(backbone).__name__} is not a text encoder")
+        length = min(MAX_TOKENS, getattr(backbone, "max_sequence_length", MAX_TOKENS))
+        return backbone, Tokens(_tokenizer(place), length)
+    except Exception as error:  # The hubs' clients and keras-nlp's converters share no narrower base.
+        reason = str(error).strip().partition("\n")[0][:300] or type(error).__name__
+        raise SaywhyError(f"cannot load the pretrained model {source}: {reason}") from error
+
+
+def _tokenizer(place: str) -> str:
+    """Hugging Face's `tokenizer.json`, or else one made from a WordPiece vocabulary."""
+    file = Path(place, "tokenizer.json")
+    if file.is_file() and "model" in json.loads(definition := file.read_text(encoding="utf-8")):
+        return definition
+    if (file := Path(place, "vocab.txt")).is_file():
+        settings = Path(place, "tokenizer_config.json")
+        lowercase = json.loads(settings.read_bytes()).get("do_lower_case", True) if settings.is_file() else True
+        pieces = file.read_text(encoding="utf-8").removesuffix("\n").split("\n")
+    else:
+        tokenizer = keras_nlp.tokenizers.Tokenizer.from_preset(place)
+        if not isinstance(tokenizer, keras_nlp.tokenizers.WordPieceTokenizer):
+            raise ValueError("it has no tokenizer.json in Hugging Face's format")
+        pieces, lowercase = list(tokenizer.get_vocabulary()), tokenizer.lowercase
+    return vocabulary.word_pieces(pieces, lowercase=lowercase, strip_accents=lowercase).definition

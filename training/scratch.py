@@ -1,0 +1,25 @@
+"""The family of one: the transformer encoder that is trained from scratch."""
+
+from saywhy.classifier.keras_model import KerasModel
+from saywhy.classifier.networks import build_network
+from training import vocabulary
+from training.job import Job, fine_tune
+from training.transformer_graph import scratch_graph
+
+train = fine_tune
+graph = scratch_graph
+
+
+def build(job: Job) -> KerasModel:
+    tokens = vocabulary.from_texts(job.training.texts, job.recipe.vocabulary or 20_000)
+    architecture = {
+        "kind": "transformer-encoder",
+        "vocabulary_size": tokens.size,
+        "max_tokens": tokens.max_tokens,
+        "width": 128,
+        "heads": 4,
+        "hidden": 512,
+        "dropout": job.recipe.dropout,
+    }
+    outputs = job.training.outputs
+    return KerasModel(tokens, architecture, outputs, build_network(architecture, len(outputs)))

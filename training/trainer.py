@@ -1,0 +1,48 @@
+"""Train any model of the catalogue, and tell a run that learnt from one that collapsed."""
+
+import importlib
+from dataclasses import replace
+from typing import Any, Protocol, cast
+
+import keras
+
+from saywhy.classifier.keras_model import KerasModel
+from saywhy.classifier.languages import learnt_from
+from saywhy.classifier.runtime import calibrated
+from training import metrics
+from training.catalogue import FAMILIES
+from training.checkpoints import History
+from training.examples import Examples
+from training.fitting import TrainingFailed
+from training.job import Job
+
+
+class Family(Protocol):
+    """A module that makes one kind of network. It may also write its own ONNX: `graph(model, Graph) -> str`."""
+
+    def build(self, job: Job) -> KerasModel: ...
+
+    def train(self, model: KerasModel, job: Job) -> History: ...
+
+
+def train(job: Job, start: KerasModel | None = None) -> tuple[KerasModel, History]:
+    """Train a new model, or go on from `start`, which is changed in place."""
+    family = cast(Family, importlib.import_module(FAMILIES[job.recipe.kind]))
+    keras.utils.set_random_seed(job.run.seed)
+    model = start or family.build(job)
+    history = family.train(model, job)
+    refuse_collapse(model.logits(job.validation.texts), job.validation)
+    return replace(model, languages=tuple(sorted({*model.languages, *learnt_from(job.training.texts)}))), history
+
+
+def refuse_collapse(logits: Any, validation: Examples) -> None:
+    known = metrics.answerable(validation)
+    probabilities = calibrated(logits, [(1.0, 0.0)] * len(validation.outputs))
+    truth, answer = metrics.truths(validation)[known], metrics.answers(probabilities, validation.outputs)[known]
+    if metrics.has_collapsed(truth, answer):
+        figures = metrics.figures(truth, answer)
+        raise TrainingFailed(
+            "the run failed: the model collapsed to one answer on the validation examples "
+            f"(accuracy {figures['accuracy']:.3f}, macro-F1 {figures['macro_f1']:.3f}), and is not exported. "
+            "Try a lower --rate, more --epochs or more examples"
+        )

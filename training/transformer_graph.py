@@ -1,0 +1,67 @@
+"""The fused graph of networks made of keras-nlp's `TransformerEncoder`: BERT, its kin, and our own block."""
+
+from typing import Any
+
+import numpy as np
+
+from saywhy.classifier.keras_model import KerasModel
+from training.graph import RUNTIME_DOMAIN, Graph
+
+FUSED_BACKBONES = ("BertBackbone", "DistilBertBackbone", "RobertaBackbone", "XLMRobertaBackbone")
+_ACTIVATIONS = {
+    "relu": ("Relu", ""),
+    "gelu": ("Gelu", RUNTIME_DOMAIN),
+    "gelu_approximate": ("FastGelu", RUNTIME_DOMAIN),
+}
+
+
+def pretrained_graph(model: KerasModel, graph: Graph) -> str:
+    backbone = model.network.get_layer("backbone")
+    x = _embedded(graph, getattr(backbone, "embeddings", backbone))
+    if segments := getattr(backbone, "segment_embedding", None):
+        x = graph.op("Add", x, graph.op("Gather", graph.weight(segments.embeddings), graph.constant(0)))
+    norm = backbone.embeddings_layer_norm
+    x = graph.op("LayerNormalization", x, graph.weight(norm.gamma), graph.weight(norm.beta), epsilon=norm.epsilon)
+    for block in backbone.transformer_layers:
+        x = _block(graph, x, block)
+    return _head(graph, x, model, model.architecture["pooling"])
+
+
+def scratch_graph(model: KerasModel, graph: Graph) -> str:
+    x = _embedded(graph, model.network.get_layer("embedding"))
+    return _head(graph, _block(graph, x, model.network.get_layer("block")), model, "mean")
+
+
+def _embedded(graph: Graph, layer: Any) -> str:
+    length = graph.op("Shape", "token_ids", start=1)
+    table = graph.weight(layer.position_embedding.position_embeddings)
+    positions = graph.op("Slice", table, graph.constant(np.array([0])), length)
+    return graph.op("Add", graph.embedding("token_ids", layer.token_embedding.embeddings), positions)
+
+
+def _block(graph: Graph, x: str, block: Any) -> str:
+    attention = block._self_attention_layer
+    projections = (attention.query_dense, attention.key_dense, attention.value_dense)
+    query, key, value = (graph.dense(x, layer.kernel, layer.bias) for layer in projections)
+    mixed = graph.op("MultiHeadAttention", query, key, value, num_heads=block.num_heads, domain=RUNTIME_DOMAIN)
+    output = attention.output_dense
+    attended = graph.dense(mixed, output.kernel, inputs=output.kernel.shape[0] * output.kernel.shape[1])
+    x = _add_and_normalise(graph, attended, output.bias, x, block._self_attention_layer_norm)
+
+    up, down = block._feedforward_intermediate_dense, block._feedforward_output_dense
+    kind, domain = _ACTIVATIONS[block.activation.__name__]
+    hidden = graph.op(kind, graph.dense(x, up.kernel, up.bias), domain=domain)
+    return _add_and_normalise(graph, graph.dense(hidden, down.kernel), down.bias, x, block._feedforward_layer_norm)
+
+
+def _add_and_normalise(graph: Graph, x: str, bias: Any, skipped: str, norm: Any) -> str:
+    weights = map(graph.weight, (norm.gamma, norm.beta, bias))
+    return graph.op("SkipLayerNormalization", x, skipped, *weights, epsilon=norm.epsilon, domain=RUNTIME_DOMAIN)
+
+
+def _head(graph: Graph, x: str, model: KerasModel, pooling: str) -> str:
+    if pooling == "first":
+        x = graph.op("Slice", x, *(graph.constant(np.array([value])) for value in (0, 1, 1)))
+    pooled = graph.op("ReduceMean", x, axes=[1], keepdims=0)
+    head = model.network.get_layer("head")
+    return graph.op("Add", graph.op("MatMul", pooled, graph.weight(head.kernel)), graph.weight(head.bias))
