@@ -34,7 +34,9 @@ def _read(data: bytes, problems: list[str]) -> dict[str, Any]:
         problems.append(f"it is over the limit of {MAX_CONFIG_BYTES:,} bytes")
         return {}
     try:
-        _refuse_unbounded(data)
+        if unbounded := _unbounded(data):
+            problems.append(unbounded)
+            return {}
         root = yaml.compose(data, yaml.SafeLoader)
         return _read_section(root, Config, "", problems) if root else {}
     except yaml.MarkedYAMLError as error:
@@ -52,18 +54,16 @@ def config_schema() -> str:
     return json.dumps(schema, indent=2) + "\n"
 
 
-def _refuse_unbounded(data: bytes) -> None:
-    """Stop at what could cost more than the file's size: deep nesting, and aliases, which multiply."""
+def _unbounded(data: bytes) -> str | None:
+    """Name what could cost more than the file's size: deep nesting, and aliases, which multiply."""
     depth = 0
     for event in yaml.parse(data, yaml.SafeLoader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_NESTING:
-            problem = f"it nests deeper than the limit of {MAX_NESTING} levels"
-        elif isinstance(event, yaml.AliasEvent):
-            problem = "aliases are not supported; put a value that starts with * in quotes"
-        else:
-            continue
-        raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
+            return f"it nests deeper than the limit of {MAX_NESTING} levels"
+        if isinstance(event, yaml.AliasEvent):
+            return f"*{event.anchor} is a YAML alias, which is not supported; put a value that starts with * in quotes"
+    return None
 
 
 def _read_section(node: yaml.Node, section: type[Section], path: str, problems: list[str]) -> dict[str, Any]:

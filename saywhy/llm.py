@@ -21,17 +21,17 @@ class Endpoint(NamedTuple):
     key: str
     timeout: float
 
-    def __call__(self, instructions: str, request: str) -> str | None:
+    def ask(self, instructions: str, request: str) -> str | None:
         # A socket's time-out restarts with each byte, so only a thread can bound the whole wait.
         answer: Future[str] = Future()
 
-        def ask() -> None:
+        def call() -> None:
             try:
                 answer.set_result(self._complete(instructions, request))
             except Exception as error:
                 answer.set_exception(error)
 
-        Thread(target=ask, daemon=True).start()
+        Thread(target=call, daemon=True).start()
         try:
             return answer.result(self.timeout)
         except (OSError, ValueError, LookupError, TypeError) as error:
@@ -69,4 +69,4 @@ def reworder_from_environment() -> Reworder | None:
         seconds = float(timeout)
     except ValueError:
         raise SaywhyError(f"SAYWHY_LLM_TIMEOUT must be a number of seconds, not {timeout!r}") from None
-    return Endpoint(url, os.environ.get("SAYWHY_LLM_MODEL", ""), os.environ.get("SAYWHY_LLM_KEY", ""), seconds)
+    return Endpoint(url, os.environ.get("SAYWHY_LLM_MODEL", ""), os.environ.get("SAYWHY_LLM_KEY", ""), seconds).ask

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-URL = re.compile(r"\b(?:https?|ftp|ssh|git)://[^\s<>]+", re.IGNORECASE)
+URL = re.compile(r"(?<![a-z])(?:https?|ftp|ssh|git)://[^\s<>]+", re.IGNORECASE)
 
 _SUFFIX = re.compile(r"(?: \(#\d+\))+$")
 _EMOJI = r"(?::[a-z0-9_+-]{2,40}:|[\u2190-\u2bff\U0001f000-\U0001faff][\ufe0f\u200d]*)"

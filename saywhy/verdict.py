@@ -39,6 +39,11 @@ class Verdict(NamedTuple):
     note: str | None = None
     """Why it was skipped, or why the classifier had no say."""
 
+    @property
+    def is_notable(self) -> bool:
+        """Whether a report gives it a line: good work gets none, but nothing may seem read that was not."""
+        return bool(self.findings or (self.note and self.scores is None))
+
     def as_json(self) -> dict[str, object]:
         scores = self.scores and {mark: round(score, 4) for mark, score in self.scores._asdict().items()}
         record: dict[str, object] = {

@@ -82,8 +82,7 @@ def _check(args: argparse.Namespace, config: Config, source: str) -> bool:
         publish(verdicts, outcomes, setting, config.mode == "enforce")
     else:
         for verdict in verdicts:
-            # Good work gets no line of its own, but nobody should think that the model read what it did not.
-            if verdict.findings or args.explain or (verdict.note and not (args.edit or verdict.scores)):
+            if args.explain or (verdict.findings if args.edit else verdict.is_notable):
                 report.print_verdict(verdict)
         if outcomes["flagged"] or not args.edit:
             print(report.tally(outcomes), report.styled(report.inert(setting), "dim"))

@@ -27,7 +27,8 @@ _HEADING_LINE = re.compile(r"\*\*[^*]{1,100}\*\*[^\w]{0,3}|__[^_]{1,100}__:?|[A-
 _UNDERLINE = re.compile(r"[-=]{3,}")
 _LABEL = re.compile(
     r"\*\*[^*]{1,60}(?::\*\*|\*\*:|\?\*\*) +"
-    r"|(?i:why|what|reason|motivation|problem|context|description|summary|background|rationale|testing|tests?|test plan): +"
+    r"|(?i:why|what|reason|motivation|problem|context|description|summary|background|rationale"
+    r"|testing|tests?|test plan): +"
 )
 _PLACEHOLDER = re.compile(r"_[^_]+_\.?|\*[^*]+\*\.?|<[^<>]+>|\[[^\[\]]+\]|\([^()]+\)|\{[^{}]+\}")
 # Sections that say how a change was checked or how to contribute; a reason found there is not the change's.

@@ -1,0 +1,56 @@
+import pytest
+
+from saywhy.evidence import FileChange
+from saywhy.rewrite.diff import subjects_from_diff
+
+
+def modified(path, patch):
+    return FileChange(path, "modified", f"@@ -1 +1 @@\n{patch}")
+
+
+@pytest.mark.parametrize(
+    ("path", "line"),
+    [
+        ("requirements.txt", "lib[fast]==%s"),
+        ("package.json", '    "lib": "^%s",'),
+        ("Cargo.toml", 'lib = { version = "%s", features = ["x"] }'),
+        ("pyproject.toml", '    "lib>=%s",'),
+        ("Gemfile", "gem 'lib', '~> %s'"),
+        (".github/workflows/ci.yml", "      - uses: lib@%s"),
+    ],
+)
+def test_dependency_versions(path, line):
+    files = [modified(path, f"-{line % '1.9.0'}\n+{line % '1.10.0'}"), modified("yarn.lock", "-a==1\n+a==2")]
+    assert next(subjects_from_diff(files)) == "Bump lib from 1.9.0 to 1.10.0"
+
+
+@pytest.mark.parametrize(
+    ("files", "subject"),
+    [
+        (
+            [modified("go.mod", "-\tex.com/lib v1.3.0\n+\tex.com/lib v1.2.0")],
+            "Downgrade ex.com/lib from v1.3.0 to v1.2.0",
+        ),
+        ([modified("requirements.txt", "+lib==1.0")], "Add a dependency on lib"),
+        (
+            [
+                modified("app/up.py", "+def retry(x):\n+def _wait():"),
+                modified("tests/test_up.py", "+def test_retry():"),
+            ],
+            "Add retry to up.py",
+        ),
+        ([modified("up.go", "-func (u *Up) Send() {")], "Remove Send from up.go"),
+        (
+            [modified("up.ts", "-export function send() {\n+export const post = (x) => {")],
+            "Replace send with post in up.ts",
+        ),
+        ([FileChange("a/new.py", "renamed", previous_path="a/old.py")], "Rename old.py to new.py"),
+        ([FileChange("b/up.py", "renamed", previous_path="a/up.py")], "Move up.py to b"),
+        ([FileChange(f"icons/{name}.svg", "added") for name in "abc"], "Add 3 files in icons"),
+        ([FileChange("old.cfg", "removed")], "Remove old.cfg"),
+        ([modified("up.py", "-def send(a):\n+def send(a, b):")], None),
+        ([], None),
+    ],
+)
+def test_subject(files, subject):
+    assert next(subjects_from_diff(files), None) == subject

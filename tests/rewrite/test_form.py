@@ -1,0 +1,67 @@
+import pytest
+
+from saywhy.commit import Commit
+from saywhy.config import Config, Rules
+from saywhy.judge import judge
+
+
+def suggestion_for(text, **rules):
+    return judge([Commit(text)], Config(rules=Rules(**rules)), None)[0].suggestion
+
+
+@pytest.mark.parametrize(
+    ("text", "rules", "mended"),
+    [
+        ("Größe ändern\nDamit es passt.", {}, "Größe ändern\n\nDamit es passt."),
+        ("api: dropping v1 (#4)\n\nAcked-by: Ä <a@b.c>", {}, "api: drop v1 (#4)\n\nAcked-by: Ä <a@b.c>"),
+        ("Simplify the loader", {"verb_form": "past"}, "Simplified the loader"),
+        ("[WIP] Cap retries", {}, "Cap retries"),
+        ("Cap retries.", {"full_stop": True}, "Cap retries"),
+        ("Feature(feature):add a flag", {"conventional": True}, "feat(feature): add a flag"),
+        ("Fix the loader", {"conventional": True}, "fix: Fix the loader"),
+        ("Cap\n\n- one two three four five six", {"body_width": 20}, "Cap\n\n- one two three four\n  five six"),
+        (
+            "Cache the parsed schema on disk because every start spent four seconds on parsing",
+            {},
+            "Cache the parsed schema on disk\n\nEvery start spent four seconds on parsing.",
+        ),
+        (
+            "fix(loader): take the lock before reading to prevent intermittent test failures\n\nSeen on CI.",
+            {},
+            "fix(loader): take the lock before reading\n\nTo prevent intermittent test failures.\n\nSeen on CI.",
+        ),
+        (
+            "Ограничить число повторов загрузки, чтобы воркеры не зависали во время сбоя",
+            {},
+            "Ограничить число повторов загрузки\n\nЧтобы воркеры не зависали во время сбоя.",
+        ),
+        (
+            "Show the remaining storage quota in the upload dialog for members of paid teams",
+            {},
+            "Show the remaining storage quota in the upload dialog\n\n"
+            "Show the remaining storage quota in the upload dialog for members of\npaid teams.",
+        ),
+    ],
+)
+def test_form_is_mended_outright(text, rules, mended):
+    suggestion = suggestion_for(text, **rules)
+    assert (suggestion.text, suggestion.has_gap) == (mended, False)
+
+
+@pytest.mark.parametrize(
+    ("text", "rules", "start"),
+    [
+        ("Cap retries", {"conventional": True}, "<Which type?>: Cap retries"),
+        ("Cap retries", {"ticket": True}, "Cap retries\n\n<Which issue"),
+        ("Cap retries", {"signoff": True}, "Cap retries\n\n<Who signs"),
+        ("界" * 40, {}, "<What is the gist, in one line?>\n\n界"),
+    ],
+)
+def test_what_would_be_a_guess_is_left_as_a_question(text, rules, start):
+    suggestion = suggestion_for(text, **rules)
+    assert suggestion.text.startswith(start)
+    assert suggestion.has_gap
+
+
+def test_a_fixup_needs_a_rebase_and_no_rewrite():
+    assert suggestion_for("fixup! Cap retries") is None
