@@ -57,9 +57,7 @@ class Client:
         """With a personal token, or anonymous."""
         return cls(base_url, Auth.Token(token) if token else None, timeout)
 
-    def request(
-        self, method: str, path: str, query: Mapping[str, Any] | None = None, body: Any = None
-    ) -> Reply:
+    def request(self, method: str, path: str, query: Mapping[str, Any] | None = None, body: Any = None) -> Reply:
         """`path` starts with a slash, or is an address that GitHub gave. Raises `GitHubError`."""
         try:
             return self._send(method, path, query, body)

@@ -48,9 +48,7 @@ def operations():
 
 def _download():
     with tempfile.TemporaryDirectory() as folder:
-        subprocess.run(
-            ["npm", "pack", "--silent", PACKAGE], cwd=folder, check=True, stdout=subprocess.DEVNULL
-        )
+        subprocess.run(["npm", "pack", "--silent", PACKAGE], cwd=folder, check=True, stdout=subprocess.DEVNULL)
         with tarfile.open(next(Path(folder).glob("*.tgz"))) as archive:
             return json.load(archive.extractfile("package/generated/api.github.com.json"))
 
@@ -66,9 +64,7 @@ def _requests_of(description):
         if isinstance(node.get("$ref"), str):
             return plain(functools.reduce(dict.get, node["$ref"].split("/")[1:], description))
         notes = ("description", "example")
-        node = {
-            key: plain(value) for key, value in node.items() if key not in notes or isinstance(value, dict)
-        }
+        node = {key: plain(value) for key, value in node.items() if key not in notes or isinstance(value, dict)}
         return {"anyOf": [node, {"type": "null"}]} if node.get("nullable") is True else node
 
     requests = {}

@@ -110,9 +110,7 @@ class StandIn:
 
     def fail(self, what, match="", *, times=1, share=None, applied=False, seconds=1):
         """Plan a fault for the next requests that match, or for a share of them until `faults.clear()`."""
-        self.faults.planned.append(
-            Fault(what, match, math.inf if share else times, share or 1, applied, seconds)
-        )
+        self.faults.planned.append(Fault(what, match, math.inf if share else times, share or 1, applied, seconds))
 
     def expire_tokens(self):
         self.tokens.clear()

@@ -62,8 +62,7 @@ def push(repo, branch=None, before=None, forced=False):
     after = repo.branches[branch]
     start = before or (None if branch == repo.default_branch else repo.default_branch)
     commits = [
-        {"id": commit.sha, "message": commit.message, "distinct": True}
-        for commit in repo.between(start, after)[:2048]
+        {"id": commit.sha, "message": commit.message, "distinct": True} for commit in repo.between(start, after)[:2048]
     ]
     return about(
         repo,

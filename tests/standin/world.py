@@ -83,9 +83,7 @@ class Pull:
     def update_branch(self):
         """What the Update branch button does, after the base has moved on."""
         self.repo.commit("Release 2.0.1", self.base)
-        return self.repo.commit(
-            f"Merge branch '{self.base}' into {self.branch}", self.branch, merge=self.base
-        )
+        return self.repo.commit(f"Merge branch '{self.base}' into {self.branch}", self.branch, merge=self.base)
 
     def merge(self, method="merge", message=None):
         commits, repo = self.commits, self.repo

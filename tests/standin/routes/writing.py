@@ -103,9 +103,7 @@ def create_review(repo, number):
 @routes.put(f"{REPOSITORY}/pulls/<int:number>/reviews/<int:review_id>")
 @needs("pull_requests", "write")
 def update_review(repo, number, review_id):
-    review = found(
-        next((item for item in found(repo.pulls.get(number)).reviews if item["id"] == review_id), None)
-    )
+    review = found(next((item for item in found(repo.pulls.get(number)).reviews if item["id"] == review_id), None))
     if review["user"]["login"] != f"{g.hub.slug}[bot]":
         invalid("the review is somebody else's")
     review["body"] = comment_body()

@@ -1,0 +1,108 @@
+"""Everything that the App writes to a repository, and the look-ups that make each write safe to repeat."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, Literal, NamedTuple
+
+from msgspec import convert
+
+from saywhy.github.app import App
+from saywhy.github.facts import CheckRun, Post
+from saywhy.github.repository import Repository
+from saywhy.markdown import UNPRINTABLE, shorten
+
+CHECK_NAME = "saywhy"
+STATUS_CONTEXT = "saywhy/commit"
+MAX_BODY_BYTES = 65_000
+"""A check's summary may have 65,535 bytes and a comment 65,536 characters; the rest is for our marker."""
+
+Conclusion = Literal["success", "neutral", "failure", "skipped"]
+
+_REVIEW_MARKER = "<!-- saywhy:review -->"
+
+
+class Button(NamedTuple):
+    identifier: str
+    label: str
+    description: str
+
+
+class Check(NamedTuple):
+    conclusion: Conclusion
+    title: str
+    summary: str
+    text: str = ""
+    buttons: tuple[Button, ...] = ()
+
+
+class Status(NamedTuple):
+    state: str
+    description: str
+
+
+class Publisher:
+    def __init__(self, app: App, repository: Repository, guard: Callable[[], None]) -> None:
+        """`guard` is called before each write, and stops it by raising."""
+        self._app = app
+        self._repository = repository
+        self._guard = guard
+
+    def check_runs(self, sha: str) -> list[CheckRun]:
+        """This App's runs on a commit, newest first."""
+        path = f"{self._repository.path}/commits/{sha}/check-runs"
+        pages = self._repository.client.pages(path, check_name=CHECK_NAME, filter="all")
+        runs = [run for page in pages for run in page.data["check_runs"] if self._is_ours(run.get("app") or {})]
+        return sorted(convert(runs, list[CheckRun]), key=lambda run: -run.id)
+
+    def check(self, sha: str, external_id: str, check: Check) -> None:
+        """Create the completed run, or bring the one that exists up to date."""
+        fields = {
+            "status": "completed",
+            "conclusion": check.conclusion,
+            "output": {"title": check.title, "summary": check.summary, "text": check.text},
+            "actions": [button._asdict() for button in check.buttons],
+        }
+        if run := next((run for run in self.check_runs(sha) if run.external_id == external_id), None):
+            self._write("PATCH", f"check-runs/{run.id}", fields)
+        else:
+            identity = {"name": CHECK_NAME, "head_sha": sha, "external_id": external_id}
+            self._write("POST", "check-runs", identity | fields)
+
+    def conclude_again(self, run: CheckRun) -> None:
+        self._write("PATCH", f"check-runs/{run.id}", {"conclusion": run.conclusion or "neutral"})
+
+    def status(self, sha: str, status: Status) -> None:
+        line = UNPRINTABLE.sub("", " ".join(status.description.split()))
+        description = shorten("".join(char for char in line if char <= "\uffff"), 140)  # GitHub refuses emoji
+        fields = {"state": status.state, "description": description, "context": STATUS_CONTEXT}
+        self._write("POST", f"statuses/{sha}", fields)
+
+    def find_review(self, number: int) -> Post | None:
+        return next(self._own_posts(f"pulls/{number}/reviews", _REVIEW_MARKER), None)
+
+    def create_review(self, number: int, body: str) -> None:
+        """The one write that cannot be undone: GitHub neither deletes nor dismisses a comment review."""
+        self._write("POST", f"pulls/{number}/reviews", {"event": "COMMENT", "body": f"{_REVIEW_MARKER}\n{body}"})
+
+    def edit_review(self, number: int, review: Post, body: str) -> None:
+        if (marked := f"{_REVIEW_MARKER}\n{body}") != review.body:
+            self._write("PUT", f"pulls/{number}/reviews/{review.id}", {"body": marked})
+
+    def reply(self, number: int, key: str, body: str) -> None:
+        """Comment on a pull request, once for each key."""
+        path, marker = f"issues/{number}/comments", f"<!-- saywhy:reply {key} -->"
+        if not any(self._own_posts(path, marker)):
+            self._write("POST", path, {"body": f"{marker}\n{body}"})
+
+    def _own_posts(self, path: str, marker: str) -> Iterator[Post]:
+        for item in self._repository.client.items(f"{self._repository.path}/{path}"):
+            post = convert(item, Post)
+            # Anyone can copy the marker.
+            if (post.body or "").startswith(marker) and post.user and post.user.login == self._app.login:
+                yield post
+
+    def _is_ours(self, app: dict[str, Any]) -> bool:
+        return self._app.id in (str(app.get("id")), app.get("client_id"))
+
+    def _write(self, method: str, path: str, body: dict[str, Any]) -> None:
+        self._guard()
+        self._repository.client.request(method, f"{self._repository.path}/{path}", body=body)

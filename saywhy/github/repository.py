@@ -1,0 +1,147 @@
+"""Everything that the App reads from one repository. Each method says what it costs, where that is not one call."""
+
+import base64
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+from urllib.parse import quote
+
+from msgspec import convert
+
+from saywhy.commit import Commit
+from saywhy.evidence import FileChange
+from saywhy.github.client import PAGE_SIZE, Client
+from saywhy.github.errors import NotFound, Refused
+from saywhy.github.facts import Comparison, Issue, Pull, commit_from, file_from
+
+MAX_COMMITS = 5000
+"""In one pull request or push."""
+LISTED_COMMITS = 250
+"""GitHub lists no more of a pull request's commits, however they are paged."""
+LISTED_FILES = 300
+
+
+class TooManyCommits(Refused):
+    def __init__(self, count: int) -> None:
+        super().__init__(f"{count:,} commits are over the limit of {MAX_COMMITS:,}")
+
+
+class Repository:
+    def __init__(self, client: Client, name: str) -> None:
+        self.client = client
+        self.name = name
+
+    @property
+    def owner(self) -> str:
+        return self.name.partition("/")[0]
+
+    @property
+    def path(self) -> str:
+        return f"/repos/{quote(self.name)}"
+
+    def pull(self, number: int, repository_id: int) -> Pull:
+        """Also learns the repository's present name, so that no later call is redirected."""
+        pull = convert(self.client.get(f"{self.path}/pulls/{number}"), Pull)
+        if pull.base.repo and pull.base.repo.id != repository_id:  # another repository has taken the name
+            pull = convert(self.client.get(f"/repositories/{repository_id}/pulls/{number}"), Pull)
+        if pull.base.repo:
+            self.name = pull.base.repo.full_name
+        return pull
+
+    def pull_commits(self, pull: Pull) -> list[Commit]:
+        """Oldest first, and the first LISTED_COMMITS at most. One call per hundred."""
+        return [commit_from(item) for item in self.client.items(f"{self.path}/pulls/{pull.number}/commits")]
+
+    def compare(self, base: str, head: str) -> Comparison:
+        """`git log base..head`. One call per hundred commits."""
+        pages = self.client.pages(f"{self.path}/compare/{quote(base)}...{quote(head)}")
+        first = next(pages).data
+        total, files = first["total_commits"], first.get("files", ())
+        if total > MAX_COMMITS:
+            raise TooManyCommits(total)
+        commits = [commit_from(item) for item in first["commits"]]
+        commits += [commit_from(item) for page in pages for item in page.data["commits"]]
+        if len(commits) < total:
+            raise Refused(f"GitHub listed {len(commits):,} of {total:,} commits")
+        paths = {file[key] for file in files for key in ("filename", "previous_filename") if file.get(key)}
+        return Comparison(commits, frozenset(paths) if 0 < len(files) < LISTED_FILES else None)
+
+    def latest_commits(self, ref: str) -> list[Commit]:
+        """The last hundred, oldest first."""
+        items = self.client.get(f"{self.path}/commits", sha=ref, per_page=PAGE_SIZE)
+        return [commit_from(item) for item in reversed(items)]
+
+    def commit_files(self, sha: str) -> tuple[FileChange, ...]:
+        """Every changed file, or none where they do not fit one answer."""
+        reply = self.client.request("GET", f"{self.path}/commits/{quote(sha)}")
+        return () if reply.next_page else tuple(map(file_from, reply.data.get("files", ())))
+
+    def pull_files(self, pull: Pull) -> tuple[FileChange, ...]:
+        """Every changed file, or none where there are over LISTED_FILES. One call per hundred."""
+        if pull.changed_files > LISTED_FILES:
+            return ()
+        return tuple(map(file_from, self.client.items(f"{self.path}/pulls/{pull.number}/files")))
+
+    def file(self, path: str, limit: int) -> bytes | None:
+        """A file of the default branch. Of one that is over the limit, one byte more than the limit."""
+        try:
+            data = self.client.get(f"{self.path}/contents/{quote(path)}")
+        except NotFound:
+            return None
+        if not isinstance(data, dict) or data.get("type") != "file":
+            return None
+        if data.get("encoding") == "none":  # over a megabyte, so GitHub sent no content
+            return b" " * (limit + 1)
+        return base64.b64decode(data["content"])[: limit + 1]
+
+    def issue(self, number: int) -> Issue | None:
+        data = self._if_allowed(f"issues/{number}")
+        return convert(data, Issue) if data and "pull_request" not in data else None
+
+    def pulls_from(self, branch: str) -> list[Pull]:
+        """The open pull requests whose head is this branch."""
+        return convert(self._if_allowed("pulls", head=f"{self.owner}:{branch}") or [], list[Pull])
+
+    def pulls_with(self, sha: str) -> list[Pull]:
+        """The pull request that brought a commit to the default branch, or those that hold it."""
+        return convert(self._if_allowed(f"commits/{quote(sha)}/pulls") or [], list[Pull])
+
+    def open_pulls(self) -> Iterator[Pull]:
+        """The 300 most recently active. One call per hundred."""
+        items = self.client.items(f"{self.path}/pulls", sort="updated", direction="desc")
+        return (convert(item, Pull) for item in islice(items, 300))
+
+    def merged_pulls(self, branch: str) -> list[Pull]:
+        """Some that were merged into a branch lately, newest first."""
+        items = self._if_allowed("pulls", state="closed", base=branch, sort="updated", direction="desc")
+        merged = [pull for pull in convert(items or [], list[Pull]) if pull.merged_at]
+        return sorted(merged, key=lambda pull: pull.merged_at or "", reverse=True)
+
+    def merge_methods(self, branch: str) -> frozenset[str]:
+        """Those of merge, rebase and squash that the branch's rulesets leave."""
+        methods = {"merge", "rebase", "squash"}
+        for rule in self._if_allowed(f"rules/branches/{quote(branch)}", per_page=PAGE_SIZE) or ():
+            parameters = rule.get("parameters") or {}
+            if queued := parameters.get("merge_method"):  # a merge queue leaves nobody a choice
+                return frozenset({queued.lower()})
+            methods &= set(parameters.get("allowed_merge_methods") or methods)
+            if rule["type"] == "required_linear_history":
+                methods.discard("merge")
+        return frozenset(methods)
+
+    def is_protected(self, branch: str) -> bool:
+        return bool((self._if_allowed(f"branches/{quote(branch)}") or {}).get("protected"))
+
+    def can_write(self, login: str) -> bool:
+        try:
+            data = self.client.get(f"{self.path}/collaborators/{quote(login, safe='')}/permission")
+        except NotFound:
+            return False
+        return data["permission"] in ("admin", "write")
+
+    def _if_allowed(self, path: str, **query: Any) -> Any:
+        """For what a check can do without: a plan, an Enterprise Server or a permission may lack it."""
+        try:
+            return self.client.get(f"{self.path}/{path}", **query)
+        except Refused:
+            return None

@@ -1,0 +1,92 @@
+"""What maintainers decided about the messages of a pull request, and the labels that this teaches."""
+
+from collections.abc import Collection, Sequence
+from typing import Literal, NamedTuple
+
+from sqlalchemy import Connection, Engine, delete, insert, select
+
+from saywhy.jobs import Job
+from saywhy.message import parse
+from saywhy.store.database import upsert
+from saywhy.store.schema import decisions, labels
+from saywhy.store.verdicts import digest
+
+Kind = Literal["accept", "reject", "override"]
+MARKS = frozenset({"what", "why"})
+
+
+class Decision(NamedTuple):
+    key: str
+    """The digest of a message, or what `head_key` or `title_key` gives."""
+    kind: Kind
+    by: str
+    at: float
+    marks: frozenset[str] = frozenset()
+    """The marks that an accept grants or a reject denies. Each becomes a label."""
+    message: str = ""
+    """Needed only to record marks."""
+
+
+def head_key(sha: str) -> str:
+    """For overriding a check that could not be made."""
+    return f"head:{sha}"
+
+
+def title_key(message: str) -> str:
+    """For knowing a predicted squash message again, once GitHub has written its body in its own way."""
+    return f"title:{digest(parse(message).subject)}"
+
+
+def current(database: Engine, repository_id: int, number: int) -> dict[str, Decision]:
+    """The latest decision on each key."""
+    query = select(decisions).filter_by(repository_id=repository_id, number=number)
+    with database.connect() as connection:
+        rows = connection.execute(query.order_by(decisions.c.decided_at, decisions.c.id))
+        return {
+            row.digest: Decision(row.digest, row.decision, row.decided_by, row.decided_at, frozenset(row.marks.split()))
+            for row in rows
+        }
+
+
+def decided(database: Engine, repository_id: int, keys: Collection[str]) -> set[str]:
+    """Those of the keys that were decided on in any pull request."""
+    query = select(decisions.c.digest).filter_by(repository_id=repository_id).where(decisions.c.digest.in_(keys))
+    with database.connect() as connection:
+        return set(connection.execute(query).scalars())
+
+
+def is_recorded(database: Engine, repository_id: int, number: int, source: str) -> bool:
+    query = select(decisions.c.id).filter_by(repository_id=repository_id, number=number, source=source)
+    with database.connect() as connection:
+        return connection.execute(query).first() is not None
+
+
+def record(database: Engine, job: Job, number: int, source: str, new: Sequence[Decision]) -> None:
+    earlier = current(database, job.repository_id, number)
+    place = {"installation_id": job.installation_id, "repository_id": job.repository_id, "number": number}
+    with database.begin() as connection:
+        for decision in new:
+            connection.execute(
+                insert(decisions).values(
+                    **place,
+                    digest=decision.key,
+                    decision=decision.kind,
+                    marks=" ".join(sorted(decision.marks)),
+                    decided_by=decision.by,
+                    decided_at=decision.at,
+                    source=source,
+                )
+            )
+            is_late = decision.key in earlier and earlier[decision.key].at > decision.at
+            if decision.kind != "override" and not is_late:
+                _teach(connection, job.installation_id, decision)
+
+
+def _teach(connection: Connection, installation_id: int, decision: Decision) -> None:
+    value = decision.kind == "accept"
+    own = {"installation_id": installation_id, "digest": decision.key, "origin": "maintainer"}
+    # A reject takes back what an accept taught, even if it names no mark.
+    connection.execute(delete(labels).filter_by(**own, value=not value))
+    for mark in sorted(decision.marks):
+        row = {**own, "message": decision.message, "mark": mark, "value": value, "created_at": decision.at}
+        connection.execute(upsert(connection, labels).values(row).on_conflict_do_nothing())  # an admin's stands

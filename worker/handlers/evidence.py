@@ -1,0 +1,89 @@
+"""Fetch what a suggestion is made from. The judge asks only about flagged commits, so a clean check pays nothing."""
+
+import functools
+import re
+
+from saywhy.commit import Commit
+from saywhy.evidence import DESCRIPTION, Evidence, FileChange, Source
+from saywhy.github.errors import Refused
+from saywhy.github.facts import Pull
+from saywhy.github.repository import Repository
+from worker.handlers.work import DAY, Work
+
+MAX_DIFFS = 50
+MAX_ISSUES = 5
+MAX_TEXT_LENGTH = 20_000
+MAX_PATCH_LENGTH = 20_000
+
+_TEMPLATES = [
+    folder + name
+    for folder in (".github/", "", "docs/")
+    for name in ("pull_request_template.md", "PULL_REQUEST_TEMPLATE.md")
+]
+_CLOSES = re.compile(
+    r"(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s{1,3}"
+    r"(?:(?P<short>[\w.-]{1,40}/[\w.-]{1,100})?#|GH-|https?://[^/\s]{1,100}/(?P<long>[\w.-]{1,40}/[\w.-]{1,100})/issues/)"
+    r"(?P<number>[0-9]{1,9})\b"
+)
+
+
+class Gatherer:
+    """Without a pull request, the evidence is the diff alone."""
+
+    def __init__(self, work: Work, pull: Pull | None = None, *, sole: bool = True) -> None:
+        self._work = work
+        self._pull = pull
+        self._sole = sole
+        self._diffs = 0
+        self._issues: dict[int, Source | None] = {}
+
+    @property
+    def unread_diffs(self) -> int:
+        return max(0, self._diffs - MAX_DIFFS)
+
+    def __call__(self, commit: Commit) -> Evidence:
+        files = tuple(file._replace(patch=file.patch[:MAX_PATCH_LENGTH]) for file in self._files(commit))
+        if self._pull is None:
+            return Evidence(files=files)
+        description = (self._pull.body or "").strip()[:MAX_TEXT_LENGTH]
+        sources = [Source(DESCRIPTION, description)] if description else []
+        sources += self._closed_issues(f"{commit.message[:MAX_TEXT_LENGTH]}\n{description}")
+        return Evidence(self._pull.title, tuple(sources), files, self._template if description else "", self._sole)
+
+    def _files(self, commit: Commit) -> tuple[FileChange, ...]:
+        self._diffs += 1
+        repository = self._work.repository
+        try:
+            if commit.sha is None:
+                return repository.pull_files(self._pull) if self._pull else ()
+            return repository.commit_files(commit.sha) if self._diffs <= MAX_DIFFS else ()
+        except Refused:  # a diff that is too large for GitHub to make
+            return ()
+
+    def _closed_issues(self, text: str) -> list[Source]:
+        """Of this repository only: the token may read others that the pull request's readers may not."""
+        own = self._work.repository.name.lower()
+        matches = (m for m in _CLOSES.finditer(text) if (m["short"] or m["long"] or own).lower() == own)
+        numbers = dict.fromkeys(int(match["number"]) for match in matches)
+        for number in numbers:
+            if number not in self._issues and len(self._issues) < MAX_ISSUES:
+                issue = self._work.repository.issue(number)
+                words = f"{issue.title}\n\n{issue.body or ''}"[:MAX_TEXT_LENGTH] if issue else ""
+                self._issues[number] = Source(f"issue #{number}", words) if words else None
+        return [source for number in numbers if (source := self._issues.get(number))]
+
+    @functools.cached_property
+    def _template(self) -> str:
+        for repository in self._work.with_organisation():
+            fetch = functools.partial(_template_of, repository)
+            if text := self._work.cached(f"template:{repository.name.lower()}", str, DAY, fetch):
+                return text
+        return ""
+
+
+def _template_of(repository: Repository) -> str:
+    try:
+        found = next(filter(None, (repository.file(path, MAX_TEXT_LENGTH) for path in _TEMPLATES)), b"")
+    except Refused:
+        return ""
+    return found.decode("utf-8-sig", "replace")

@@ -1,0 +1,85 @@
+"""Find a repository's config: on its default branch, which no pull request can change, else its organisation's."""
+
+from functools import partial
+from typing import NamedTuple
+
+from saywhy.config import CONFIG_PATHS, Config
+from saywhy.config_file import MAX_CONFIG_BYTES, parse_config
+from saywhy.errors import ConfigError
+from saywhy.github.errors import Refused, Unavailable
+from saywhy.github.facts import Pull
+from saywhy.github.repository import Repository
+from worker.handlers.work import DAY, HOUR, Work
+from worker.result import Policy
+
+CACHE_SECONDS = HOUR
+"""Matters only when a push was never delivered: one that changes the file clears the cache."""
+
+
+class _File(NamedTuple):
+    path: str = ""
+    """Empty when there is none."""
+    data: bytes = b""
+
+
+def load(work: Work) -> Policy:
+    policy = _find(work)
+    if work.recall(_mode_key(work), bool) != policy.enforces:
+        work.remember(_mode_key(work), policy.enforces, 365 * DAY)
+    return policy
+
+
+def best_known(work: Work) -> Policy:
+    """For reporting a failure. A repository that enforces must not pass because its config cannot be read."""
+    try:
+        return load(work)._replace(error=None)
+    except (Refused, Unavailable):
+        return Policy(Config(mode="enforce" if work.recall(_mode_key(work), bool) else "advise"), "not read")
+
+
+def forget(work: Work, *, organisation_too: bool = False) -> None:
+    for repository in work.with_organisation()[: 2 if organisation_too else 1]:
+        work.forget(_key(repository))
+
+
+def ignored_in(config: Config, pull: Pull) -> str | None:
+    # A stranger may call a fork's branch anything, so its name excuses nothing.
+    for branch in [pull.base.ref] if pull.is_from_fork else [pull.base.ref, pull.head.ref]:
+        if config.ignore.ignores_branch(branch):
+            return f"the branch {branch}"
+    labels = (label.name for label in pull.labels if config.ignore.ignores_labels([label.name]))
+    return next((f"the label {name}" for name in labels), None)
+
+
+def _find(work: Work) -> Policy:
+    for repository in work.with_organisation():
+        is_own = repository.name == work.repository.name
+        file = work.cached(_key(repository), _File, CACHE_SECONDS, partial(_fetch, repository, is_own))
+        if not file.path:
+            continue
+        source = file.path if is_own else f"{repository.name}:{file.path}"
+        try:
+            return Policy(parse_config(file.data, source), source)
+        except ConfigError as error:
+            # A slip in the file must not switch enforcement off.
+            return Policy(Config(mode="enforce" if error.enforcing else "advise"), source, str(error))
+    return Policy(Config())
+
+
+def _fetch(repository: Repository, is_own: bool) -> _File:
+    for path in CONFIG_PATHS:
+        try:
+            if (data := repository.file(path, MAX_CONFIG_BYTES)) is not None:
+                return _File(path, data)
+        except Refused:
+            if is_own:
+                raise
+    return _File()
+
+
+def _key(repository: Repository) -> str:
+    return f"config:{repository.name.lower()}"
+
+
+def _mode_key(work: Work) -> str:
+    return f"enforces:{work.job.repository_id}"

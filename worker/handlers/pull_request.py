@@ -1,0 +1,153 @@
+"""Bring a pull request's check, review and statuses up to date. No other job writes them while it is open."""
+
+import logging
+from contextlib import suppress
+
+from saywhy.commit import Commit
+from saywhy.github.errors import GitHubError, Refused, Unavailable
+from saywhy.github.facts import Pull
+from saywhy.github.repository import LISTED_COMMITS, MAX_COMMITS, TooManyCommits
+from saywhy.jobs import PullRequest, RetryLater
+from saywhy.landing import own_commits, squash_commit
+from saywhy.store import verdicts
+from saywhy.verdict import Stage
+from worker.handlers import landings, policies, statuses
+from worker.handlers.evidence import Gatherer
+from worker.handlers.judging import judged, with_decisions
+from worker.handlers.work import DAY, Work
+from worker.reports.check import check
+from worker.reports.review import review
+from worker.result import Result
+
+log = logging.getLogger(__name__)
+
+_SETTLING_SECONDS = 5
+
+
+def handle(work: Work, payload: PullRequest) -> None:
+    landings.remember_settings(work, payload.merge_settings)
+    pull = work.pull(payload.number)
+    if not pull.is_open:
+        return
+    result, setback = _assess(work, pull)
+    result = _publish_check(work, pull.number, result)
+    # The verdict is out. Whatever GitHub refuses now, such as a review of a locked conversation, leaves it so.
+    try:
+        _publish_review(work, pull, result)
+    except Refused as error:
+        log.warning("The review was refused: %s", error)
+    try:
+        statuses.follow_check(work, result, pull.number)
+    except Refused as error:
+        log.warning("A status was refused: %s", error)
+    if setback:
+        raise setback
+
+
+def give_up(work: Work, payload: PullRequest, reason: str) -> None:
+    if checked_for(work, payload.number) == work.job.delivery_id:
+        return  # only the review or a status failed
+    head = payload.head_sha
+    try:
+        pull = work.pull(payload.number)
+        if not pull.is_open:
+            return
+        head = pull.head.sha
+    except (Refused, Unavailable):
+        if head is None:
+            raise
+    result = _publish_check(work, payload.number, Result(policies.best_known(work), head, problem=reason))
+    with suppress(Refused, Unavailable):
+        statuses.follow_check(work, result, payload.number)
+
+
+def checked_for(work: Work, number: int) -> str | None:
+    """The delivery for which the check was last published; None if its verdicts are not stored."""
+    return work.recall(_checked_key(work, number), str)
+
+
+def _assess(work: Work, pull: Pull) -> tuple[Result, Unavailable | None]:
+    """The result so far, and the passing failure, if any, that kept it from being whole."""
+    try:
+        policy = policies.load(work)
+    except Refused as error:
+        return Result(policies.best_known(work), pull.head.sha, problem=f"The config could not be read. {error}"), None
+    result = Result(policy, pull.head.sha, problem=policy.error)
+    if policy.error:
+        return result, None
+    result = result._replace(ignored=policies.ignored_in(policy.config, pull))
+    commits, failure = _read_commits(work, pull)
+    result = result._replace(commits=tuple(commits))
+    if result.ignored:
+        return result, None
+    if failure:
+        read = f"Only {len(commits):,} of {pull.commits:,} commits were checked." if commits else ""
+        result = result._replace(problem=f"{read or 'The commits could not be read.'} {failure}")
+    if commits:
+        result = _judge(work, pull, result)
+    return result, failure if isinstance(failure, Unavailable) else None
+
+
+def _read_commits(work: Work, pull: Pull) -> tuple[list[Commit], GitHubError | None]:
+    if pull.commits > MAX_COMMITS:
+        return [], TooManyCommits(pull.commits)
+    failure: GitHubError | None = None
+    if pull.commits > LISTED_COMMITS:
+        try:
+            return work.repository.compare(pull.base.sha, pull.head.sha).commits, None
+        except (Refused, Unavailable) as error:
+            failure = error
+    try:
+        commits = work.repository.pull_commits(pull)
+    except Refused as error:
+        return [], error
+    is_whole = len(commits) >= pull.commits and (not commits or any(c.sha == pull.head.sha for c in commits))
+    if not (is_whole or failure):
+        raise RetryLater("GitHub's list of the commits does not match the pull request's head yet")
+    return commits, failure
+
+
+def _judge(work: Work, pull: Pull, result: Result) -> Result:
+    landing = landings.landing(work, result.policy.config, pull.base.ref)
+    commits = list(result.commits)
+    if landing.squash:
+        commits = [squash_commit(landing, landings.proposal(pull), commits)]
+    evidence = Gatherer(work, pull, sole=len(own_commits(commits)) == 1)
+    stage: Stage = "draft" if pull.draft else "landing"
+    return judged(work, result._replace(landing=landing), commits, evidence, stage, suggest=True)
+
+
+def _publish_check(work: Work, number: int, result: Result) -> Result:
+    result = with_decisions(work, result, number, result.head)
+    work.publisher.check(result.head, str(number), check(result))
+    verdicts.record(work.database, work.job, [entry.verdict for entry in result.entries], result.model)
+    work.remember(_checked_key(work, number), work.job.delivery_id, work.context.settings.retention_days * DAY)
+    return result
+
+
+def _publish_review(work: Work, pull: Pull, result: Result) -> None:
+    if result.problem and not result.worth_a_review:
+        return  # nothing is known to be mended
+    if existing := work.publisher.find_review(pull.number):
+        work.publisher.edit_review(pull.number, existing, review(result))
+    elif result.worth_a_review and not pull.draft:
+        _create_review(work, pull.number, review(result))
+
+
+def _create_review(work: Work, number: int, body: str) -> None:
+    """A request that got no answer may still be on its way, so no other is sent until it must have ended."""
+    key = f"reviewing:{work.job.repository_id}:{number}"
+    if work.recall(key, bool):
+        raise RetryLater("an earlier request to create the review may yet succeed", _SETTLING_SECONDS, counts=False)
+    work.context.guard()
+    work.remember(key, True, work.repository.client.timeout + _SETTLING_SECONDS)
+    try:
+        work.publisher.create_review(number, body)
+    except GitHubError as error:
+        if error.status is not None:
+            work.forget(key)
+        raise
+
+
+def _checked_key(work: Work, number: int) -> str:
+    return f"checked:{work.job.repository_id}:{number}"

@@ -1,0 +1,41 @@
+"""Find what a re-run is about, and have it checked afresh."""
+
+from saywhy.github.facts import Pull
+from saywhy.jobs import PullRequest, Rerun
+from worker.handlers import landings, merge_group, policies
+from worker.handlers.work import Work
+from worker.reports.check import superseded
+
+
+def handle(work: Work, rerun: Rerun) -> None:
+    sha = rerun.head_sha
+    runs = {run.external_id or "": run for run in reversed(work.publisher.check_runs(sha))}
+    names = [rerun.external_id] if rerun.external_id else [*runs, *map(str, rerun.numbers)]
+    if not names:  # a fork's pull request whose check was never made: the event names nothing
+        names = [str(pull.number) for pull in work.repository.open_pulls() if pull.head.sha == sha]
+    for name in dict.fromkeys(names):
+        if group := merge_group.group_of(sha, name):
+            policies.forget(work, organisation_too=True)
+            work.follow_with(group)
+        elif name.isdecimal():
+            pull = work.pull(int(name))
+            if pull.head.sha != sha:
+                work.publisher.check(sha, name, superseded())
+            elif not pull.is_open and name in runs:
+                work.publisher.conclude_again(runs[name])
+            check_afresh(work, pull)
+
+
+def give_up(work: Work, rerun: Rerun, reason: str) -> None:
+    """The pull request's own job can do without the look-ups, and reports its own failure."""
+    name = rerun.external_id or ""
+    if group := merge_group.group_of(rerun.head_sha, name):
+        work.follow_with(group)
+    for number in [int(name)] if name.isdecimal() else rerun.numbers:
+        work.follow_with(PullRequest(number, rerun.head_sha))
+
+
+def check_afresh(work: Work, pull: Pull) -> None:
+    policies.forget(work, organisation_too=True)
+    landings.forget(work, pull.base.ref)
+    work.follow_with(PullRequest(pull.number, pull.head.sha))

@@ -1,0 +1,64 @@
+"""One job's ways to GitHub and to the database."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import msgspec
+
+from saywhy.credentials import load_credentials
+from saywhy.errors import SaywhyError
+from saywhy.github.app import shared_app
+from saywhy.github.facts import Pull
+from saywhy.github.publisher import Publisher
+from saywhy.github.repository import Repository
+from saywhy.jobs import Job, Payload
+from saywhy.store import cache
+from worker.context import Context
+
+T = TypeVar("T")
+
+HOUR = 3600
+DAY = 24 * HOUR
+
+
+class Work:
+    def __init__(self, job: Job, context: Context) -> None:
+        credentials = load_credentials(context.settings)
+        if not (credentials.app_id and credentials.private_key):
+            raise SaywhyError("the worker has no App credentials: set SAYWHY_APP_ID and SAYWHY_PRIVATE_KEY_FILE")
+        app = shared_app(context.settings.github_api_url, credentials.app_id, credentials.private_key)
+        self.job = job
+        self.context = context
+        self.database = context.database
+        self.repository = Repository(app.installation(job.installation_id), job.repository)
+        self.publisher = Publisher(app, self.repository, context.guard)
+
+    def pull(self, number: int) -> Pull:
+        return self.repository.pull(number, self.job.repository_id)
+
+    def with_organisation(self) -> list[Repository]:
+        """The repository, then the one that holds its owner's defaults."""
+        names = dict.fromkeys([self.repository.name, f"{self.repository.owner}/.github"])
+        return [Repository(self.repository.client, name) for name in names]
+
+    def follow_with(self, payload: Payload) -> None:
+        self.context.enqueue(self.job.then(payload))
+
+    def recall(self, key: str, kind: type[T]) -> T | None:
+        text = cache.get(self.database, self.job.installation_id, key)
+        try:
+            return None if text is None else msgspec.json.decode(text, type=kind)
+        except msgspec.ValidationError:  # written by another version
+            return None
+
+    def remember(self, key: str, value: object, seconds: float) -> None:
+        cache.put(self.database, self.job.installation_id, key, msgspec.json.encode(value).decode(), seconds)
+
+    def forget(self, key: str) -> None:
+        cache.drop(self.database, self.job.installation_id, key)
+
+    def cached(self, key: str, kind: type[T], seconds: float, fetch: Callable[[], T]) -> T:
+        if (value := self.recall(key, kind)) is None:
+            value = fetch()
+            self.remember(key, value, seconds)
+        return value

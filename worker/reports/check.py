@@ -1,0 +1,132 @@
+"""The check run: a title, a table of commits, the suggestions, and what was assumed."""
+
+from saywhy.github.publisher import Button, Check
+from saywhy.landing import Basis, Landing, SquashMessage
+from saywhy.markdown import cell, code, fence, plain, shorten
+from worker.reports.wording import advice, count, decided, fitted, paragraphs, section, short, subject
+from worker.result import Entry, Result
+
+MAX_ROWS = 250
+MAX_SECTIONS = 30
+
+RERUN = Button("rerun", "Re-run", "Check the commit messages again")
+OVERRIDE = Button("override", "Override", "Let these messages pass as they are")
+
+_BASES: dict[Basis, str] = {
+    "config": "the config says so",
+    "settings": "going by the repository's merge settings",
+    "rulesets": "going by the branch's rulesets",
+    "history": "going by how recent pull requests landed",
+    "nothing": "nothing shows that this repository squashes",
+}
+_BODIES: dict[SquashMessage, str] = {
+    "pr-body": "the description as its body",
+    "commit-messages": "the commit messages as its body",
+    "blank": "no body",
+}
+
+
+def check(result: Result, *, can_override: bool = True) -> Check:
+    stands = bool(result.flagged) or result.is_incomplete
+    buttons = (RERUN, OVERRIDE) if stands and can_override else (RERUN,)
+    summary = fitted(lambda rows: _summary(result, rows, can_override), MAX_ROWS)
+    text = fitted(lambda most: paragraphs(*map(section, result.flagged[:most])), MAX_SECTIONS)
+    return Check(result.conclusion, _title(result), summary, text, buttons)
+
+
+def superseded() -> Check:
+    summary = "This commit is no longer the head of its pull request. The verdict is on the newest commit."
+    return Check("neutral", "Superseded by a newer commit", summary)
+
+
+def _title(result: Result) -> str:
+    judged = [entry for entry in result.entries if not entry.is_skipped]
+    is_squash = bool(result.landing and result.landing.squash)
+    if result.ignored:
+        return "Skipped by the config"
+    if result.problem:
+        what = "every commit message" if result.entries else "the commit messages"
+        title = "Could not check: the config is not valid" if result.policy.error else f"Could not check {what}"
+        return f"{title} (overridden)" if result.waiver else title
+    if not judged:
+        return "Nothing to check"
+    one = "The squash message" if is_squash else "The commit message"
+    if flagged := result.flagged:
+        wish = "could be tidier" if all(entry.is_of_form for entry in flagged) else "could say more"
+        if result.policy.enforces:
+            wish = "needs work" if len(flagged) == 1 else "need work"
+        return f"{one} {wish}" if len(judged) == 1 else f"{len(flagged):,} of {len(judged):,} commit messages {wish}"
+    passed = f"{one} passes" if len(judged) == 1 else f"All {len(judged):,} commit messages pass"
+    waived = sum(entry.verdict.outcome == "flagged" for entry in judged)
+    return f"{passed} ({waived:,} by a maintainer's decision)" if waived else passed
+
+
+def _summary(result: Result, rows: int, can_override: bool) -> str:
+    unread = result.unread_diffs and f"The diffs of {count(result.unread_diffs, 'flagged commit')} were not read."
+    return paragraphs(
+        result.ignored and f"The config ignores {plain(result.ignored)}.",
+        _problem(result, can_override),
+        _table(result.entries, rows),
+        unread or None,
+        result.landing and _assumption(result.landing),
+        _settings(result),
+    )
+
+
+def _problem(result: Result, can_override: bool) -> str | None:
+    if not result.problem:
+        return None
+    if result.policy.error:
+        cause = paragraphs("The config could not be used:", fence(shorten(result.policy.error, 5000)))
+        remedy = "Mend it on the default branch, then press **Re-run**."
+    else:
+        cause, remedy = plain(result.problem, 1000), "Press **Re-run** to try again."
+    if result.waiver:
+        return paragraphs(cause, f"{plain(decided(result.waiver))}.")
+    return paragraphs(cause, remedy + (" A maintainer can press **Override** instead." if can_override else ""))
+
+
+def _table(entries: tuple[Entry, ...], rows: int) -> str | None:
+    if not entries:
+        return None
+    by_need = sorted(range(len(entries)), key=lambda index: not entries[index].is_flagged)
+    lines = [_row(entries[index]) for index in sorted(by_need[:rows])]
+    table = "\n".join(["| | Commit | Subject | Verdict |", "|---|---|---|---|", *lines])
+    if not (hidden := [entries[index] for index in by_need[rows:]]):
+        return table
+    flagged = sum(entry.is_flagged for entry in hidden)
+    return paragraphs(table, f"Checked but not listed: {count(len(hidden), 'commit')}, {flagged:,} flagged.")
+
+
+def _row(entry: Entry) -> str:
+    note = entry.verdict.note
+    if entry.is_flagged:
+        icon, words = "✏️", " ".join(advice(entry))
+    elif entry.decision and entry.verdict.outcome == "flagged":
+        icon, words = "✅", decided(entry.decision)
+    elif entry.is_skipped:
+        icon, words = "➖", f"Skipped: {note}"
+    else:
+        icon, words = "✅", f"Passes: {note}" if note else "Passes"
+    return f"| {icon} | {short(entry.sha) if entry.sha else 'squash'} | {cell(subject(entry), 80)} | {plain(words)} |"
+
+
+def _assumption(landing: Landing) -> str:
+    basis = _BASES[landing.basis]
+    if not landing.squash:
+        return f"Assumed that each commit lands with its own message: {basis}."
+    title = "the title" if landing.always_title else "the title (or the only commit's subject)"
+    return (
+        f"Assumed a squash merge: {basis}. Only the squash message was judged, "
+        f"with {title} as its subject and {_BODIES[landing.message]}."
+    )
+
+
+def _settings(result: Result) -> str:
+    config, source = result.policy.config, result.policy.source
+    parts = [f"Config: {code(source) if source else 'the defaults'}", f"mode {code(config.mode)}"]
+    if not result.problem or result.entries:
+        parts.append(f"strictness {code(config.strictness)}")
+    if result.model:
+        parts.append(f"model {code(result.model)}")
+    return " · ".join(parts)

@@ -1,0 +1,116 @@
+"""The one review: what each message lacks, a better one, and how to apply it."""
+
+from saywhy.landing import Landing
+from saywhy.markdown import code, fence
+from saywhy.message import parse
+from worker.reports.rewording import Rewording, script
+from worker.reports.wording import (
+    advice_list,
+    count,
+    fitted,
+    paragraphs,
+    section,
+    subject,
+    suggested_text,
+    suggestion_lead,
+)
+from worker.result import Entry, Result
+
+MAX_SECTIONS = 10
+
+
+def review(result: Result) -> str:
+    if not result.worth_a_review:
+        return _all_mended(result)
+    return fitted(lambda most: _review(result, result.worth_a_review[:most]), MAX_SECTIONS)
+
+
+def _all_mended(result: Result) -> str:
+    if result.ignored:
+        return "Nothing to do here: the config leaves this pull request out."
+    if result.flagged:
+        return "✅ The messages now say enough. Thank you! A note on their form is in the `saywhy` check."
+    if any(entry.verdict.outcome == "flagged" for entry in result.entries):
+        return "✅ Nothing left to do: a maintainer let the remaining messages pass."
+    return "✅ The commit messages look good now. Thank you!"
+
+
+def _review(result: Result, shown: list[Entry]) -> str:
+    rest = len(result.flagged) - len(shown)
+    if result.landing and shown and shown[0].sha is None:
+        body = _squash_section(shown[0], result.landing)
+    else:
+        body = paragraphs(*map(section, shown), _commands(result, shown))
+    return paragraphs(
+        _opening(result),
+        body,
+        f"The `saywhy` check has notes on {count(rest, 'more message')}." if rest else None,
+        "<sub>Think this is wrong? A maintainer can comment `/saywhy accept`. This review updates itself.</sub>",
+    )
+
+
+def _opening(result: Result) -> str:
+    number, judged = len(result.worth_a_review), sum(not entry.is_skipped for entry in result.entries)
+    if result.landing and result.landing.squash:
+        which = "The message that this pull request will be squashed into"
+    elif judged == 1:
+        which = "This commit message"
+    else:
+        which = f"{number:,} of {judged:,} commit messages"
+    if result.policy.enforces:
+        return f"**{which} {'needs' if number == 1 else 'need'} a little work** before the check can pass."
+    return f"**{which} could tell a later reader more.** This is advice; it does not block the merge."
+
+
+def _commands(result: Result, shown: list[Entry]) -> str | None:
+    rewordings = [
+        Rewording(entry.sha, text, entry.verdict.suggestion.has_gap)
+        for entry in shown
+        if entry.sha and entry.verdict.suggestion and (text := suggested_text(entry))
+    ]
+    if not rewordings:
+        return None
+    has_merges = any((commit.parents or 0) > 1 for commit in result.commits)
+    editor = " Your editor opens where there is a question to answer." * any(item.edit for item in rewordings)
+    return paragraphs(
+        f"<details><summary>Apply {'this suggestion' if len(rewordings) == 1 else 'these suggestions'}</summary>",
+        f"On the pull request's branch, in bash, zsh or Git Bash. Only messages change.{editor}",
+        fence(script(result.head, rewordings, has_merges=has_merges), "sh"),
+        "Then run `git push --force-with-lease`.",
+        "</details>",
+    )
+
+
+def _squash_section(entry: Entry, landing: Landing) -> str:
+    heading = f"#### {code(subject(entry), 100)}"
+    if (text := suggested_text(entry)) is None:
+        return paragraphs(heading, advice_list(entry), _where_to_edit(landing, True))
+    before, after = parse(entry.verdict.commit.message), parse(text)
+    description = paragraphs(after.body_text, after.trailer_text)
+    is_body_new = description != paragraphs(before.body_text, before.trailer_text)
+    return paragraphs(
+        heading,
+        advice_list(entry),
+        suggestion_lead(entry),
+        "**Title**" + (" (as it is)" if after.subject == before.subject else ""),
+        fence(after.subject),
+        paragraphs("**Description**", fence(description)) if is_body_new and description else None,
+        _where_to_edit(landing, is_body_new),
+    )
+
+
+def _where_to_edit(landing: Landing, is_body_new: bool) -> str:
+    if not is_body_new:
+        return "Edit the pull request's title; the commits can stay as they are."
+    if landing.message == "pr-body":
+        return "Edit the pull request's title and description; the commits can stay as they are."
+    if landing.message == "blank":
+        return (
+            "Only the title lands here by default. Put the reason, or the issue's number, in the title; "
+            "or whoever merges can paste the description into the merge box."
+        )
+    return (
+        "The title lands with the commits' messages under it, not with the pull request's description. "
+        "Add what is new to any one commit's message (`git commit --amend`), "
+        "or whoever merges can paste it into the merge box."
+    )

@@ -1,0 +1,92 @@
+"""What a check found, with maintainers' decisions applied. Checks, reviews and statuses all render this."""
+
+from typing import NamedTuple
+
+from saywhy.commit import Commit
+from saywhy.config import Config
+from saywhy.github.publisher import Conclusion
+from saywhy.landing import Landing
+from saywhy.store.decisions import Decision
+from saywhy.verdict import Verdict
+
+
+class Policy(NamedTuple):
+    config: Config
+    source: str | None = None
+    """The file that it came from; None for the defaults."""
+    error: str | None = None
+    """Why that file could not be used. `config` then holds only its mode."""
+
+    @property
+    def enforces(self) -> bool:
+        return self.config.mode == "enforce"
+
+
+class Entry(NamedTuple):
+    verdict: Verdict
+    decision: Decision | None = None
+
+    @property
+    def sha(self) -> str | None:
+        """None for a predicted squash message."""
+        return self.verdict.commit.sha
+
+    @property
+    def rejection(self) -> Decision | None:
+        return self.decision if self.decision and self.decision.kind == "reject" else None
+
+    @property
+    def is_flagged(self) -> bool:
+        return self.decision.kind == "reject" if self.decision else self.verdict.outcome == "flagged"
+
+    @property
+    def is_skipped(self) -> bool:
+        return self.verdict.outcome == "skipped" and not self.decision
+
+    @property
+    def rules(self) -> list[str]:
+        """The rules that it breaks, in the judge's or the maintainer's eyes."""
+        named = sorted(self.rejection.marks) if self.rejection else []
+        return list(dict.fromkeys([*named, *(finding.rule for finding in self.verdict.findings)]))
+
+    @property
+    def is_of_form(self) -> bool:
+        return not self.rejection and all(finding.of_form for finding in self.verdict.findings)
+
+
+class Result(NamedTuple):
+    policy: Policy
+    head: str
+    entries: tuple[Entry, ...] = ()
+    """Oldest first."""
+    commits: tuple[Commit, ...] = ()
+    """All that were read, also those that a squash throws away."""
+    landing: Landing | None = None
+    model: str | None = None
+    ignored: str | None = None
+    """What the config ignores here, such as "the label wip"."""
+    problem: str | None = None
+    """Why not everything could be checked."""
+    waiver: Decision | None = None
+    """A maintainer's override of that problem."""
+    unread_diffs: int = 0
+
+    @property
+    def flagged(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.is_flagged]
+
+    @property
+    def worth_a_review(self) -> list[Entry]:
+        return [entry for entry in self.flagged if self.policy.enforces or not entry.is_of_form]
+
+    @property
+    def is_incomplete(self) -> bool:
+        return bool(self.problem and not self.waiver)
+
+    @property
+    def conclusion(self) -> Conclusion:
+        if self.ignored:
+            return "skipped"
+        if self.flagged or self.is_incomplete:
+            return "failure" if self.policy.enforces else "neutral"
+        return "neutral" if self.problem else "success"
