@@ -19,7 +19,7 @@ MAX_STATUSES = 20
 
 def most_wanted(entries: Sequence[Entry]) -> list[Entry]:
     """Flagged commits first, then the newest."""
-    return sorted(entries[::-1], key=lambda entry: not entry.is_flagged)[:MAX_STATUSES]
+    return sorted(entries, key=lambda entry: entry.is_flagged)[::-1][:MAX_STATUSES]
 
 
 def post(work: Work, wanted: Mapping[str, Status], known: Mapping[str, Posted], number: int | None = None) -> None:
