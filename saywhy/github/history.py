@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 from saywhy.commit import Commit
 from saywhy.errors import SaywhyError
-from saywhy.git import is_bot
 from saywhy.github.client import PAGE_SIZE, Client, Reply
 from saywhy.github.errors import NotFound, RateLimited, Refused, Unavailable
+from saywhy.github.facts import commit_from
 
 RETRIES = 5
 _LONGEST_WAIT = 3600
@@ -105,13 +105,6 @@ def _reading() -> Iterator[None]:
     except Refused as error:
         reason = "missing" if isinstance(error, NotFound) else "empty" if error.status == 409 else "blocked"
         raise Unreadable(reason, str(error)) from None
-
-
-def commit_from(item: dict[str, Any]) -> Commit:
-    account, written = item["author"] or {}, item["commit"]["author"] or {}
-    author, email = account.get("login") or written.get("name", ""), written.get("email", "")
-    bot = account.get("type") == "Bot" or is_bot(author, email)
-    return Commit(item["commit"]["message"], item["sha"], len(item["parents"]), author, email, bot)
 
 
 def _repositories(reply: Reply) -> list[Repository]:

@@ -79,16 +79,17 @@ class Collector:
         self._forks = forks
 
     def read_clone(self, folder: Path) -> None:
-        if not folder.is_dir():
-            raise SaywhyError(f"{folder} is not a folder")
         folder = folder.resolve()
-        with contextlib.chdir(folder):
+        with contextlib.ExitStack() as stack:
             try:
-                head = git.git("rev-list", "--ignore-missing", "--max-count=1", "HEAD", "--").strip()
-            except SaywhyError as error:
-                raise SaywhyError(f"{folder}: {error}") from None
+                stack.enter_context(contextlib.chdir(folder))
+                head = git.git("rev-list", "--ignore-missing", "--max-count=1", "HEAD", "--")
+            except (OSError, git.GitError) as error:  # `--clone ~/src/*` is bound to name a few such
+                self._count_once(f"missing {str(folder)!a}", "missing")
+                say(f"Skipped {folder}: {getattr(error, 'strerror', error)}")
+                return
             # Another HEAD or depth is another sequence of commits; what was seen before counts as duplicates.
-            place = self._collection.place(f"clone {folder} {head} {self._per_repo}")
+            place = self._collection.place(f"clone {str(folder)!a} {head} {self._per_repo}")
             if place.done:
                 return
             if head:
@@ -108,7 +109,8 @@ class Collector:
         try:
             self._read_pages(history, name if just_listed else history.confirm_name(name), place)
         except Unreadable as error:
-            if self._count_once(f"{error.reason} {key}", error.reason) and not just_listed:
+            self._count_once(f"{error.reason} {key}", error.reason)
+            if not just_listed:
                 say(f"Skipped {name}: {error}")
         except Unavailable as error:
             # An outage must stop the run, but one broken repository must not stop every run.
@@ -150,7 +152,7 @@ class Collector:
     def _add(self, name: str, commits: list[Commit], place: Place) -> Place:
         after = self._collection.add(name, commits, place, self._room())
         counts = self._collection.counts
-        self._progress.show(counts[KEPT], f"{counts[KEPT]:,} messages, {counts[_READ]:,} repositories, now {name}")
+        self._progress.show(counts[KEPT], f"{counts[KEPT]:,} messages, now {name}")
         if after.position < place.position + len(commits):
             raise _Enough
         return after
@@ -189,8 +191,10 @@ def _clone_name() -> str:
 
 
 def _finish(collection: Collection, out: Path) -> None:
-    collection.export()
     counts = collection.counts
+    if not counts[KEPT]:
+        raise SaywhyError(f"found no messages, so {out} was not written")
+    collection.export()
     print(f"{out}: {counts[KEPT]:,} messages; repositories read: {counts[_READ]:,}")
     for title, names in (("Commits dropped", _DROPPED), ("Repositories skipped", _SKIPPED)):
         if parts := [f"{counts[name]:,} {name}" for name in names if counts[name]]:

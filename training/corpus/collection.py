@@ -1,6 +1,7 @@
 """What `collect` has gathered. A page's messages, its counts and the place after it are saved as one."""
 
 import hashlib
+import re
 import sqlite3
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 from saywhy.commit import Commit
 from saywhy.errors import SaywhyError
+from saywhy.git import is_bot
 from training.corpus.records import Record, fingerprint, write_records
 from training.corpus.scrub import scrub
 from training.corpus.state import open_state
@@ -17,6 +19,8 @@ from training.corpus.state import open_state
 MAX_MESSAGE_CHARS = 100_000
 KEPT = "messages"
 
+# Many bots commit under an ordinary account. A corpus can afford to lose a person who is named like one.
+_BOT_NAME = re.compile(r"(?:^|[\s._-])bot$|^(?:dependabot|greenkeeper|renovate|github[ -]actions?)\b", re.I)
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS messages (fingerprint BLOB NOT NULL UNIQUE, repo TEXT, sha TEXT, message TEXT);
 CREATE TABLE IF NOT EXISTS places (source TEXT PRIMARY KEY, head TEXT, position INTEGER, done INTEGER);
@@ -84,7 +88,7 @@ class Collection:
     def _take(self, repo: str, commit: Commit) -> str:
         if (commit.parents or 0) > 1:
             return "merges"
-        if commit.bot:
+        if commit.bot or is_bot(commit.author, commit.email) or _BOT_NAME.search(commit.author):
             return "by bots"
         if len(commit.message) > MAX_MESSAGE_CHARS:
             return "too long"

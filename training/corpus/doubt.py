@@ -18,9 +18,9 @@ def add_doubt_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--pool",
         type=positive,
-        default=3000,
+        default=1000,
         metavar="N",
-        help="how many unlabelled messages, drawn at random, the model looks through (3000)",
+        help="how many unlabelled messages, drawn at random, the model looks through (1000)",
     )
     add_model(parser)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 class Level(NamedTuple):
     meaning: str
-    examples: tuple[str, ...]
+    example: str = ""
 
 
 class Question(NamedTuple):
@@ -26,32 +26,31 @@ QUESTIONS = (
         "what",
         "Could you say what this commit changes?",
         (
-            Level("No clue at all", ("stuff", "oops", "Apply feedback")),
-            Level("A place with no action, or an action with no place", ("Edit main.go", "Tidy up")),
-            Level("The kind of change and its object, loosely", ("Rework the scheduler", "v2.1.0")),
-            Level("One definite thing, and what was done to it", ("Gzip rotated access logs",)),
+            Level("No clue at all", "Apply feedback"),
+            Level("Only a place, or only an action", "Edit main.go"),
+            Level("The kind of change and its object, loosely", "Rework the scheduler"),
+            Level("One definite thing, and what was done to it", "Gzip rotated access logs"),
         ),
     ),
     Question(
         "why",
         "Does it tell you the problem, the purpose or the effect?",
         (
-            Level("No reason; a link or an issue number is not one", ("Add a CSV view (#52)",)),
-            Level("A hint, a circular reason, or just more on what and how", ("Fix the sort order",)),
-            Level("A short but real reason, or the fault's symptom", ("Fix hang on a closed pipe",)),
-            Level("A reason spelt out: what was wrong, or what is gained", ("Pool sockets: we ran out at noon",)),
+            Level("No reason; a link or issue number is none", "Add a CSV view, see #52"),
+            Level("A hint, a circle, or more of what and how", "Fix the sort order"),
+            Level("A short but real reason, or a symptom", "Fix hang on a closed pipe"),
+            Level("Spelt out: what was wrong, or is gained", "Pool sockets; we ran out"),
         ),
     ),
     Question(
         "routine",
         "Is all of it housekeeping that needs no reason?",
         (
-            Level("No, only in part, or too vague to know", ("Repair the flaky test", "Tidy up")),
+            Level("No, only in part, or too vague to know", "Repair the flaky test"),
             Level(
                 "Yes: wording, spelling or docs; formatting or lint; a version, release or changelog; "
                 "dependencies; translations; dead code or dead links; licence years or credits; "
-                "generated files; new tests; a first commit",
-                (),
+                "generated files; new tests; a first commit"
             ),
         ),
     ),
@@ -59,6 +58,7 @@ QUESTIONS = (
 
 HARD_CASES = (
     '"Because" and "so that" count only if the words after them tell you something.',
+    'Terse housekeeping such as "v2.1.0" or "Correct a typo" gets 2 for what; "Tidy up" gets 1.',
     "A revert has the what of the subject it quotes, and a why only if it adds a reason for reverting.",
     "A symptom with no change named gets 1 or 2 for what, and 2 for why.",
     "Mending tests, changing CI, silencing compiler warnings, renaming, and a release that lists its "
@@ -70,7 +70,7 @@ HARD_CASES = (
 def describe(question: Question) -> list[str]:
     """One line for each value, highest first."""
     return [
-        f"{value}  {level.meaning}" + "".join(f"  “{example}”" for example in level.examples)
+        f"{value}  {level.meaning:<45}{level.example and f'“{level.example}”'}"
         for value, level in reversed(list(enumerate(question.levels)))
     ]
 

@@ -30,7 +30,8 @@ def test_a_clone_loses_bots_merges_duplicates_and_names(corpus, repository):
     repo.commit("Fix  it")
     repo.git("switch", "-q", "main")
     repo.commit("Bump x", author="renovate[bot]")
-    repo.commit("")
+    repo.commit("Release 2", author="semantic-release-bot")
+    repo.commit("", author="Talbot")
     repo.git("merge", "-q", "topic", "-m", "Bring in the topic")
     repo.commit("Fix it")
     repository("new")
@@ -39,7 +40,7 @@ def test_a_clone_loses_bots_merges_duplicates_and_names(corpus, repository):
     scrubbed = "Añadir caché\n\nThanks @user.\n\nSigned-off-by: A. Developer <dev@example.com>"
     assert next(read_records(OUT)) == Record(scrubbed, "acme/work", first)
     assert len(messages()) == 2
-    assert "1 merges, 1 by bots, 1 duplicates, 1 blank" in printed
+    assert "1 merges, 2 by bots, 1 duplicates, 1 blank" in printed
     assert "skipped: 1 empty" in printed
     assert corpus("collect", "--clone", "work", "new", "--out", OUT) == printed
 
@@ -163,7 +164,7 @@ def test_a_file_that_holds_other_work_is_never_replaced(corpus, repository):
 def test_mistakes_get_a_clear_answer(corpus):
     Path("plain").mkdir()
     assert "name a source" in corpus("collect", "--out", OUT, status=2)
-    assert "absent is not a folder" in corpus("collect", "--clone", "absent", "--out", OUT, status=2)
+    assert "absent: No such file" in corpus("collect", "--clone", "absent", "--out", OUT, status=2)
     assert "git repository" in corpus("collect", "--clone", "plain", "--out", OUT, status=2)
     with open_collection(Path(OUT)):
         assert "another saywhy" in corpus("collect", "--clone", "plain", "--out", OUT, status=2)

@@ -102,6 +102,13 @@ def test_the_most_doubtful_come_first():
     assert [record.message for record in ranked] == ["torn", "half", "sure", "unread"]
 
 
+def test_the_shipped_model_picks_unlabelled_messages_for_a_sheet(corpus):
+    texts = ["wip", "Simplify the date handling for clarity", "Fix the parser", "."]
+    write_records("in.jsonl", [*map(Record, texts), Record("Tidy login", what=1, why=0, routine=0)])
+    corpus("export", "in.jsonl", "--doubtful", "2", "--out", "sheet.csv")
+    assert {record.message for record in read_records("sheet.csv")} == set(texts[1:3])
+
+
 def test_the_pool_is_drawn_from_the_whole_file():
     drawn = [int(record.message) for record in sample((Record(str(n)) for n in range(1000)), 100)]
     assert len(set(drawn)) == 100
