@@ -4,7 +4,7 @@ from prompt_toolkit import Application
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-from prompt_toolkit.layout import ConditionalContainer, FormattedTextControl, HSplit, Layout, Window
+from prompt_toolkit.layout import ConditionalContainer, Dimension, FormattedTextControl, HSplit, Layout, Window
 from wcwidth import wrap
 
 from saywhy.cli.report import inert
@@ -20,7 +20,9 @@ class Screen:
         self._session = session
         self._top = 0
         self._rubric_open = False
-        self._page = Window(FormattedTextControl(self._page_text), always_hide_cursor=True)
+        self._page = Window(
+            FormattedTextControl(self._page_text), height=Dimension(preferred=1), always_hide_cursor=True
+        )
         asking = Condition(lambda: session.current is not None and not self._rubric_open)
         rows = [
             Window(FormattedTextControl(self._title), height=1, style="reverse"),
