@@ -1,0 +1,165 @@
+"""The degradation test: what a model loses as its training set shrinks. Each run is saved as it ends."""
+
+import gc
+import hashlib
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from statistics import mean, stdev
+from typing import TYPE_CHECKING, NamedTuple
+
+import msgspec
+import numpy as np
+
+from saywhy.classifier.runtime import calibrated
+from saywhy.errors import SaywhyError
+from training import metrics
+from training.data_sets import with_copies
+from training.evaluation.report import losses
+from training.examples import Examples
+
+if TYPE_CHECKING:
+    from training.job import Job
+
+RESULTS = "degradation.json"
+FORMAT = 1
+MOST_VALIDATION_EXAMPLES = 1000
+"""A test of learning from little data should not stop early on the advice of much."""
+
+log = logging.getLogger(__name__)
+
+
+class Outcome(msgspec.Struct):
+    loss: float
+    accuracy: float
+    macro_f1: float
+
+
+class Trial(msgspec.Struct):
+    examples: int
+    seed: int
+    seconds: float
+    outcome: Outcome | None
+    """None if the run failed."""
+
+
+class Series(msgspec.Struct):
+    settings: str
+    """A digest of the data and the options that its trials share."""
+    trials: list[Trial] = []
+
+
+class Results(msgspec.Struct):
+    test: str
+    """A digest of the examples that every series is scored on."""
+    series: dict[str, Series] = {}
+    format: int = FORMAT
+
+
+class Row(NamedTuple):
+    """The means over the runs of one size that did not fail; None if all did."""
+
+    model: str
+    examples: int
+    runs: int
+    failed: int
+    loss: float | None = None
+    accuracy: float | None = None
+    deviation: float | None = None
+    """The standard deviation of the accuracy."""
+    macro_f1: float | None = None
+    degradation: float | None = None
+    """The accuracy lost, as a share of that at the largest size."""
+
+
+class Study:
+    """The results in one folder: any number of models, on one test set."""
+
+    def __init__(self, folder: Path, test: Examples) -> None:
+        self.path, self.test = folder / RESULTS, test
+        self.digest = hashlib.sha256(repr(test.texts).encode() + test.targets.tobytes()).hexdigest()[:16]
+        self._save(self._load())
+
+    def run(self, job: "Job", settings: str, sizes: Sequence[int], runs: int, copies: int) -> None:
+        """Make the runs that the folder lacks, a seed at a time, so that an early stop leaves every size some."""
+        name = f"{job.name}, --augment {copies}" if copies else job.name
+        series = self._load().series.get(name, Series(settings))
+        if series.settings != settings:
+            raise SaywhyError(f"{self.path} has runs of {name} with other data or options; give another --out")
+        job = replace(job, validation=job.validation.split(MOST_VALIDATION_EXAMPLES, job.run.seed)[0])
+        for seed in range(job.run.seed, job.run.seed + runs):
+            for size in sizes:
+                if not any((trial.examples, trial.seed) == (size, seed) for trial in series.trials):
+                    log.info("%s on %s examples, seed %d", name, f"{size:,}", seed)
+                    series.trials.append(self._trial(job, size, seed, copies))
+                    results = self._load()
+                    results.series[name] = series
+                    self._save(results)
+
+    def rows(self) -> list[Row]:
+        return [row for name, series in self._load().series.items() for row in summary(name, series.trials)]
+
+    def _trial(self, job: "Job", size: int, seed: int, copies: int) -> Trial:
+        from training.fitting import TrainingFailed
+        from training.trainer import train
+
+        started = time.monotonic()
+        sample = with_copies(job.training.split(size, seed)[0], copies, seed)
+        try:
+            model, _ = train(replace(job, training=sample, run=replace(job.run, seed=seed)))
+        except TrainingFailed as failure:
+            log.warning("%s", failure)
+            outcome = None
+        else:
+            outcome = self._outcome(calibrated(model.logits(self.test.texts), [(1.0, 0.0)] * len(model.outputs)))
+        # Keras models and their traced graphs refer to each other, and are large.
+        gc.collect()
+        return Trial(size, seed, round(time.monotonic() - started, 1), outcome)
+
+    def _outcome(self, probabilities: np.typing.NDArray[np.float64]) -> Outcome:
+        known = metrics.answerable(self.test)
+        answers = metrics.answers(probabilities, self.test.outputs)
+        figures = metrics.figures(metrics.truths(self.test)[known], answers[known])
+        return Outcome(float(np.nanmean(losses(self.test, probabilities))), figures["accuracy"], figures["macro_f1"])
+
+    def _load(self) -> Results:
+        if not self.path.exists():
+            return Results(self.digest)
+        try:
+            results = msgspec.json.decode(self.path.read_bytes(), type=Results)
+        except msgspec.DecodeError as error:
+            raise SaywhyError(f"{self.path} is damaged: {error}") from None
+        if results.format > FORMAT:
+            raise SaywhyError(f"{self.path} was written by a later version of saywhy; upgrade it")
+        if results.test != self.digest:
+            raise SaywhyError(f"{self.path} has runs that were scored on other examples; give another --out")
+        return results
+
+    def _save(self, results: Results) -> None:
+        partial = self.path.with_suffix(".partial")
+        partial.write_bytes(msgspec.json.format(msgspec.json.encode(results)))
+        partial.replace(self.path)
+
+
+def summary(name: str, trials: Sequence[Trial]) -> list[Row]:
+    by_size = defaultdict(list)
+    for trial in sorted(trials, key=lambda trial: -trial.examples):
+        by_size[trial.examples].append(trial.outcome)
+    rows: list[Row] = []
+    for size, tried in by_size.items():
+        outcomes = [outcome for outcome in tried if outcome]
+        row = Row(name, size, len(tried), len(tried) - len(outcomes))
+        if accuracies := [outcome.accuracy for outcome in outcomes]:
+            full = rows[0].accuracy if rows else None
+            row = row._replace(
+                loss=mean(outcome.loss for outcome in outcomes),
+                accuracy=mean(accuracies),
+                deviation=stdev(accuracies) if len(accuracies) > 1 else None,
+                macro_f1=mean(outcome.macro_f1 for outcome in outcomes),
+                degradation=1 - mean(accuracies) / full if full else None,
+            )
+        rows.append(row)
+    return rows
