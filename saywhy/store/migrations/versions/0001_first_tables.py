@@ -9,6 +9,12 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "activations",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("model", sa.String(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_activations")),
+    )
+    op.create_table(
         "cache",
         sa.Column("installation_id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("key", sa.String(), nullable=False),
@@ -45,8 +51,8 @@ def upgrade() -> None:
         "installations",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("account", sa.String(), server_default="", nullable=False),
-        sa.Column("suspended", sa.Boolean(), server_default=sa.text("0"), nullable=False),
-        sa.Column("shares_corrections", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("suspended", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("shares_corrections", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("removed_at", sa.Double(), nullable=True),
         sa.Column("served_at", sa.Double(), server_default="0", nullable=False),
         sa.Column("paused_until", sa.Double(), server_default="0", nullable=False),
@@ -64,7 +70,7 @@ def upgrade() -> None:
         sa.Column("state", sa.String(), nullable=False),
         sa.Column("due_at", sa.Double(), nullable=True),
         sa.Column("lease", sa.String(), nullable=True),
-        sa.Column("again", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("again", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("attempts", sa.Integer(), server_default="0", nullable=False),
         sa.Column("crashes", sa.Integer(), server_default="0", nullable=False),
         sa.Column("error", sa.Text(), nullable=True),
@@ -89,6 +95,43 @@ def upgrade() -> None:
         sa.UniqueConstraint("installation_id", "digest", "mark", name="uq_labels_mark"),
     )
     op.create_index("ix_labels_digest", "labels", ["digest"], unique=False)
+    op.create_table(
+        "model_parts",
+        sa.Column("model", sa.String(), nullable=False),
+        sa.Column("file", sa.String(), nullable=False),
+        sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("model", "file", "number", name=op.f("pk_model_parts")),
+    )
+    op.create_table(
+        "models",
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("checksum", sa.String(), nullable=False),
+        sa.Column("parent", sa.String(), nullable=True),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("measures", sa.JSON(), nullable=False),
+        sa.Column("available", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_models")),
+    )
+    op.create_table(
+        "retrains",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("origin", sa.String(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("under_way", sa.Boolean(), nullable=True),
+        sa.Column("lease_ends_at", sa.Double(), nullable=False),
+        sa.Column("labels", sa.Integer(), nullable=False),
+        sa.Column("stage", sa.String(), server_default="", nullable=False),
+        sa.Column("fraction", sa.Double(), server_default="0", nullable=False),
+        sa.Column("message", sa.Text(), server_default="", nullable=False),
+        sa.Column("model", sa.String(), nullable=True),
+        sa.Column("asked_at", sa.Double(), nullable=False),
+        sa.Column("finished_at", sa.Double(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_retrains")),
+        sa.UniqueConstraint("under_way", name="uq_retrains_under_way"),
+    )
     op.create_table(
         "statuses",
         sa.Column("repository_id", sa.BigInteger(), autoincrement=False, nullable=False),
