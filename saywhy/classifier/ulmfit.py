@@ -54,7 +54,8 @@ class DroppedEmbedding(keras.layers.Layer):  # type: ignore[misc]
         self.dropout = keras.layers.Dropout(rate, noise_shape=(None, 1))
 
     def call(self, token_ids: Tensor, training: bool = False) -> Tensor:
-        return ops.take(self.dropout(ops.convert_to_tensor(self.table), training=training), token_ids, axis=0)
+        table = self.dropout(ops.convert_to_tensor(self.table), training=training)
+        return ops.take(table, ops.cast(token_ids, "int32"), axis=0)
 
 
 class WeightDropLSTM(keras.layers.Layer):  # type: ignore[misc]
@@ -198,7 +199,7 @@ class Classifier(keras.Model):  # type: ignore[misc]
 
     def layer_groups(self) -> list[list[keras.Variable]]:
         """From the lowest to the highest."""
-        return [layer.weights for layer in (self.encoder.embedding, *self.encoder.lstms, self.head)]
+        return [self.encoder.embedding.weights, *(lstm.weights for lstm in self.encoder.lstms), self.head.weights]
 
 
 def build_network(outputs: int, dropout_scale: float, **shape: int) -> Classifier:

@@ -11,9 +11,7 @@ class KeywordScorer:
     def score(self, texts):
         self.batches.append(texts)
         return [
-            None
-            if "ᚠ" in text or not text
-            else Scores(0.9, 0.1 + 0.7 * ("crash" in text), 0.5 - 0.4 * ("Fix" in text))
+            None if "ᚠ" in text or not text else Scores(0.9, 0.1 + 0.7 * ("crash" in text), 0.5 - 0.4 * ("Fix" in text))
             for text in texts
         ]
 

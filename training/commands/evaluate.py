@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from saywhy.errors import SaywhyError
 from training.commands import train
-from training.corpus.records import SPLITS
+from training.corpus.records import SPLITS, read_records
 from training.extra import require_extra
 
 if TYPE_CHECKING:
@@ -106,18 +106,22 @@ def _degradation(args: argparse.Namespace) -> str:
 
 
 def _examples(paths: Sequence[str], outputs: Sequence[str], split: str | None, language: str | None) -> "Examples":
-    from training.data_sets import _read
     from training.examples import MARK_OUTPUTS, to_examples
 
-    records = _read(paths, language)
-    if split or len({record.split for record in records} - {None}) > 1:
-        split = split or "test"
-        records = [record for record in records if record.split == split]
-    if not len(examples := to_examples(records, outputs)):
+    parts = []
+    for path in paths:
+        records = list(read_records(path))
         wanted = "the marks `what` and `why`" if tuple(outputs) == MARK_OUTPUTS else "a `label`"
-        rows = f"record of the split {split}" if split else "record"
-        raise SaywhyError(f"no {rows} in {', '.join(paths)} has {wanted}, which this model answers")
-    return examples
+        if language:
+            records = [record for record in records if record.lang == language.lower()]
+            wanted = f"the `lang` {language} and {wanted}"
+        if split or len({record.split for record in records}) > 1:
+            records = [record for record in records if record.split == (split or "test")]
+            wanted = f"the `split` {split or 'test'} and {wanted}"
+        parts.append(to_examples(records, outputs))
+        if not len(parts[-1]):
+            raise SaywhyError(f"no record of {path} has {wanted}")
+    return sum(parts[1:], parts[0])
 
 
 def _point(text: str) -> tuple[int, float]:

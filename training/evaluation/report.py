@@ -41,7 +41,7 @@ class Mistake(NamedTuple):
     answer: str
     loss: float
     output: str
-    """The output that was most wrong."""
+    """The mark that was most wrong, or the class that was answered."""
     probability: float
     words: list[tuple[str, float]]
     """The words that moved that output most towards the wrong answer, and by how much, in log-odds."""
@@ -152,7 +152,7 @@ def _top_losses(
     classes = VERDICTS if examples.has_marks else examples.outputs
     mistakes = []
     for row in sorted(np.flatnonzero(wrong), key=lambda row: -loss[row])[:top]:
-        column, text = columns[row], examples.texts[row]
+        column, text = (columns if examples.has_marks else answer)[row], examples.texts[row]
         towards = -1 if examples.targets[row, column] >= 0.5 else 1
         # A confident probability hardly moves, whatever is left out; its log-odds do.
         slope = classifier.manifest.calibration[column][0]
