@@ -15,7 +15,7 @@ MAX_CHARACTERS = 3000
 _FENCES = ("```", "~~~")
 _FOOTER = re.compile(
     r"""\W{0,4}(?:Generated|Created|Made|Written|Co-authored|Sent)[ ](?:with|by|using|from)
-          [ ](?:\[[^\]]+\]\(\S+\)|(?:[A-Z][\w.]*:?[ ]?){1,3}(?:\(?https?://\S+)?)\W*
+          [ ](?:\[[^\]]+\]\(\S+\)|(?:[A-Z][\w.]*+:?[ ]?){1,3}(?:\(?https?://\S++)?)\W*
       | [A-Z][\w .-]{0,30}:[ ]*<?https?://\S+
       | [\w.-]+:[ ][^<>]{1,80}<\S+@\S+>
       | (?:R|CC|TBR|LGTM|BUG|MOE_MIGRATED_REVID)=.*
@@ -75,6 +75,7 @@ def _outside_fences(lines: list[str]) -> list[str]:
             kept.append(line)
         elif opened is None:
             opened = len(kept)
+            kept.append(line)
         else:
             del kept[opened:]
             opened = None

@@ -4,7 +4,7 @@ import logging
 import math
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -148,9 +148,10 @@ class _Loop(keras.callbacks.Callback):  # type: ignore[misc]
     def run_epoch(self, epoch: Sequence[Batch], validation: Sequence[Batch]) -> None:
         state, history = self.state, self.state.history
         self.per_epoch, self.timed_at = len(epoch), time.monotonic()
+        devices = self.network.distribute_strategy.num_replicas_in_sync
         if self.optimizer is None:
             self._compile()
-        steps = [_cut(batch, state.parts) for batch in epoch[state.batch :]]
+        steps = [_cut(batch, state.parts, devices) for batch in epoch[state.batch :]]
         self.ends_batch = [part is parts[-1] for parts in steps for part in parts]
         self.weights = [1 / len(parts) for parts in steps for _ in parts]
         if steps:
@@ -161,7 +162,7 @@ class _Loop(keras.callbacks.Callback):  # type: ignore[misc]
                 self.network.fit(data, shuffle=False, verbose=0, callbacks=[self])
         self._remember()
         if validation:
-            data = _dataset([part for batch in validation for part in _cut(batch, state.parts)])
+            data = _dataset([part for batch in validation for part in _cut(batch, state.parts, devices)])
             history.validation.append(float(self.network.evaluate(data, verbose=0, return_dict=True)["loss"]))
             if self.stage.patience and history.validation[-1] <= min(history.validation):
                 state.best = state.weights
@@ -231,20 +232,22 @@ def _assign(variables: Sequence[Any], values: Sequence[Any]) -> None:
             variable.assign(value)
 
 
-def _cut(batch: Batch, parts: int) -> list[Batch]:
-    count = len(batch[1])
-    size = math.ceil(count / parts)
-    spans = [slice(start, start + size) for start in range(0, count, size)]
+def _cut(batch: Batch, parts: int, devices: int) -> list[Batch]:
+    """Keras needs as many rows on each device, so a part that does not divide repeats a row or two."""
+    rows = np.arange(len(batch[1]))
+    spans = [np.resize(span, len(span) + -len(span) % devices) for span in np.array_split(rows, parts) if len(span)]
     return [keras.tree.map_structure(lambda array, span=span: array[span], batch) for span in spans]
 
 
 def _dataset(batches: Sequence[Batch]) -> Any:
-    def generate() -> Iterator[Batch]:
-        yield from batches
+    """Batches differ in shape, so they travel serialised. `from_generator` would slow the process's malloc."""
 
-    signature = keras.tree.map_structure(lambda array: tf.TensorSpec([None] * array.ndim, array.dtype), batches[0])
-    dataset = tf.data.Dataset.from_generator(generate, output_signature=signature)
-    return dataset.apply(tf.data.experimental.assert_cardinality(len(batches))).prefetch(2)
+    def parse(serialised: Any, like: Any) -> Any:
+        return tf.ensure_shape(tf.io.parse_tensor(serialised, like.dtype), [None] * like.ndim)
+
+    columns = keras.tree.map_structure(lambda *arrays: tf.stack(list(map(tf.io.serialize_tensor, arrays))), *batches)
+    dataset = tf.data.Dataset.from_tensor_slices(columns)
+    return dataset.map(lambda *batch: keras.tree.map_structure(parse, batch, batches[0])).prefetch(2)
 
 
 def _is_out_of_memory(error: Exception) -> bool:

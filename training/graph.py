@@ -16,6 +16,9 @@ OPSET = 17
 RUNTIME_DOMAIN = "com.microsoft"
 _IR_VERSION = 9
 _INT8_MAX = 127
+# Processors with AVX2 and no VNNI add two products of an activation and a weight in 16 bits. With weights
+# no larger than this the sum cannot overflow, so every processor gives the same answer.
+_KERNEL_MAX = 64
 
 
 class Graph:
@@ -57,7 +60,7 @@ class Graph:
     def dense(self, x: str, kernel: Any, bias: Any = None, *, inputs: int | None = None) -> str:
         """`x @ kernel + bias` in int8. `inputs` is the width of `x`, where the kernel's first axis is not."""
         matrix = kernel.numpy().reshape(inputs or kernel.shape[0], -1)
-        values, scales = self._int8(kernel, matrix, axis=0)
+        values, scales = self._int8(kernel, matrix, axis=0, largest=_KERNEL_MAX)
         step, zero = self.constant(np.float32(1 / _INT8_MAX)), self.constant(np.uint8(128))
         if x not in self._quantised:
             largest = self.op("ReduceMax", self.op("Abs", x), axes=[-1])
@@ -79,8 +82,8 @@ class Graph:
         opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION, producer_name="saywhy")
 
-    def _int8(self, variable: Any, values: Any, axis: int) -> tuple[str, str]:
-        scales = np.maximum(np.abs(values).max(axis, keepdims=axis != 0), 1e-12) / np.float32(_INT8_MAX)
+    def _int8(self, variable: Any, values: Any, axis: int, largest: int = _INT8_MAX) -> tuple[str, str]:
+        scales = np.maximum(np.abs(values).max(axis, keepdims=axis != 0), 1e-12) / np.float32(largest)
         name = self._name(variable)
         return self._store(name, np.rint(values / scales).astype(np.int8)), self._store(f"{name}/scale", scales)
 

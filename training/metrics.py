@@ -84,7 +84,9 @@ def flagged(
     rows = [Scores(*row) for row in probabilities.tolist()]
     what = np.array([lacks_what(scores, thresholds) for scores in rows], bool)
     why = np.array([lacks_why(scores, thresholds, strictness) for scores in rows], bool)
-    return what | (why & ~referring if strictness == "balanced" and referring is not None else why)
+    if strictness == "balanced" and referring is not None:
+        why &= ~referring
+    return what | why
 
 
 def groups(records: Sequence[Record], strictness: Strictness, referring: Flags) -> tuple[Flags, Flags]:

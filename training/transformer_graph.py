@@ -20,8 +20,7 @@ def pretrained_graph(model: KerasModel, graph: Graph) -> str:
     x = _embedded(graph, getattr(backbone, "embeddings", backbone))
     if segments := getattr(backbone, "segment_embedding", None):
         x = graph.op("Add", x, graph.op("Gather", graph.weight(segments.embeddings), graph.constant(0)))
-    norm = backbone.embeddings_layer_norm
-    x = graph.op("LayerNormalization", x, graph.weight(norm.gamma), graph.weight(norm.beta), epsilon=norm.epsilon)
+    x = _normalised(graph, x, backbone.embeddings_layer_norm)
     for block in backbone.transformer_layers:
         x = _block(graph, x, block)
     return _head(graph, x, model, model.architecture["pooling"])
@@ -45,18 +44,19 @@ def _block(graph: Graph, x: str, block: Any) -> str:
     query, key, value = (graph.dense(x, layer.kernel, layer.bias) for layer in projections)
     mixed = graph.op("MultiHeadAttention", query, key, value, num_heads=block.num_heads, domain=RUNTIME_DOMAIN)
     output = attention.output_dense
-    attended = graph.dense(mixed, output.kernel, inputs=output.kernel.shape[0] * output.kernel.shape[1])
-    x = _add_and_normalise(graph, attended, output.bias, x, block._self_attention_layer_norm)
+    attended = graph.dense(mixed, output.kernel, output.bias, inputs=output.kernel.shape[0] * output.kernel.shape[1])
+    x = _normalised(graph, graph.op("Add", attended, x), block._self_attention_layer_norm)
 
     up, down = block._feedforward_intermediate_dense, block._feedforward_output_dense
     kind, domain = _ACTIVATIONS[block.activation.__name__]
     hidden = graph.op(kind, graph.dense(x, up.kernel, up.bias), domain=domain)
-    return _add_and_normalise(graph, graph.dense(hidden, down.kernel), down.bias, x, block._feedforward_layer_norm)
+    return _normalised(
+        graph, graph.op("Add", graph.dense(hidden, down.kernel, down.bias), x), block._feedforward_layer_norm
+    )
 
 
-def _add_and_normalise(graph: Graph, x: str, bias: Any, skipped: str, norm: Any) -> str:
-    weights = map(graph.weight, (norm.gamma, norm.beta, bias))
-    return graph.op("SkipLayerNormalization", x, skipped, *weights, epsilon=norm.epsilon, domain=RUNTIME_DOMAIN)
+def _normalised(graph: Graph, x: str, norm: Any) -> str:
+    return graph.op("LayerNormalization", x, graph.weight(norm.gamma), graph.weight(norm.beta), epsilon=norm.epsilon)
 
 
 def _head(graph: Graph, x: str, model: KerasModel, pooling: str) -> str:

@@ -33,7 +33,9 @@ class KerasModel:
         logits = np.empty((len(rows), len(self.outputs)), np.float32)
         for start in range(0, len(rows), _BATCH):
             batch = order[start : start + _BATCH]
-            logits[batch] = self.network.predict_on_batch(padded([rows[index] for index in batch]))
+            answers = self.network.predict_on_batch(padded([rows[index] for index in batch]))
+            # On several devices, each of them answers for the whole batch.
+            logits[batch] = answers[: len(batch)]
         return logits
 
 

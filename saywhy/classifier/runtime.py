@@ -127,9 +127,8 @@ def _session(path: Path) -> Any:
     options = onnxruntime.SessionOptions()
     # A batch to a thread is faster than many threads to a batch, and leaves no pool that a fork would break.
     options.intra_op_num_threads = 1
-    # The graph was fused when it was written. Plans of memory for each shape of batch would only pile up.
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+    # The graph was fused when it was written; the runtime's own SkipLayerNormalization is slower.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    # A plan of memory for each shape of batch would only pile up.
     options.enable_mem_pattern = False
-    # Processors with AVX2 and no VNNI overflow in int8 products unless they are asked to take care.
-    options.add_session_config_entry("session.x64quantprecision", "1")
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])

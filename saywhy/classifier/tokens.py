@@ -26,7 +26,7 @@ class Tokens:
         return int(self._compiled.get_vocab_size())
 
     def whole(self, texts: Sequence[str]) -> list[list[int]]:
-        """Every token of each text. A literal `<s>` in a text stays text."""
+        """Every token of each text."""
         encodable = [text.encode(errors="replace").decode() for text in texts]
         encodings = self._compiled.encode_batch(encodable, encode_special_tokens=True, padding=None, truncation=None)
         return [encoding.ids for encoding in encodings]
