@@ -1,0 +1,70 @@
+"""Judge a history at every strictness, with one pass of the model and one look at each diff."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from datetime import date
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+import msgspec
+
+from saywhy import git
+from saywhy.commit import Commit
+from saywhy.config import Config
+from saywhy.git_diff import CommitDiffs
+from saywhy.judge import judge
+from saywhy.scoring import STRICTNESSES, Scorer, Scores, Strictness
+from saywhy.verdict import Verdict
+
+_BATCH = 256
+
+
+class Reading(NamedTuple):
+    verdicts: dict[Strictness, Verdict]
+    day: date | None
+    """When it was written, by its author's calendar; None where git cannot tell."""
+    paths: tuple[str, ...]
+
+
+class _Remembering:
+    """A scorer that reads no text twice: scores do not depend on the strictness, only their thresholds do."""
+
+    def __init__(self, scorer: Scorer) -> None:
+        self.name, self.thresholds = scorer.name, scorer.thresholds
+        self._scorer = scorer
+        self._known: dict[str, Scores | None] = {}
+
+    def score(self, texts: Sequence[str]) -> list[Scores | None]:
+        if new := [text for text in texts if text not in self._known]:
+            self._known.update(zip(new, self._scorer.score(new), strict=True))
+        return [self._known[text] for text in texts]
+
+
+def at_strictness(config: Config, strictness: Strictness) -> Config:
+    return msgspec.structs.replace(config, strictness=strictness)
+
+
+def survey(commits: Iterable[Commit], config: Config, scorer: Scorer | None) -> Iterator[Reading]:
+    remaining = iter(commits)
+    with closing(CommitDiffs(patches=False)) as diffs:
+        while batch := list(islice(remaining, _BATCH)):
+            evidence, remembering = cache(diffs), _Remembering(scorer) if scorer else None
+            columns = [
+                judge(batch, at_strictness(config, strictness), remembering, evidence=evidence, suggest=False)
+                for strictness in STRICTNESSES
+            ]
+            for commit, day, *verdicts in zip(batch, _days(batch), *columns, strict=True):
+                files = evidence(commit).files if verdicts[0].outcome != "skipped" else ()
+                yield Reading(dict(zip(STRICTNESSES, verdicts, strict=True)), day, tuple(file.path for file in files))
+
+
+def _days(commits: Sequence[Commit]) -> Iterator[date | None]:
+    shas = (str(commit.sha) for commit in commits)
+    for (text,) in git.log_fields(["%as"], "--no-walk=unsorted", "--no-show-signature", *shas):
+        try:
+            day = date.fromisoformat(text)
+        except ValueError:
+            day = None
+        # A clock that was never set, or set wildly, would stretch the chart over empty decades.
+        yield day if day and 1970 < day.year <= date.today().year + 1 else None

@@ -1,0 +1,39 @@
+from contextlib import closing
+from datetime import date
+
+from saywhy import git
+from saywhy.audit.survey import at_strictness, survey
+from saywhy.config import Config
+from saywhy.git_diff import CommitDiffs
+from saywhy.judge import judge
+from saywhy.scoring import STRICTNESSES
+
+
+class Counting:
+    def __init__(self, scorer):
+        self.name, self.thresholds, self.scorer, self.texts = scorer.name, scorer.thresholds, scorer, []
+
+    def score(self, texts):
+        self.texts += texts
+        return self.scorer.score(texts)
+
+
+def test_one_model_pass_gives_what_check_would_at_each_strictness(repository, scorer):
+    repository.commit("stuff", {"src/a.py": "1"})
+    repository.commit("Raise the upload timeout to 20 seconds", {"src/a.py": "2"})
+    repository.commit("Describe the upload timeout", {"docs/a.md": "1"})
+    commits, counting = list(git.read_commits(["HEAD"])), Counting(scorer)
+    readings = list(survey(commits, Config(), counting))
+    assert len(counting.texts) == 3
+    with closing(CommitDiffs()) as diffs:
+        for name in STRICTNESSES:
+            expected = judge(commits, at_strictness(Config(), name), scorer, evidence=diffs, suggest=False)
+            assert [reading.verdicts[name] for reading in readings] == expected
+
+
+def test_days_are_the_authors_and_absurd_ones_are_unknown(repository):
+    for when in ("2021-03-04T23:30:00-0800", "@1 +0000", "2099-01-01T00:00:00+0000"):
+        repository.commit("Add a part", {"größe/a b.py": when}, f"--date={when}")
+    readings = list(survey(git.read_commits(["HEAD"]), Config(), None))
+    assert [reading.day for reading in readings] == [date(2021, 3, 4), None, None]
+    assert [reading.paths for reading in readings[1:]] == [("größe/a b.py",)] * 2
