@@ -30,6 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     what.add_argument("--message", "-m", metavar="TEXT", help="one stored message")
     what.add_argument("--edit", type=Path, metavar="FILE", help="a commit-msg hook's file")
     what.add_argument("--jsonl", metavar="FILE|-", help='one object a line: "message", and optionally "description"')
+    what.add_argument("--event", type=Path, metavar="FILE", help="what a GitHub Actions event brings")
     parser.add_argument("--format", choices=("text", "json", "github"), default="text")
     parser.add_argument("--explain", action="store_true", help="show how much each word of one message counts")
     judging.add_judging_options(parser)
@@ -40,7 +41,7 @@ def run(args: argparse.Namespace) -> int:
     follows_mode = args.edit is not None or args.format == "github"
     enforcing = False
     try:
-        config, source = judging.load_config(args)
+        config, source = _config(args)
         enforcing = config.mode == "enforce"
         status = FLAGGED if _check(args, config, source) else 0
     except SaywhyError as error:
@@ -59,6 +60,14 @@ def run(args: argparse.Namespace) -> int:
     if status and args.edit:
         _keep_rejected(args.edit)
     return status
+
+
+def _config(args: argparse.Namespace) -> tuple[Config, str]:
+    if args.event:
+        from saywhy.cli import event
+
+        return event.load_config(args)
+    return judging.load_config(args)
 
 
 def _check(args: argparse.Namespace, config: Config, source: str) -> bool:
@@ -100,6 +109,10 @@ def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None) -
         yield from judging.judge_stream(
             commits, config, scorer, stage="editing", evidence=staged_evidence, reword=reword
         )
+    elif args.event:
+        from saywhy.cli import event
+
+        yield from event.verdicts(args.event, config, scorer, reword)
     elif args.jsonl:
         stream = inputs.read_jsonl(args.jsonl)
         yield from judging.judge_stream(stream, config, scorer, evidence=inputs.described_evidence, reword=reword)

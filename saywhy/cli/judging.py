@@ -62,14 +62,15 @@ def judge_stream(
     commits: Iterable[Commit], config: Config, scorer: Scorer | None, *, total: int | None = None, **options: Any
 ) -> Iterator[Verdict]:
     """`judge` for any number of commits, with a progress bar on a terminal when `total` is large."""
-    if total and total >= _LONG_RANGE and sys.stderr.isatty():
-        commits = _with_progress(commits, total)
-    remaining = iter(commits)
+    remaining = with_progress(commits, total)
     while batch := list(islice(remaining, BATCH)):
         yield from judge(batch, config, scorer, **options)
 
 
-def _with_progress(commits: Iterable[Commit], total: int) -> Iterator[Commit]:
+def with_progress(commits: Iterable[Commit], total: int | None) -> Iterator[Commit]:
+    if not (total and total >= _LONG_RANGE and sys.stderr.isatty()):
+        yield from commits
+        return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
