@@ -24,6 +24,9 @@ class Settings:
     retention_days: float
     lease_seconds: float
     job_seconds: float
+    retrain_days: float | None
+    """Between scheduled retrains; None for no schedule."""
+    retrain_minutes: float
     log_level: str
     environment: Mapping[str, str] = field(repr=False)
     """Every SAYWHY_* variable that is set. Secrets are read from it by `saywhy.credentials` alone."""
@@ -47,6 +50,8 @@ class Settings:
             retention_days=_positive(values, "SAYWHY_RETENTION_DAYS", 90),
             lease_seconds=_positive(values, "SAYWHY_LEASE_SECONDS", 20),
             job_seconds=_positive(values, "SAYWHY_JOB_SECONDS", 300),
+            retrain_days=_positive(values, "SAYWHY_RETRAIN_DAYS", 1) if "SAYWHY_RETRAIN_DAYS" in values else None,
+            retrain_minutes=_positive(values, "SAYWHY_RETRAIN_MINUTES", 60),
             log_level=log_level,
             environment=values,
         )

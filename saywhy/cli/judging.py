@@ -46,8 +46,17 @@ def load_scorer(args: argparse.Namespace) -> Scorer | None:
     if args.no_model:
         return None
     from saywhy import classifier
+    from saywhy.active import local_bundle
+    from saywhy.settings import Settings
 
-    return classifier.load_scorer(args.model)
+    settings = Settings.from_environment()
+    active = None if args.model else local_bundle(settings)
+    try:
+        return classifier.load_scorer(args.model or active, settings.device)
+    except SaywhyError as error:
+        if active and settings.device == "cpu":
+            raise SaywhyError(f"{error}. `saywhy model activate {active.name}` restores it.") from error
+        raise
 
 
 def read_file(path: Path, most: int) -> bytes:

@@ -1,0 +1,78 @@
+"""Move a bundle's files into the database, and out of it into this machine's data folder."""
+
+import fcntl
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+from sqlalchemy import Connection, Engine, insert, select
+
+from saywhy.active import FOLDER, bundle_folder
+from saywhy.classifier.bundle import FILES, verify
+from saywhy.errors import SaywhyError
+from saywhy.settings import Settings
+from saywhy.store.schema import model_parts, models
+
+_PART_BYTES = 2**20
+
+
+def pack(connection: Connection, name: str, folder: Path) -> None:
+    for file in FILES:
+        with (folder / file).open("rb") as stream:
+            for number, data in enumerate(iter(partial(stream.read, _PART_BYTES), b"")):
+                connection.execute(insert(model_parts), {"model": name, "file": file, "number": number, "data": data})
+
+
+def unpack(settings: Settings, database: Engine, name: str) -> Path:
+    """Fetch and verify the database's copy. It replaces this machine's, unless that is sound."""
+    folder = bundle_folder(settings, name)
+    with _locked(settings) as root:
+        draft = root / ".draft"
+        shutil.rmtree(draft, ignore_errors=True)
+        try:
+            draft.mkdir()
+            checksum = _fetch(database, name, draft)
+            if not _is_sound(draft, checksum):
+                raise SaywhyError(f"the model {name} is damaged in the database: its checksum does not match")
+            if not _is_sound(folder, checksum):
+                shutil.rmtree(folder, ignore_errors=True)
+                draft.rename(folder)
+        except OSError as error:
+            raise SaywhyError(f"cannot write the model {name} to {root}: {error.strerror}") from error
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+        _drop_pruned(settings, database)
+    return folder
+
+
+def _fetch(database: Engine, name: str, folder: Path) -> str | None:
+    """Write the files, a part at a time, and give the checksum that they should have."""
+    with database.connect() as connection:
+        for file in FILES:
+            query = select(model_parts.c.data).filter_by(model=name, file=file).order_by(model_parts.c.number)
+            with (folder / file).open("wb") as stream:
+                stream.writelines(connection.execute(query.execution_options(yield_per=4)).scalars())
+        return connection.execute(select(models.c.checksum).filter_by(name=name)).scalar()
+
+
+def _is_sound(folder: Path, checksum: str | None) -> bool:
+    try:
+        return verify(folder).checksum == checksum
+    except SaywhyError:
+        return False
+
+
+def _drop_pruned(settings: Settings, database: Engine) -> None:
+    with database.connect() as connection:
+        for name in connection.execute(select(models.c.name).filter_by(available=False)).scalars():
+            shutil.rmtree(bundle_folder(settings, name), ignore_errors=True)
+
+
+@contextmanager
+def _locked(settings: Settings) -> Iterator[Path]:
+    root = settings.private_dir(FOLDER)
+    with (root / ".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        yield root

@@ -1,0 +1,110 @@
+"""Labels on single marks of messages, and which of them the shared model may learn from."""
+
+import time
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple
+
+from sqlalchemy import ColumnElement, Engine, delete, func, select
+
+from saywhy.scoring import Scores
+from saywhy.store.database import storable, upsert
+from saywhy.store.schema import installations, labels, verdicts
+from saywhy.store.verdicts import MAX_STORED_LENGTH, digest
+
+LEAST = 20
+"""Labelled messages that a retrain needs, of which a fifth are held out to test it."""
+NO_INSTALLATION = 0
+
+Origin = Literal["admin", "import"]
+Marks = Mapping[str, bool | None]
+
+
+class Counts(NamedTuple):
+    """Of messages."""
+
+    usable: int
+    withheld: int
+    """Labelled only in installations whose corrections the admin has not let into the shared model."""
+
+
+class Correction(NamedTuple):
+    message: str
+    marks: dict[str, bool]
+
+
+def store(database: Engine, installation_id: int, message: str, marks: Marks, origin: Origin = "admin") -> None:
+    """Replace the labels of these marks. One that is None or absent is left alone."""
+    store_all(database, installation_id, [(message, marks)], origin)
+
+
+def store_all(database: Engine, installation_id: int, labelled: Iterable[tuple[str, Marks]], origin: Origin) -> int:
+    """All or none are stored. Of two labels for one mark, the later stands. Gives the number of messages."""
+    shared = {"installation_id": installation_id, "origin": origin, "created_at": time.time()}
+    rows = {}
+    for message, marks in labelled:
+        about = {"digest": digest(message), "message": storable(message[:MAX_STORED_LENGTH])}
+        for mark in Scores._fields:
+            if (value := marks.get(mark)) is not None:
+                rows[about["digest"], mark] = {**shared, **about, "mark": mark, "value": bool(value)}
+    if rows:
+        statement = upsert(database, labels)
+        replaced = {name: statement.excluded[name] for name in ("value", "origin", "created_at")}
+        statement = statement.on_conflict_do_update(index_elements=["installation_id", "digest", "mark"], set_=replaced)
+        with database.begin() as connection:
+            connection.execute(statement, list(rows.values()))
+    return len({key for key, _ in rows})
+
+
+def forget_imported(database: Engine) -> None:
+    with database.begin() as connection:
+        connection.execute(delete(labels).filter_by(origin="import"))
+
+
+def count(database: Engine) -> Counts:
+    messages = select(func.count(labels.c.digest.distinct()))
+    with database.connect() as connection:
+        usable = connection.execute(messages.where(_is_usable())).scalar_one()
+        return Counts(usable, connection.execute(messages).scalar_one() - usable)
+
+
+def last_labelled_at(database: Engine) -> float:
+    with database.connect() as connection:
+        return connection.execute(select(func.max(labels.c.created_at)).where(_is_usable())).scalar() or 0.0
+
+
+def corrections(database: Engine, most: int) -> list[Correction]:
+    """The newest usable labels, by message. An admin's or an imported label overrules a maintainer's."""
+    newest = (
+        select(labels.c.digest)
+        .where(_is_usable())
+        .group_by(labels.c.digest)
+        .order_by(func.max(labels.c.created_at).desc(), labels.c.digest)
+        .limit(most)
+    )
+    query = select(labels).where(_is_usable(), labels.c.digest.in_(newest))
+    found: dict[str, Correction] = {}
+    with database.connect() as connection:
+        for row in connection.execute(query.order_by(labels.c.origin != "maintainer", labels.c.created_at)):
+            found.setdefault(row.digest, Correction(row.message, {})).marks[row.mark] = row.value
+    return [found[key] for key in sorted(found)]
+
+
+def judged_messages(database: Engine, most: int) -> list[str]:
+    """The latest messages that a model has read and nobody has labelled, each once."""
+    removed = select(installations.c.id).where(installations.c.removed_at.is_not(None))
+    latest = (
+        select(func.max(verdicts.c.id))
+        .where(verdicts.c.what.is_not(None), verdicts.c.installation_id.not_in(removed))
+        .where(verdicts.c.digest.not_in(select(labels.c.digest)))
+        .group_by(verdicts.c.digest)
+        .order_by(func.max(verdicts.c.id).desc())
+        .limit(most)
+    )
+    with database.connect() as connection:
+        query = select(verdicts.c.message).where(verdicts.c.id.in_(latest)).order_by(verdicts.c.id)
+        return list(connection.execute(query).scalars())
+
+
+def _is_usable() -> ColumnElement[bool]:
+    sharing = select(installations.c.id).where(installations.c.shares_corrections)
+    return (labels.c.installation_id == NO_INSTALLATION) | labels.c.installation_id.in_(sharing)
