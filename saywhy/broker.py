@@ -1,4 +1,4 @@
-"""The Celery side that receiver and workers share. A message only wakes a worker: the job is in the database."""
+"""What receiver and workers share of Celery. A message only wakes a worker: the job is in the database."""
 
 import logging
 import threading
@@ -39,15 +39,14 @@ def create_celery(settings: Settings) -> Celery:
         worker_enable_remote_control=False,
         worker_redirect_stdouts=False,
         worker_cancel_long_running_tasks_on_connection_loss=False,
-        # Named outright, because CELERY_BROKER_URL in the environment would overrule `broker_url`.
-        broker_read_url=settings.broker_url,
-        broker_write_url=settings.broker_url,
     )
-    if settings.broker_url == EMBEDDED_BROKER:
+    url = settings.broker_url
+    if url == EMBEDDED_BROKER:
+        url += "localhost"  # unused, but kombu warns without a host
         folder = str(settings.private_dir("broker"))
         options = {"data_folder_in": folder, "data_folder_out": folder, "polling_interval": 0.02}
         app.conf.update(broker_transport=f"{__name__}:FolderTransport", broker_transport_options=options)
-    elif settings.broker_url.startswith(("redis://", "rediss://", "redis+socket://")):
+    elif url.startswith(("redis://", "rediss://", "redis+socket://")):
         options = {"socket_timeout": 2, "socket_connect_timeout": 2, "socket_keepalive": True}
         app.conf.update(
             worker_disable_prefetch=True,
@@ -55,6 +54,8 @@ def create_celery(settings: Settings) -> Celery:
         )
     else:
         raise SaywhyError("SAYWHY_BROKER_URL must be redis://HOST:PORT/0 or rediss://..., or be left unset")
+    # Not `broker_url`, which CELERY_BROKER_URL in the environment would overrule.
+    app.conf.update(broker_read_url=url, broker_write_url=url)
     return app
 
 

@@ -1,5 +1,6 @@
 """Child processes of the service. A parent imports little, so that watching a child costs little memory."""
 
+import argparse
 import contextlib
 import logging
 import os
@@ -17,6 +18,13 @@ _HEALTHY_AFTER_SECONDS = 10
 _LONGEST_PAUSE_SECONDS = 15
 
 log = logging.getLogger(__name__)
+
+
+def positive_number(text: str) -> int:
+    """The type of an option that counts processes or threads."""
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("must be a whole number, 1 or more")
+    return int(text)
 
 
 def python_module(module: str, *arguments: str) -> list[str]:
@@ -70,10 +78,14 @@ class Child:
             env={"MALLOC_ARENA_MAX": "2", **os.environ, _PARENT: str(os.getpid())},
         )
 
+    def ask_to_stop(self) -> None:
+        if self._process is not None:
+            self._process.terminate()
+
     def stop(self) -> None:
         if self._process is None:
             return
-        self._process.terminate()
+        self.ask_to_stop()
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(STOP_SECONDS + 2)
         self._process.kill()

@@ -26,9 +26,7 @@ def drop(database: Engine, installation_id: int, key: str) -> None:
         connection.execute(delete(cache).filter_by(installation_id=installation_id, key=key))
 
 
-def _write(
-    database: Engine, installation_id: int, key: str, value: str, seconds: float, *, replace: bool
-) -> bool:
+def _write(database: Engine, installation_id: int, key: str, value: str, seconds: float, *, replace: bool) -> bool:
     entry = {"value": value, "expires_at": Now() + seconds}
     statement = (
         upsert(database, cache)

@@ -1,14 +1,18 @@
 """Counters that add up across processes and machines: each process counts in memory and adds its share."""
 
 import bisect
+import contextlib
 import threading
 from collections import defaultdict
 
 from sqlalchemy import Engine, select
+from sqlalchemy.exc import SQLAlchemyError
 
+from saywhy.periodic import every
 from saywhy.store.database import upsert
 from saywhy.store.schema import counters
 
+SAVE_SECONDS = 5
 BUCKETS = (0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0, 60.0, 300.0, 3600.0, float("inf"))
 
 
@@ -25,6 +29,13 @@ class Tally:
         """Count towards a histogram, kept as one counter for each bucket and one for the sum."""
         self.count(name, str(BUCKETS[bisect.bisect_left(BUCKETS, seconds)]))
         self.count(name, "sum", max(seconds, 0))
+
+    def keep_saving(self, database: Engine) -> None:
+        every(SAVE_SECONDS, "save the counters", lambda: self.save(database))
+
+    def try_to_save(self, database: Engine) -> None:
+        with contextlib.suppress(SQLAlchemyError):
+            self.save(database)
 
     def save(self, database: Engine) -> None:
         with self._lock:

@@ -69,7 +69,7 @@ def connect(settings: Settings) -> Engine:
 
 
 def upsert(database: Engine | Connection, table: Table) -> sqlite.Insert:
-    """An insert with `on_conflict_do_update` and `on_conflict_do_nothing`, which both dialects spell alike."""
+    """An insert with `on_conflict_do_update` and `on_conflict_do_nothing`, alike in both dialects."""
     if database.dialect.name == "sqlite":
         return sqlite.insert(table)
     from sqlalchemy.dialects import postgresql

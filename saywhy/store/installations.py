@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlalchemy import Engine, case, exists, update
 
+from saywhy.store import retention
 from saywhy.store.database import Now, upsert
 from saywhy.store.schema import installations, jobs
 
@@ -28,14 +29,13 @@ def resume_those_heard_from(database: Engine) -> None:
         jobs.c.installation_id == installations.c.id, jobs.c.received_at > installations.c.paused_until
     )
     with database.begin() as connection:
-        connection.execute(
-            update(installations).where(installations.c.suspended, heard_from).values(suspended=False)
-        )
+        connection.execute(update(installations).where(installations.c.suspended, heard_from).values(suspended=False))
 
 
 def remove(database: Engine, installation_id: int) -> None:
     """Stop its jobs and the use of its corrections now. `saywhy.store.retention` deletes its rows."""
     _set(database, installation_id, removed_at=Now(), account="", shares_corrections=False)
+    retention.hurry(database)
 
 
 def pause(database: Engine, installation_id: int, seconds: float) -> None:

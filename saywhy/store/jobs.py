@@ -54,9 +54,9 @@ class Claim(NamedTuple):
     """Seconds since the delivery."""
 
 
-def enqueue(database: Engine, *new: Job) -> None:
-    """Record jobs. One that repeats a subject's last delivery changes nothing, unless that job failed."""
-    add_installation, add_job = _enqueue_statements(database)
+def enqueue(database: Engine, *new: Job, repeat: bool = False) -> None:
+    """Record jobs. A subject's last delivery sent again changes nothing, unless it failed or `repeat`."""
+    add_installation, add_job = _enqueue_statements(database, repeat)
     # In one order everywhere, so that two transactions never wait for each other's rows.
     ordered = sorted(new, key=lambda job: job.subject)
     with database.begin() as connection:
@@ -90,7 +90,7 @@ def renew(database: Engine, held: Claim, lease_seconds: float) -> bool:
 
 
 def finish(database: Engine, held: Claim, error: str | None = None) -> bool:
-    """End the job as done, or with an `error` as failed. A delivery that came in meanwhile queues it again."""
+    """End the job as done, or with an `error` as failed. A delivery meanwhile queues it again."""
     return _change(
         database,
         _held(held),
@@ -177,16 +177,18 @@ def _change(database: Engine, which: ColumnElement[bool], **values: Any) -> bool
 
 
 @functools.lru_cache(maxsize=4)
-def _enqueue_statements(database: Engine) -> tuple[Executable, Executable]:
+def _enqueue_statements(database: Engine, repeat: bool) -> tuple[Executable, Executable]:
     insert = upsert(database, jobs).values(state="queued", due_at=Now(), received_at=Now())
     new = insert.excluded
+    is_news = or_(jobs.c.delivery_id != new.delivery_id, jobs.c.payload != new.payload, jobs.c.state == "failed")
     merge = insert.on_conflict_do_update(
         index_elements=["subject"],
         set_={
             "installation_id": new.installation_id,
             "repository": new.repository,
             "delivery_id": new.delivery_id,
-            "payload": new.payload,
+            # A job that a worker asks for knows less than the delivery that may be waiting here.
+            "payload": case((jobs.c.state != "done", jobs.c.payload), else_=new.payload) if repeat else new.payload,
             "state": case((_RUNNING, "running"), else_="queued"),
             "again": _RUNNING,
             # A job that is already waiting keeps its place, and a running one its lease.
@@ -196,9 +198,7 @@ def _enqueue_statements(database: Engine) -> tuple[Executable, Executable]:
             "crashes": 0,
             "finished_at": None,
         },
-        where=or_(
-            jobs.c.delivery_id != new.delivery_id, jobs.c.payload != new.payload, jobs.c.state == "failed"
-        ),
+        where=None if repeat else is_news,
     )
     return upsert(database, installations).on_conflict_do_nothing(), merge
 

@@ -1,27 +1,48 @@
 """Delete what is too old, and everything of an installation that was removed."""
 
+import time
+
 from sqlalchemy import ColumnElement, Engine, Table, delete, select, tuple_
 
+from saywhy.store import cache as turns
 from saywhy.store.database import Now
-from saywhy.store.schema import cache, installations, jobs, metadata, verdicts, workers
+from saywhy.store.schema import cache, installations, jobs, metadata, statuses, verdicts, workers
 
 DAY = 86400
+TIDY_SECONDS = 60
 # Past GitHub's window for redelivery (seven days on Enterprise Server), nothing can arrive a second time.
 REDELIVERY_DAYS = 7
 # SQLite has one writer at a time, and a delivery must not wait long behind a deletion.
 BATCH = 2000
 
 
-def delete_some(database: Engine, retention_days: float) -> int:
-    """Delete a batch from each table, and say how many rows went. Call again until none does."""
+def tidy(database: Engine, retention_days: float) -> None:
+    """Call every few seconds, from any process. One of them does the work, once a minute or when hurried."""
+    if not turns.take_turn(database, "tidy", TIDY_SECONDS):
+        return
+    while _delete_some(database, retention_days):
+        time.sleep(0.1)
+    if database.dialect.name == "sqlite":
+        with database.connect() as connection:
+            # The write-ahead log holds copies of what was deleted.
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def hurry(database: Engine) -> None:
+    turns.drop(database, 0, "tidy")
+
+
+def _delete_some(database: Engine, retention_days: float) -> int:
     gone = installations.c.removed_at.is_not(None)
     with database.connect() as connection:
         removed = connection.execute(select(installations.c.id).where(gone)).scalars().all()
     owned = [table for table in metadata.sorted_tables if "installation_id" in table.c]
     oldest, last_week = Now() - retention_days * DAY, Now() - REDELIVERY_DAYS * DAY
+    doomed: list[tuple[Table, ColumnElement[bool]]]
     doomed = [(table, table.c.installation_id.in_(removed)) for table in owned if removed]
     doomed += [
         (verdicts, verdicts.c.created_at < oldest),
+        (statuses, statuses.c.updated_at < oldest),
         (jobs, (jobs.c.state == "done") & (jobs.c.finished_at < last_week)),
         (jobs, (jobs.c.state == "failed") & (jobs.c.finished_at < oldest)),
         (cache, cache.c.expires_at < Now()),

@@ -1,0 +1,26 @@
+"""The Flask app."""
+
+from flask import Flask
+from flask.typing import ResponseReturnValue
+from sqlalchemy.exc import OperationalError
+
+from bot import health, metrics, webhook
+from bot.service import Service
+from saywhy.settings import Settings
+
+BLUEPRINTS = (webhook.blueprint, health.blueprint, metrics.blueprint)
+
+
+def create_app(settings: Settings) -> Flask:
+    """The database must have been migrated, but need not be reachable now."""
+    app = Flask("bot")
+    app.config["MAX_CONTENT_LENGTH"] = webhook.MAX_BODY_BYTES
+    app.extensions["saywhy"] = Service(settings)
+    for blueprint in BLUEPRINTS:
+        app.register_blueprint(blueprint)
+    app.register_error_handler(OperationalError, _database_away)
+    return app
+
+
+def _database_away(_error: OperationalError) -> ResponseReturnValue:
+    return {"detail": "the database cannot be reached"}, 503

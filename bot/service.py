@@ -1,0 +1,56 @@
+"""What the routes of one receiver process share."""
+
+import queue
+import threading
+from concurrent.futures import Future
+from typing import cast
+
+from flask import current_app
+
+from saywhy.broker import Doorbell, create_celery
+from saywhy.jobs import Job
+from saywhy.settings import Settings
+from saywhy.store import jobs
+from saywhy.store.counters import Tally
+from saywhy.store.database import connect
+
+# GitHub gives up on a delivery after ten seconds, so an answer after that is heard by nobody.
+RECORD_SECONDS = 9
+
+
+class Service:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.database = connect(settings)
+        self.celery = create_celery(settings)
+        self.doorbell = Doorbell(self.celery)
+        self.tally = Tally()
+        self._unrecorded: queue.SimpleQueue[tuple[Job, Future[None]]] = queue.SimpleQueue()
+        threading.Thread(target=self._record, name="recorder", daemon=True).start()
+
+    def enqueue(self, job: Job) -> None:
+        """Return once the job is on disk. Raises SQLAlchemyError or TimeoutError if it may not be."""
+        recorded: Future[None] = Future()
+        self._unrecorded.put((job, recorded))
+        recorded.result(RECORD_SECONDS)
+
+    def _record(self) -> None:
+        """Deliveries that arrive together share one transaction, and so one wait for the disk."""
+        while True:
+            batch = [self._unrecorded.get()]
+            while not self._unrecorded.empty():
+                batch.append(self._unrecorded.get())
+            try:
+                jobs.enqueue(self.database, *(job for job, _ in batch))
+            except Exception as error:
+                for _, recorded in batch:
+                    recorded.set_exception(error)
+            else:
+                self.doorbell.ring()
+                for _, recorded in batch:
+                    recorded.set_result(None)
+
+
+def service() -> Service:
+    """The service of the app that is answering this request."""
+    return cast(Service, current_app.extensions["saywhy"])

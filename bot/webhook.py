@@ -1,0 +1,94 @@
+"""POST /webhook: verify, record, answer. No job runs here."""
+
+import hmac
+import logging
+import re
+import uuid
+from urllib.parse import unquote_to_bytes
+
+from flask import Blueprint, request
+from flask.typing import ResponseReturnValue
+from sqlalchemy.exc import SQLAlchemyError
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from bot.events import Event, InstallationChange, Malformed, RepositoriesRemoved, Withdrawn, read_event
+from bot.service import service
+from saywhy.credentials import webhook_secret
+from saywhy.jobs import Job
+from saywhy.logs import log_fields
+from saywhy.store import installations, jobs
+
+MAX_BODY_BYTES = 25 * 1024 * 1024
+
+blueprint = Blueprint("webhook", __name__)
+log = logging.getLogger(__name__)
+
+_PLAIN_WORD = re.compile(r"[\w.:-]{1,100}", re.ASCII)
+_FORM_PAYLOAD = re.compile(rb"(?:^|&)payload=([^&]*)")
+
+
+@blueprint.post("/webhook")
+def receive() -> ResponseReturnValue:
+    event = request.headers.get("X-GitHub-Event", "")
+    delivery_id = request.headers.get("X-GitHub-Delivery") or str(uuid.uuid4())
+    status, outcome, detail = _answer(event, delivery_id)
+    service().tally.count("deliveries", outcome)
+    with log_fields(delivery=delivery_id[:100], event=event[:100], status=status):
+        log.log(logging.INFO if status < 400 else logging.WARNING, "Delivery %s: %s", outcome, detail)
+    return {"outcome": outcome, "detail": detail}, status
+
+
+def _answer(name: str, delivery_id: str) -> tuple[int, str, str]:
+    if (secret := webhook_secret(service().settings)) is None:
+        return 503, "unconfigured", "no webhook secret is set, so no delivery can be verified"
+    # One byte over, because a body sent in chunks is cut short at the limit and not refused.
+    request.max_content_length = MAX_BODY_BYTES + 1
+    try:
+        if len(body := request.get_data()) > MAX_BODY_BYTES:
+            raise RequestEntityTooLarge
+    except RequestEntityTooLarge:
+        return 413, "oversized", "the body is over 25 MB"
+    expected = b"sha256=" + hmac.digest(secret.encode(), body, "sha256").hex().encode()
+    if not hmac.compare_digest(expected, request.headers.get("X-Hub-Signature-256", "").encode()):
+        return 401, "unsigned", "X-Hub-Signature-256 is missing or does not match the webhook secret"
+    try:
+        if not (_PLAIN_WORD.fullmatch(name) and _PLAIN_WORD.fullmatch(delivery_id)):
+            raise Malformed("X-GitHub-Event and X-GitHub-Delivery must each be one plain word")
+        event = read_event(name, delivery_id, _json_in(body))
+    except Malformed as error:
+        return 400, "malformed", str(error)
+    if event is None:
+        return 200, "ignored", "pong" if name == "ping" else "nothing to check"
+    try:
+        _record(event)
+    except (SQLAlchemyError, TimeoutError):
+        log.exception("The database did not take a delivery")
+        return 503, "unrecorded", "the database cannot be reached"
+    return 202, "accepted", event.subject if isinstance(event, Job) else "recorded"
+
+
+def _json_in(body: bytes) -> bytes:
+    if request.mimetype != "application/x-www-form-urlencoded":
+        return body
+    if (field := _FORM_PAYLOAD.search(body)) is None:
+        raise Malformed("a form body must have a `payload` field; send JSON as application/json")
+    return unquote_to_bytes(field[1].replace(b"+", b" "))
+
+
+def _record(event: Event) -> None:
+    database = service().database
+    match event:
+        case Job():
+            service().enqueue(event)
+        case Withdrawn(job):
+            jobs.cancel(database, job)
+        case RepositoriesRemoved(installation_id, repository_ids):
+            jobs.cancel_repositories(database, installation_id, repository_ids)
+        case InstallationChange(installation_id, "created", account):
+            installations.record(database, installation_id, account)
+        case InstallationChange(installation_id, "deleted"):
+            installations.remove(database, installation_id)
+        case InstallationChange(installation_id, "suspend"):
+            installations.suspend(database, installation_id)
+        case InstallationChange(installation_id, "unsuspend"):
+            installations.unsuspend(database, installation_id)

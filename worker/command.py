@@ -1,0 +1,36 @@
+"""`saywhy worker`: run a worker, and start it again if a job kills it."""
+
+import argparse
+import signal
+import time
+
+from saywhy.logs import configure_logging
+from saywhy.processes import Child, positive_number, preflight
+from saywhy.settings import Settings
+
+CONCURRENCY = 4
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--concurrency",
+        type=positive_number,
+        default=CONCURRENCY,
+        metavar="N",
+        help="jobs at a time, in threads that share one model (default: %(default)s)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    settings = Settings.from_environment()
+    preflight()
+    configure_logging(settings.log_level)
+    signals: list[int] = []
+    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        signal.signal(number, lambda received, _frame: signals.append(received))
+    worker = Child("worker.process", f"--concurrency={args.concurrency}")
+    while not signals:
+        worker.keep_running()
+        time.sleep(0.25)
+    worker.stop()
+    return 0

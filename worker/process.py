@@ -1,0 +1,126 @@
+"""The worker process that `saywhy serve` and `saywhy worker` start: Celery, and the chores around it.
+
+Jobs mostly wait for GitHub, so they run in threads that share one model. Nothing is forked, which
+TensorFlow, ONNX Runtime and SQLite would each mind.
+"""
+
+import argparse
+import contextlib
+import logging
+import os
+import signal
+import socket
+import time
+
+from celery.app.trace import setup_worker_optimizations
+from celery.worker import state
+from sqlalchemy.exc import SQLAlchemyError
+
+from saywhy.broker import CHECK_QUEUE, CHECK_TASK, Doorbell, create_celery
+from saywhy.logs import configure_logging
+from saywhy.periodic import every
+from saywhy.processes import STOP_SECONDS, orphaned
+from saywhy.settings import Settings
+from saywhy.store import installations, jobs, retention, workers
+from saywhy.store.database import connect
+from worker import command, handlers
+from worker.model import SharedModel
+from worker.redelivery import Recovery
+from worker.runner import Runner
+
+SWEEP_SECONDS = 0.5
+ORPHAN_SECONDS = 2
+
+log = logging.getLogger("worker.process")
+
+
+class WorkerProcess:
+    def __init__(self, settings: Settings, concurrency: int) -> None:
+        self._settings, self._concurrency = settings, concurrency
+        self._name = f"{socket.gethostname()}:{os.getpid()}"
+        self._database = connect(settings)
+        self._celery = create_celery(settings)
+        self._doorbell = Doorbell(self._celery)
+        self._model = SharedModel()
+        self._runner = Runner(settings, self._database, handlers, self._model.get, self._doorbell.ring)
+
+    def run(self) -> None:
+        every(0.1, "watch the worker", self._watch)
+        every(self._settings.lease_seconds / 4, "renew leases", self._runner.renew_leases)
+        every(SWEEP_SECONDS, "look for due jobs", self._sweep)
+        every(workers.HEARTBEAT_SECONDS, "report for duty", self._beat)
+        every(2, "delete old data", lambda: retention.tidy(self._database, self._settings.retention_days))
+        every(60, "resume installations", lambda: installations.resume_those_heard_from(self._database))
+        every(60, "recover missed deliveries", Recovery(self._settings, self._database, self._runner.tally).tick)
+        self._runner.tally.keep_saving(self._database)
+
+        @self._celery.task(name=CHECK_TASK, shared=False)  # type: ignore[untyped-decorator]
+        def check() -> None:
+            try:
+                self._runner.drain()
+            except SQLAlchemyError:
+                log.exception("The database was lost; a job in hand falls due again when its lease ends")
+
+        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+            signal.signal(number, lambda *_: self._runner.stop())
+        setup_worker_optimizations(self._celery, self._name)
+        # The embeddable worker, which leaves signals and the terminal to us. No limit on prefetching,
+        # because a thread's acknowledgement reaches the broker only with the next event.
+        celery_worker = self._celery.WorkController(
+            hostname=self._name,
+            queues=[CHECK_QUEUE],
+            pool_cls="threads",
+            concurrency=self._concurrency,
+            prefetch_multiplier=0,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        )
+        log.info("Worker started")
+        celery_worker.start()
+        self._exit("Celery has stopped", 1)
+
+    def _sweep(self) -> None:
+        if self._runner.busy < self._concurrency and jobs.any_due(self._database):
+            self._doorbell.ring()
+
+    def _beat(self) -> None:
+        try:
+            self._model.get()
+        finally:
+            workers.beat(self._database, workers.Worker(self._name, self._model.name, self._model.problem))
+
+    def _watch(self) -> None:
+        """A thread cannot be killed, so the process ends in its place. Its parent starts another."""
+        runner, patience = self._runner, STOP_SECONDS
+        if orphaned():
+            runner.stop()
+            patience = ORPHAN_SECONDS
+        if runner.stopping_since:
+            if not state.active_requests:
+                self._exit("Worker stopped", 0)
+            if time.monotonic() > runner.stopping_since + patience:
+                self._exit("Worker stopped with a job unfinished; it will be run again", 1)
+        if runner.longest_running > 1.2 * self._settings.job_seconds:
+            self._exit("A job is stuck; stopping the worker", 1)
+
+    def _exit(self, why: str, status: int) -> None:
+        # Whatever becomes of the farewells below, the alarm ends the process.
+        signal.alarm(2)
+        log.log(logging.ERROR if status else logging.INFO, why)
+        self._runner.tally.try_to_save(self._database)
+        with contextlib.suppress(SQLAlchemyError):
+            workers.leave(self._database, self._name)
+        os._exit(status)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    command.configure(parser)
+    settings = Settings.from_environment()
+    configure_logging(settings.log_level)
+    WorkerProcess(settings, parser.parse_args().concurrency).run()
+
+
+if __name__ == "__main__":
+    main()
