@@ -6,7 +6,8 @@ import re
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 _BACKTICKS = re.compile("`+")
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$!#:]|^[-+=]|(?<=\d)[.)](?= |$)")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&$]|^[-+=#]|:(?=[\w+-]{1,60}:)")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])")
 # Where GitHub would make a mention, a reference or a link out of plain text.
 _LINK_START = re.compile(r"(?i)(@|#(?=\d)|\bgh-(?=\d)|:(?=//)|\bwww(?=\.))")
 
@@ -27,7 +28,7 @@ def cell(text: str, limit: int = 200) -> str:
 def plain(text: str, limit: int = 500) -> str:
     """Ordinary text on one line, in a paragraph or a cell."""
     unlinked = _LINK_START.sub("\\1\u200b", shorten(_one_line(text), limit))
-    return _MARKUP.sub(r"\\\g<0>", unlinked)
+    return _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", unlinked))
 
 
 def fence(text: str, language: str = "text") -> str:

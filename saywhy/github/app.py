@@ -16,7 +16,7 @@ from saywhy.errors import SaywhyError
 from saywhy.github.client import TIMEOUT_SECONDS, Client
 from saywhy.github.tokens import InstallationToken
 
-_CLIENTS_PER_THREAD = 100
+_CLIENTS_PER_THREAD = 16
 
 
 class Delivery(msgspec.Struct, frozen=True):

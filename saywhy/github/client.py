@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 import requests
 from github import Auth, Github
 
-from saywhy.github.errors import BadCredentials, Unavailable, classify
+from saywhy.github.errors import BadCredentials, Refused, Unavailable, classify
 from saywhy.github.tokens import InstallationToken
 
 API_VERSION = "2022-11-28"
@@ -99,6 +99,8 @@ class Client:
             raise Unavailable(f"GitHub did not answer {name} in {self.timeout} seconds") from None
         except requests.RequestException as error:
             raise Unavailable(f"GitHub could not be reached for {name} ({type(error).__name__})") from error
+        except RuntimeError as error:  # PyGithub follows no redirect to another host or scheme
+            raise Refused(str(error)) from None
         except json.JSONDecodeError:
             raise Unavailable(f"GitHub's answer to {name} was not JSON") from None
 

@@ -5,12 +5,12 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import convert
 
+from saywhy.events import CHECK_NAME
 from saywhy.github.app import App
 from saywhy.github.facts import CheckRun, Post
 from saywhy.github.repository import Repository
 from saywhy.markdown import UNPRINTABLE, shorten
 
-CHECK_NAME = "saywhy"
 STATUS_CONTEXT = "saywhy/commit"
 MAX_BODY_BYTES = 65_000
 """A check's summary may have 65,535 bytes and a comment 65,536 characters; the rest is for our marker."""

@@ -88,6 +88,12 @@ class StandIn:
         self._server.server_close()
         assert error_type or not self.violations, self.violations
 
+    def reset(self):
+        """Empty the world but keep the address and the tokens, which is much quicker than a new stand-in."""
+        self.faults = Faults()
+        for things in (self.repositories, self.suspended, self.calls, self.violations, self.deliveries, self.state):
+            things.clear()
+
     def repository(self, name="acme/widgets", installation=1, **options):
         repo = Repository(name, installation, **options)
         self.repositories[repo.id] = repo

@@ -9,8 +9,6 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple, cast
 
-import msgspec
-
 from saywhy.github.facts import Pull
 from saywhy.jobs import Command, PullRequest, RetryLater
 from saywhy.store import decisions, verdicts
@@ -78,8 +76,7 @@ def _record(work: Work, command: Command, pull: Pull, orders: Sequence[Order]) -
         raise Declined(replies.MOVED_ON)
     pull_job = work.job.then(PullRequest(pull.number, pull.head.sha))
     if pull_request.checked_for(work, pull.number) is None:
-        # Under an id of its own, or the job that must follow the decision would pass for a duplicate.
-        work.context.enqueue(msgspec.structs.replace(pull_job, delivery_id=f"{pull_job.delivery_id}:first"))
+        work.context.enqueue(pull_job)
         raise RetryLater("the pull request has not been checked yet")
     judged = verdicts.of_subject(work.database, pull_job.subject)
     made = decisions.current(work.database, repository_id, pull.number)

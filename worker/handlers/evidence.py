@@ -52,13 +52,16 @@ class Gatherer:
 
     def _files(self, commit: Commit) -> tuple[FileChange, ...]:
         self._diffs += 1
-        repository = self._work.repository
         try:
             if commit.sha is None:
-                return repository.pull_files(self._pull) if self._pull else ()
-            return repository.commit_files(commit.sha) if self._diffs <= MAX_DIFFS else ()
+                return self._pull_files
+            return self._work.repository.commit_files(commit.sha) if self._diffs <= MAX_DIFFS else ()
         except Refused:  # a diff that is too large for GitHub to make
             return ()
+
+    @functools.cached_property
+    def _pull_files(self) -> tuple[FileChange, ...]:
+        return self._work.repository.pull_files(self._pull) if self._pull else ()
 
     def _closed_issues(self, text: str) -> list[Source]:
         """Of this repository only: the token may read others that the pull request's readers may not."""

@@ -6,6 +6,7 @@ from saywhy.commit import Commit
 from saywhy.judge import judge
 from saywhy.llm import reworder_from_environment
 from saywhy.message import parse
+from saywhy.pull import judge_squash
 from saywhy.store import decisions
 from saywhy.store.decisions import Decision
 from saywhy.store.verdicts import digest
@@ -15,14 +16,14 @@ from worker.handlers.work import Work
 from worker.result import Entry, Result
 
 
-def judged(
-    work: Work, result: Result, commits: Sequence[Commit], evidence: Gatherer, stage: Stage, *, suggest: bool
-) -> Result:
-    scorer = work.context.scorer()
-    reword = reworder_from_environment() if suggest else None
-    verdicts = judge(
-        commits, result.policy.config, scorer, stage=stage, evidence=evidence, suggest=suggest, reword=reword
-    )
+def judged(work: Work, result: Result, commits: Sequence[Commit], evidence: Gatherer, stage: Stage) -> Result:
+    """Suggestions are made only for a pull request, where a message can still be changed."""
+    config, scorer, landing = result.policy.config, work.context.scorer(), result.landing
+    reword = reworder_from_environment() if landing else None
+    if landing and landing.squash:
+        verdicts = [judge_squash(commits[0], config, scorer, stage=stage, evidence=evidence, reword=reword)]
+    else:
+        verdicts = judge(commits, config, scorer, stage=stage, evidence=evidence, suggest=bool(landing), reword=reword)
     return result._replace(entries=tuple(map(Entry, verdicts)), model=scorer.name, unread_diffs=evidence.unread_diffs)
 
 

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 
 from saywhy.github.errors import Refused, Unavailable
+from saywhy.github.facts import Pull
 from saywhy.jobs import MergeGroup
 from saywhy.store import verdicts
 from worker.handlers import policies
@@ -27,9 +28,8 @@ def handle(work: Work, group: MergeGroup) -> None:
 
 def give_up(work: Work, group: MergeGroup, reason: str) -> None:
     result = Result(policies.best_known(work), group.head_sha, problem=reason)
-    with suppress(Refused, Unavailable):
-        if match := _QUEUE_BRANCH.fullmatch(group.head_ref):
-            pull = work.pull(int(match["number"]))
+    with suppress(Unavailable):
+        if pull := _pull(work, group):
             result = with_decisions(work, result, pull.number, pull.head.sha)
     _publish(work, group, result)
 
@@ -41,17 +41,24 @@ def group_of(head_sha: str, external_id: str) -> MergeGroup | None:
     return MergeGroup(head_sha, base_sha, head_ref, f"refs/heads/{match['base']}") if match else None
 
 
-def _assess(work: Work, group: MergeGroup) -> Result:
-    # Each group adds one pull request to the group before it, and names it only in its branch.
+def _pull(work: Work, group: MergeGroup) -> Pull | None:
+    """Each group adds one pull request to the group before it, and names it only in its branch."""
     match = _QUEUE_BRANCH.fullmatch(group.head_ref)
-    pull = work.pull(int(match["number"])) if match else None
+    try:
+        return work.pull(int(match["number"])) if match else None
+    except Refused:
+        return None
+
+
+def _assess(work: Work, group: MergeGroup) -> Result:
+    pull = _pull(work, group)
     policy = policies.load(work)
     result = Result(policy, group.head_sha, problem=policy.error)
     if not policy.error:
         if pull and (ignored := policies.ignored_in(policy.config, pull)):
             return result._replace(ignored=ignored)
         commits = work.repository.compare(group.base_sha, group.head_sha).commits
-        result = judged(work, result, commits, Gatherer(work), "landing", suggest=False)
+        result = judged(work, result, commits, Gatherer(work), "landing")
     return with_decisions(work, result, pull.number, pull.head.sha) if pull else result
 
 

@@ -9,6 +9,7 @@ from saywhy.errors import ConfigError
 from saywhy.github.errors import Refused, Unavailable
 from saywhy.github.facts import Pull
 from saywhy.github.repository import Repository
+from saywhy.pull import ignored_part
 from worker.handlers.work import DAY, HOUR, Work
 from worker.result import Policy
 
@@ -43,12 +44,8 @@ def forget(work: Work, *, organisation_too: bool = False) -> None:
 
 
 def ignored_in(config: Config, pull: Pull) -> str | None:
-    # A stranger may call a fork's branch anything, so its name excuses nothing.
-    for branch in [pull.base.ref] if pull.is_from_fork else [pull.base.ref, pull.head.ref]:
-        if config.ignore.ignores_branch(branch):
-            return f"the branch {branch}"
-    labels = (label.name for label in pull.labels if config.ignore.ignores_labels([label.name]))
-    return next((f"the label {name}" for name in labels), None)
+    labels = [label.name for label in pull.labels]
+    return ignored_part(config, pull.base.ref, pull.head.ref, labels, is_from_fork=pull.is_from_fork)
 
 
 def _find(work: Work) -> Policy:

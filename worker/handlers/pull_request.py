@@ -114,7 +114,7 @@ def _judge(work: Work, pull: Pull, result: Result) -> Result:
         commits = [squash_commit(landing, landings.proposal(pull), commits)]
     evidence = Gatherer(work, pull, sole=len(own_commits(commits)) == 1)
     stage: Stage = "draft" if pull.draft else "landing"
-    return judged(work, result._replace(landing=landing), commits, evidence, stage, suggest=True)
+    return judged(work, result._replace(landing=landing), commits, evidence, stage)
 
 
 def _publish_check(work: Work, number: int, result: Result) -> Result:

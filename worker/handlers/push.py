@@ -61,14 +61,17 @@ def _on_branch(work: Work, push: Push) -> dict[str, Status]:
         return {push.after: wording.unchecked(policy.error)}
     if landings.landing(work, policy.config, push.default_branch).squash:
         return {}
-    commits = _pushed(work, push).commits
-    known = stored.known(work.database, work.job.repository_id, _shas(commits))
-    # What an earlier attempt left unwritten, or else the commits that have no status from any branch.
-    unfinished = {sha for sha, posted in known.items() if posted.state in (UNSURE, "error")}
-    is_retry = any(posted.state == UNSURE for posted in known.values())
-    commits = [c for c in commits if c.sha in unfinished or (c.sha not in known and not is_retry)]
+    commits = _without_status(work, push, _pushed(work, push).commits)
     entries = _judge(work, push, policy, commits, "draft")
     return {str(entry.sha): wording.status(entry, policy) for entry in statuses.most_wanted(entries)}
+
+
+def _without_status(work: Work, push: Push, commits: list[Commit]) -> list[Commit]:
+    """A push that is tried or delivered again only finishes what it began, so that it keeps within its cap."""
+    known = stored.known(work.database, work.job.repository_id, _shas(commits))
+    unfinished = {sha for sha, posted in known.items() if posted.state in (UNSURE, "error")}
+    was_begun = push.after in known and known[push.after].state != "error"
+    return [commit for commit in commits if commit.sha in unfinished or not (was_begun or commit.sha in known)]
 
 
 def _landed(work: Work, push: Push, policy: Policy, commits: list[Commit]) -> dict[str, Status]:
@@ -101,7 +104,7 @@ def _as_its_pull_request_had_it(work: Work, entry: Entry, policy: Policy) -> Sta
 def _judge(work: Work, push: Push, policy: Policy, commits: list[Commit], stage: Stage) -> tuple[Entry, ...]:
     if not commits:
         return ()
-    result = judged(work, Result(policy, push.after), commits, Gatherer(work), stage, suggest=False)
+    result = judged(work, Result(policy, push.after), commits, Gatherer(work), stage)
     verdicts.record(work.database, work.job, [entry.verdict for entry in result.entries], result.model)
     return result.entries
 

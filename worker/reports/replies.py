@@ -26,4 +26,4 @@ def unknown_commit(sha: str) -> str:
 
 
 def failed(reason: str) -> str:
-    return f"That command could not be carried out; please send it again. {plain(reason)}"
+    return f"That command could not be carried out. If the check does not change soon, send it again. {plain(reason)}"

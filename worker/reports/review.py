@@ -52,14 +52,14 @@ def _review(result: Result, shown: list[Entry]) -> str:
 def _opening(result: Result) -> str:
     number, judged = len(result.worth_a_review), sum(not entry.is_skipped for entry in result.entries)
     if result.landing and result.landing.squash:
-        which = "The message that this pull request will be squashed into"
+        which = "The squash message"
     elif judged == 1:
         which = "This commit message"
     else:
         which = f"{number:,} of {judged:,} commit messages"
     if result.policy.enforces:
         return f"**{which} {'needs' if number == 1 else 'need'} a little work** before the check can pass."
-    return f"**{which} could tell a later reader more.** This is advice; it does not block the merge."
+    return f"**{which} could say more.** This is advice, and does not block the merge."
 
 
 def _commands(result: Result, shown: list[Entry]) -> str | None:

@@ -54,7 +54,8 @@ def suggested_text(entry: Entry) -> str | None:
 
 def suggestion_lead(entry: Entry) -> str:
     suggestion = entry.verdict.suggestion
-    source = f", from {plain(suggestion.source)}" if suggestion and suggestion.source else ""
+    # The names of sources are our own words, and "issue #12" should be a link.
+    source = f", from {suggestion.source}" if suggestion and suggestion.source else ""
     gap = " (only you can answer the question in angle brackets)" if suggestion and suggestion.has_gap else ""
     return f"Suggested{source}{gap}:"
 

@@ -1,0 +1,125 @@
+"""A check always finishes, and no failure makes a second review."""
+
+import time
+
+import pytest
+
+from saywhy.github.errors import Unavailable
+from saywhy.jobs import LeaseLost
+from saywhy.store import cache
+from tests.standin import webhooks
+from tests.worker.handlers.messages import ENFORCE, GOOD, VAGUE
+
+ALWAYS = 1000
+
+
+@pytest.mark.parametrize(("config", "conclusion"), [("", "neutral"), (ENFORCE, "failure")])
+@pytest.mark.parametrize("status", [422, 502])
+def test_unreadable_commits_are_said_to_be_so_and_a_rerun_works(app, repo, config, conclusion, status):
+    app.configure(config)
+    app.hub.fail(status, "pulls/1/commits", times=ALWAYS)
+    pull = app.opened(repo.open_pull([GOOD]))
+    assert (pull.check["conclusion"], pull.check["status"]) == (conclusion, "completed")
+    assert pull.check["output"]["title"].startswith("Could not check")
+    assert str(status) in app.summary(pull)
+    app.hub.faults.clear()
+    app.press(pull, "rerun")
+    assert [run["conclusion"] for run in repo.check_runs] == ["success"]
+
+
+@pytest.mark.parametrize("status", [404, 500])
+def test_a_failed_way_past_250_states_the_limit_and_can_be_overridden(app, repo, status):
+    app.configure(ENFORCE)
+    app.hub.fail(status, "/compare/", times=ALWAYS)
+    pull = app.opened(repo.open_pull([GOOD] * 260))
+    assert pull.check["conclusion"] == "failure"
+    assert "Only 250 of 260 commits were checked" in app.summary(pull)
+    app.press(pull, "override")
+    assert pull.check["conclusion"] == "neutral"
+    assert "Overridden by maya" in app.summary(pull)
+
+
+def test_a_passing_failure_past_250_mends_itself(app, repo):
+    app.hub.fail(503, "/compare/")
+    assert app.opened(repo.open_pull([GOOD] * 260)).check["conclusion"] == "success"
+
+
+def test_a_broken_model_is_reported_and_can_be_overridden(app, repo):
+    app.configure(ENFORCE)
+    app.scorer.is_broken = True
+    pull = app.opened(repo.open_pull([GOOD]))
+    assert pull.check["conclusion"] == "failure"
+    app.press(pull, "override")
+    assert pull.check["conclusion"] == "neutral"
+
+
+def test_an_outage_does_not_switch_enforcement_off(app, repo):
+    app.configure(ENFORCE)
+    app.opened(repo.open_pull([GOOD]))
+    cache.drop(app.database, 1, "config:acme/widgets")
+    app.hub.fail(500, "/contents/|/pulls/", times=ALWAYS)
+    assert app.opened(repo.open_pull([GOOD])).check["conclusion"] == "failure"
+
+
+@pytest.mark.parametrize("applied", [False, True])
+@pytest.mark.parametrize("write", ["POST .*/check-runs", "POST .*/reviews"])
+def test_a_failed_write_ends_as_one_check_and_one_review(app, repo, write, applied):
+    app.hub.fail(502, write, applied=applied)
+    pull = app.opened(repo.open_pull([VAGUE]))
+    assert (len(repo.check_runs), len(pull.reviews)) == (1, 1)
+    assert [retry.counts for retry in app.retries] == [True]
+
+
+def test_a_review_that_may_still_be_on_its_way_is_not_sent_again(app, repo, monkeypatch):
+    sent = []
+
+    def time_out(*arguments):
+        sent.append(arguments)
+        raise Unavailable("GitHub did not answer")
+
+    monkeypatch.setattr("saywhy.github.publisher.Publisher.create_review", time_out)
+    app.opened(repo.open_pull([VAGUE]))
+    assert len(sent) == 1
+    assert [retry.counts for retry in app.retries[:2]] == [True, False]
+
+
+@pytest.mark.parametrize("status", [403, 500])
+def test_a_failed_review_of_a_fork_does_not_lose_the_verdict(app, repo, status):
+    app.hub.fail(status, "POST .*/reviews", times=ALWAYS)
+    pull = app.opened(repo.open_pull([VAGUE], fork=True))
+    assert pull.check["output"]["title"] == "The commit message could say more"
+
+
+@pytest.mark.parametrize("limit", ["primary", "secondary"])
+def test_a_rate_limit_reschedules_without_counting(app, repo, limit, monkeypatch):
+    monkeypatch.setattr(time, "sleep", lambda _: pytest.fail("nothing may sleep"))
+    app.hub.fail(limit, "POST .*/check-runs", seconds=900)
+    app.opened(repo.open_pull([GOOD]))
+    (retry,) = app.retries
+    assert (retry.counts, retry.whole_installation) == (False, True)
+    assert retry.delay == pytest.approx(900, abs=30)
+
+
+def test_nothing_is_written_without_the_lease(app, repo):
+    def lose_the_lease():
+        raise LeaseLost
+
+    repo.commit(VAGUE)
+    pull = repo.open_pull([VAGUE])
+    for event, payload in [("push", webhooks.push(repo)), ("pull_request", webhooks.pull_request(pull))]:
+        app.before_next_write = lose_the_lease
+        app.deliver(event, payload)
+        assert app.before_next_write is None
+    assert {call.method for call in app.hub.calls if call.path.startswith("/repos")} == {"GET"}
+
+
+def test_a_suspended_installations_job_is_dropped(app, repo):
+    app.hub.suspended.add(1)
+    app.hub.expire_tokens()
+    app.opened(repo.open_pull([VAGUE]))
+    assert (repo.check_runs, app.retries) == ([], [])
+
+
+def test_a_plan_without_rulesets_is_no_failure(app, repo):
+    app.hub.fail(403, "/rules/")
+    assert app.opened(repo.open_pull([GOOD])).check["conclusion"] == "success"
