@@ -4,6 +4,7 @@ A decision is about the messages in the check that the maintainer saw, so it is 
 The pull request's own job then shows it.
 """
 
+import functools
 import re
 import time
 from collections.abc import Sequence
@@ -47,16 +48,18 @@ def handle(work: Work, command: Command) -> None:
     pull = work.pull(command.number)
     if not pull.is_open:
         return
-    reply_key = _source(work, command)
+    may_write = functools.cache(lambda: work.repository.can_write(command.sender))
+    rulings: list[Order] = []
     try:
         orders = [parse_order(line) for line in command.lines]
         if rulings := [order for order in orders if order.verb != "recheck"]:
-            if not work.repository.can_write(command.sender):
-                reply_key = f"to:{command.sender}"  # told once, however often they try
+            if not may_write():
                 raise Declined(replies.not_allowed(command.sender))
             _record(work, command, pull, rulings)
     except Declined as reply:
-        work.publisher.reply(pull.number, reply_key, str(reply))
+        # A stranger gets each answer once, and so cannot spend the installation's writes.
+        key = _source(work, command) if may_write() else f"{'access' if rulings else 'usage'}:{command.sender}"
+        work.publisher.reply(pull.number, key, str(reply))
         return
     if len(rulings) < len(orders):
         rerun.check_afresh(work, pull)

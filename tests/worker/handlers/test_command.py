@@ -92,12 +92,13 @@ def test_a_redelivered_accept_does_not_cover_new_commits(app, repo):
 
 def test_without_write_access_only_a_recheck_works(app, repo):
     pull = app.opened(repo.open_pull([NO_WHY]))
-    for line in ("accept", "reject why", "override"):
+    for line in ("accept", "reject why", "override", "help", "please"):
         app.comment(pull, f"/saywhy {line}", "ada")
     app.press(pull, "override", "ada")
     assert (pull.check["conclusion"], app.rows("decisions"), labels(app)) == ("failure", [], set())
-    (reply,) = replies(pull)
-    assert "write access" in reply
+    refusal, usage = replies(pull)
+    assert "write access" in refusal
+    assert "not a command" in usage
     app.configure("strictness: lenient\n")
     app.comment(pull, "/saywhy recheck", "ada")
     assert pull.check["conclusion"] == "success"
