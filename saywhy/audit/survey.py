@@ -17,7 +17,7 @@ from saywhy.judge import judge
 from saywhy.scoring import STRICTNESSES, Scorer, Scores, Strictness
 from saywhy.verdict import Verdict
 
-_BATCH = 256
+_BATCH = 512
 
 
 class Reading(NamedTuple):
@@ -47,8 +47,9 @@ def at_strictness(config: Config, strictness: Strictness) -> Config:
 
 def survey(commits: Iterable[Commit], config: Config, scorer: Scorer | None) -> Iterator[Reading]:
     remaining = iter(commits)
-    with closing(CommitDiffs(patches=False)) as diffs:
-        while batch := list(islice(remaining, _BATCH)):
+    while batch := list(islice(remaining, _BATCH)):
+        # Git holds on to every tree that it has read, so each batch gets a process of its own.
+        with closing(CommitDiffs(patches=False)) as diffs:
             evidence, remembering = cache(diffs), _Remembering(scorer) if scorer else None
             columns = [
                 judge(batch, at_strictness(config, strictness), remembering, evidence=evidence, suggest=False)
@@ -57,6 +58,13 @@ def survey(commits: Iterable[Commit], config: Config, scorer: Scorer | None) -> 
             for commit, day, *verdicts in zip(batch, _days(batch), *columns, strict=True):
                 files = evidence(commit).files if verdicts[0].outcome != "skipped" else ()
                 yield Reading(dict(zip(STRICTNESSES, verdicts, strict=True)), day, tuple(file.path for file in files))
+
+
+def read_history(revisions: Sequence[str]) -> Iterator[Commit]:
+    """As `git.read_commits`, whose one git process would hold every message of a long history in memory."""
+    shas = git.git("rev-list", "--topo-order", *revisions, "--").split()
+    for end in range(len(shas), 0, -_BATCH):
+        yield from git.read_commits(["--no-walk=unsorted", *shas[max(0, end - _BATCH) : end]])
 
 
 def _days(commits: Sequence[Commit]) -> Iterator[date | None]:

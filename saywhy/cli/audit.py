@@ -1,17 +1,14 @@
 """`saywhy audit`: what saywhy would have said about a history, on the terminal and as a page."""
 
 import argparse
-import sys
-from collections.abc import Iterable
 from pathlib import Path
 
 from saywhy import git
 from saywhy.audit.page import Scope, render, share
-from saywhy.audit.survey import survey
+from saywhy.audit.survey import read_history, survey
 from saywhy.audit.tally import RECENT, Tally
 from saywhy.cli import judging
 from saywhy.cli.report import inert, styled
-from saywhy.commit import Commit
 from saywhy.errors import SaywhyError
 
 
@@ -30,9 +27,7 @@ def run(args: argparse.Namespace) -> int:
     scorer = judging.load_scorer(args)
 
     tally = Tally(config.strictness)
-    commits: Iterable[Commit] = git.read_commits(revisions)
-    if sys.stderr.isatty():
-        commits = judging._with_progress(commits, git.count_commits(revisions))
+    commits = judging.with_progress(read_history(revisions), git.count_commits(revisions))
     for reading in survey(commits, config, scorer):
         tally.add(reading)
     print(_summary(tally, description))

@@ -23,9 +23,10 @@ from saywhy.git_diff import CommitDiffs
 from saywhy.jobs import MergeSettings
 from saywhy.landing import RECENT, Habit, Proposal, choose_landing, own_commits, squash_commit
 from saywhy.message import parse
+from saywhy.pull import ignored_part, judge_squash
 from saywhy.rewrite.case import Reworder
 from saywhy.scoring import Scorer
-from saywhy.verdict import Verdict
+from saywhy.verdict import Stage, Verdict
 
 MAX_EVENT_BYTES = 25 * 2**20
 """GitHub's own limit on a payload."""
@@ -34,10 +35,14 @@ Sha = Annotated[str, msgspec.Meta(pattern=r"\A(?:[0-9a-f]{40}|[0-9a-f]{64})\Z")]
 _FULL_CHECKOUT = "Give actions/checkout `fetch-depth: 0`."
 
 
+class _Home(MergeSettings, frozen=True):
+    full_name: str = ""
+
+
 class _End(msgspec.Struct):
     sha: Sha
     ref: str = ""
-    repo: MergeSettings | None = None
+    repo: _Home | None = None
 
 
 class _Label(msgspec.Struct):
@@ -135,25 +140,18 @@ def _judge_pull_request(
     # The event's base can be older than what the author has since merged in from it.
     if (tip := _branch_tip(pull.base.ref)) and git.count_commits([*revisions, f"^{tip}"]):
         revisions.append(f"^{tip}")
-    if config.ignore.ignores_branch(pull.head.ref):
-        yield from _skipped(revisions, "the config ignores this branch")
-        return
-    if config.ignore.ignores_labels(label.name for label in pull.labels):
-        yield from _skipped(revisions, "the config ignores a label of this pull request")
+    home, labels = pull.base.repo or _Home(), [label.name for label in pull.labels]
+    is_from_fork = not pull.head.repo or pull.head.repo.full_name != home.full_name
+    if part := ignored_part(config, pull.base.ref, pull.head.ref, labels, is_from_fork=is_from_fork):
+        yield from _skipped(revisions, f"the config ignores {part}")
         return
 
     commits = list(git.read_commits(revisions))
     any_method = frozenset({"merge", "rebase", "squash"})  # rulesets need the API
-    landing = choose_landing(
-        config.merge, pull.base.repo or MergeSettings(), lambda: any_method, lambda: _habit(pull.base.sha)
-    )
-    if landing.squash and own_commits(commits):
-        user = pull.user or _User()
-        proposal = Proposal(pull.number, pull.title, pull.body or "", user.login, user.type == "Bot")
-        commits = [squash_commit(landing, proposal, commits)]
-        print(f"Judging the message of the squash, going by the repository's {landing.basis}.", file=sys.stderr)
-    sole = len(own_commits(commits)) == 1
-    bases = [revision[1:] for revision in revisions[1:]]
+    landing = choose_landing(config.merge, home, lambda: any_method, lambda: _habit(pull.base.sha))
+    own = len(own_commits(commits))
+    stage: Stage = "draft" if pull.draft else "landing"
+    bases = [revision.removeprefix("^") for revision in revisions[1:]]
 
     with closing(CommitDiffs()) as diffs:
 
@@ -161,10 +159,16 @@ def _judge_pull_request(
             if commit.sha is None:  # the squash: git diff-tree takes a commit followed by the parent to assume
                 commit = commit._replace(sha=f"{pull.head.sha} {git.git('merge-base', pull.head.sha, *bases)}")
             sources = (Source(DESCRIPTION, pull.body),) if pull.body else ()
-            return diffs(commit)._replace(title=pull.title, sources=sources, sole=sole)
+            return diffs(commit)._replace(title=pull.title, sources=sources, sole=landing.squash or own == 1)
 
-        stage = "draft" if pull.draft else "landing"
-        yield from judging.judge_stream(commits, config, scorer, stage=stage, evidence=evidence, reword=reword)
+        if landing.squash and own:
+            print(f"Judging the message of the squash, going by the repository's {landing.basis}.", file=sys.stderr)
+            user = pull.user or _User()
+            proposal = Proposal(pull.number, pull.title, pull.body or "", user.login, user.type == "Bot")
+            squash = squash_commit(landing, proposal, commits)
+            yield judge_squash(squash, config, scorer, stage=stage, evidence=evidence, reword=reword)
+        else:
+            yield from judging.judge_stream(commits, config, scorer, stage=stage, evidence=evidence, reword=reword)
 
 
 def _habit(base: str) -> Habit:

@@ -2,7 +2,7 @@ from contextlib import closing
 from datetime import date
 
 from saywhy import git
-from saywhy.audit.survey import at_strictness, survey
+from saywhy.audit.survey import at_strictness, read_history, survey
 from saywhy.config import Config
 from saywhy.git_diff import CommitDiffs
 from saywhy.judge import judge
@@ -37,3 +37,10 @@ def test_days_are_the_authors_and_absurd_ones_are_unknown(repository):
     readings = list(survey(git.read_commits(["HEAD"]), Config(), None))
     assert [reading.day for reading in readings] == [date(2021, 3, 4), None, None]
     assert [reading.paths for reading in readings[1:]] == [("größe/a b.py",)] * 2
+
+
+def test_batches_keep_the_order_of_history(repository, monkeypatch):
+    monkeypatch.setattr("saywhy.audit.survey._BATCH", 2)
+    shas = [repository.commit(f"Add part {number}") for number in range(5)]
+    assert [commit.sha for commit in read_history(["HEAD"])] == shas
+    assert [commit.sha for commit in read_history(["--max-count=3", "HEAD"])] == shas[2:]
