@@ -40,9 +40,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     head = history.current_head()
-    revisions = git.resolve_range(args.range) if args.range else history.unpushed(head)
+    revisions = _revisions(args.range, head) if args.range else history.own_work(head)
     if not (total := git.count_commits(revisions)):
-        hint = "" if args.range else " Every commit is pushed; to reword some anyway: saywhy fix --force RANGE"
+        hint = "" if args.range else " Every commit is pushed, or on the main branch; name a range to go further."
         print(f"Nothing to fix.{hint}")
         return 0
     config, _ = judging.load_config(args)
@@ -78,6 +78,14 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _revisions(text: str, head: history.Head) -> list[str]:
+    revisions = git.resolve_range(text)
+    # To git rebase, HEAD~3 means the three commits after it; to git log, all that came before.
+    if ".." not in text and not text.endswith("^!") and revisions != [head.sha]:
+        raise SaywhyError(f"Give a range: {text}..HEAD is the commits after {text}, and '{text}^!' is that one alone.")
+    return revisions
+
+
 def _pushed(flagged: Sequence[Verdict], head: history.Head, *, force: bool) -> set[str]:
     """The flagged commits that a remote has. Refuses, before any question is asked, what may not be reworded."""
     shas = {str(verdict.commit.sha) for verdict in flagged}
@@ -86,7 +94,7 @@ def _pushed(flagged: Sequence[Verdict], head: history.Head, *, force: bool) -> s
     pushed = shas - set(git.git("rev-list", *history.unpushed(head), "--").split())
     if pushed and not force:
         raise SaywhyError(
-            f"The range has {_commits(len(pushed))} flagged but already pushed, and others may have built on that. "
+            f"Flagged, but already pushed: {_commits(len(pushed))}. Others may have built on them. "
             "Leave out the range to fix only what is not pushed, or add --force, and force-push afterwards."
         )
     return pushed

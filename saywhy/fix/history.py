@@ -64,6 +64,12 @@ def unpushed(head: Head) -> list[str]:
     return [head.sha, "--not", "--remotes"]
 
 
+def own_work(head: Head) -> list[str]:
+    """What is not pushed, less what a local main branch holds: rewording that would cut this branch off from it."""
+    trunks = git.git("for-each-ref", "--format=%(refname)", "refs/heads/main", "refs/heads/master").split()
+    return unpushed(head) + ([] if head.ref in trunks else trunks)
+
+
 def left_behind(head: Head, oldest: Collection[str]) -> list[str]:
     """The other branches and the tags that hold any of these commits."""
     contains = [f"--contains={sha}" for sha in oldest]

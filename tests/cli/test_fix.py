@@ -147,6 +147,23 @@ def test_a_range_that_ends_before_head_keeps_what_follows(repository, cli):
     assert subjects(repository) == ["Adding a cache", "Add a queue", "Adding a lock"]
 
 
+def test_one_revision_is_not_taken_for_all_that_came_before_it(repository, cli):
+    repository.commit("Adding a cache")
+    repository.commit("Adding a queue")
+    assert "HEAD~1..HEAD" in cli("fix", "-y", "--no-model", "HEAD~1").err
+    cli("fix", "-y", "--no-model", "HEAD~1^!")
+    assert subjects(repository) == ["Add a cache", "Adding a queue"]
+
+
+def test_a_branch_stays_on_top_of_an_unpushed_main(repository, cli):
+    repository.commit("Adding a cache")
+    repository.git("switch", "-c", "side")
+    repository.commit("Adding a queue")
+    repository.git("tag", "before")
+    assert "Still on the old commits: before." in cli("fix", "-y", "--no-model").out
+    assert subjects(repository) == ["Adding a cache", "Add a queue"]
+
+
 def test_refuses_another_branch(repository, cli):
     repository.commit("Start")
     repository.git("switch", "-c", "side")
