@@ -1,0 +1,75 @@
+"""Which messages are worth an admin's label. Each queue looks through a fixed number of the newest rows."""
+
+from typing import Any
+
+from sqlalchemy import ColumnElement, FromClause, Select, String, cast, exists, func, select
+
+from saywhy.scoring import Scores
+from saywhy.store.schema import decisions, installations, labels, verdicts
+from saywhy.store.verdicts import MAX_STORED_LENGTH
+
+DECISIONS_READ = 2_000
+VERDICTS_READ = 10_000
+LABELS_READ = 30_000
+DOUBTFUL = (0.2, 0.8)
+
+Query = Select[*tuple[Any, ...]]
+
+
+def disputed() -> Query:
+    """Messages whose verdict a maintainer overruled, and which no admin has labelled; the latest first."""
+    recent = select(decisions).order_by(decisions.c.id.desc()).limit(DECISIONS_READ).subquery()
+    subject = "pull_request:" + cast(recent.c.repository_id, String) + ":" + cast(recent.c.number, String)
+    candidates = (
+        select(verdicts, recent.c.decision, recent.c.decided_by, recent.c.decided_at, _place(verdicts, recent.c.id))
+        .join_from(recent, verdicts, (verdicts.c.subject == subject) & (verdicts.c.digest == recent.c.digest))
+        .where(_is_whole(verdicts))
+        .subquery()
+    )
+    query = _once_each(candidates).where(~_labelled(candidates, labels.c.origin == "admin"))
+    return query.order_by(candidates.c.decided_at.desc(), candidates.c.id)
+
+
+def doubtful() -> Query:
+    """Unlabelled messages on which the model is undecided about `what` or `why`; the most doubtful first."""
+    recent = select(verdicts).order_by(verdicts.c.id.desc()).limit(VERDICTS_READ).subquery()
+    in_doubt = recent.c.what.between(*DOUBTFUL) | recent.c.why.between(*DOUBTFUL)
+    candidates = select(recent, _place(recent, recent.c.id)).where(in_doubt, _is_whole(recent)).subquery()
+    what, why, routine = (candidates.c[mark] * (1 - candidates.c[mark]) for mark in Scores._fields)
+    return _once_each(candidates).where(~_labelled(candidates)).order_by((what + why + routine).desc(), candidates.c.id)
+
+
+def labelled() -> Query:
+    """Messages that have labels, from whatever origin; the latest first."""
+    recent = select(labels).order_by(labels.c.id.desc()).limit(LABELS_READ).subquery()
+    newest = func.max(recent.c.created_at).label("created_at")
+    return (
+        select(recent.c.installation_id, recent.c.digest, newest)
+        .add_columns(*(func.min(recent.c[name]).label(name) for name in ("message", "origin")))
+        .add_columns(func.min(installations.c.account).label("account"))
+        .outerjoin(installations, installations.c.id == recent.c.installation_id)
+        .where(installations.c.removed_at.is_(None))
+        .group_by(recent.c.installation_id, recent.c.digest)
+        .order_by(newest.desc(), recent.c.digest)
+    )
+
+
+def _place(rows: FromClause, recency: ColumnElement[int]) -> ColumnElement[int]:
+    """1 for the latest row of each message in each installation."""
+    message = [rows.c.installation_id, rows.c.digest]
+    return func.row_number().over(partition_by=message, order_by=recency.desc()).label("place")
+
+
+def _once_each(candidates: FromClause) -> Query:
+    installed = (installations.c.id == candidates.c.installation_id) & installations.c.removed_at.is_(None)
+    return select(candidates).where(candidates.c.place == 1, exists().where(installed))
+
+
+def _is_whole(rows: FromClause) -> ColumnElement[bool]:
+    """A message that was cut to be stored is not the one that was judged."""
+    return func.length(rows.c.message) < MAX_STORED_LENGTH
+
+
+def _labelled(rows: FromClause, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    same = (labels.c.installation_id == rows.c.installation_id) & (labels.c.digest == rows.c.digest)
+    return exists().where(same, *conditions)

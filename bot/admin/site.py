@@ -1,0 +1,15 @@
+"""All the admin pages under one guard, so that no page can be added and left open."""
+
+from flask import Blueprint
+
+from bot.admin import access, checks, installations, labelling, models, queue, retraining, trial
+from bot.admin.page import serve_pages
+from bot.admin.places import place_of
+
+blueprint = Blueprint("admin", __name__, url_prefix="/admin")
+serve_pages(blueprint)
+blueprint.before_request(access.guard)
+for function in (access.csrf_token, access.take_notice, place_of):
+    blueprint.add_app_template_global(function)
+for module in (access, checks, queue, trial, labelling, models, retraining, installations):
+    blueprint.register_blueprint(module.blueprint)

@@ -1,0 +1,162 @@
+"""The checks that ask GitHub: credentials, clock, permissions, events, installations and deliveries."""
+
+import itertools
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+
+from bot.doctor.diagnosis import Diagnosis, skipped
+from bot.setup import link
+from bot.setup.manifest import declared
+from saywhy.credentials import CREDENTIALS_FILE, load_credentials
+from saywhy.errors import SaywhyError
+from saywhy.github import registration
+from saywhy.github.app import App
+from saywhy.github.errors import BadCredentials, GitHubError, NotFound
+from saywhy.github.registration import Profile
+from saywhy.settings import Settings
+
+# A token is dated a minute back, and GitHub refuses one that is dated in its future.
+_CLOCK_LIMIT, _CLOCK_WARNING = 60, 20
+_LEVELS = {"read": 1, "write": 2, "admin": 3}
+_INSTALLATIONS_READ = 500
+_APP_SETTINGS = "In the App's settings on GitHub"
+_REACH_GITHUB = "Check SAYWHY_GITHUB_API_URL (https://HOST/api/v3 for Enterprise Server), and the network or proxy."
+_NEED_THE_APP = ("permissions", "events", "installed", "webhook")
+
+
+def examine_app(settings: Settings) -> Iterator[Diagnosis]:
+    app = _app(settings)
+    if isinstance(app, Diagnosis):
+        yield app
+        yield from skipped("needs the credentials", "clock", *_NEED_THE_APP)
+        return
+    clock = _asking("clock", lambda: _clock(settings))
+    try:
+        profile = registration.profile(app)
+    except GitHubError as error:
+        yield Diagnosis("credentials", "FAILED", str(error), _refusal_remedy(error, clock))
+        yield clock
+        yield from skipped("needs the credentials", *_NEED_THE_APP)
+        return
+    yield _credentials(settings, profile)
+    yield clock
+    yield _permissions(profile)
+    yield _events(profile)
+    yield _asking("installed", lambda: _installed(app, profile))
+    yield _asking("webhook", lambda: _webhook(app))
+
+
+def _app(settings: Settings) -> App | Diagnosis:
+    try:
+        if link.is_open(settings):
+            remedy = "Start `saywhy serve`, and open the set-up link that it prints."
+            return Diagnosis("credentials", "FAILED", f"none in the settings, or in {settings.data_dir}", remedy)
+        credentials = load_credentials(settings)
+        if credentials.app_id and credentials.private_key:
+            return App(settings.github_api_url, credentials.app_id, credentials.private_key)
+    except SaywhyError as error:
+        remedy = f"{_APP_SETTINGS}, generate a private key, and name its file in SAYWHY_PRIVATE_KEY_FILE."
+        return Diagnosis("credentials", "FAILED", str(error), remedy)
+    parts = {"SAYWHY_APP_ID": credentials.app_id, "SAYWHY_PRIVATE_KEY_FILE": credentials.private_key}
+    missing = " and ".join(name for name, value in parts.items() if not value)
+    remedy = f"Set {missing}, from the App's settings on GitHub. Only a receiver with no worker can do without."
+    return Diagnosis("credentials", "FAILED", f"incomplete: no {missing}", remedy)
+
+
+def _refusal_remedy(error: GitHubError, clock: Diagnosis) -> str:
+    if not isinstance(error, BadCredentials | NotFound):
+        return _REACH_GITHUB
+    if clock.state == "FAILED":
+        return "Mend the clock first."
+    return "Check that SAYWHY_APP_ID and the private key are of the same App, on the GitHub of SAYWHY_GITHUB_API_URL."
+
+
+def _credentials(settings: Settings, profile: Profile) -> Diagnosis:
+    accepted = f"GitHub accepts them as {profile.slug} (id {profile.id})"
+    if not load_credentials(settings).webhook_secret:
+        remedy = f"Set SAYWHY_WEBHOOK_SECRET. {_APP_SETTINGS}, enter the same secret. Only a worker can do without."
+        return Diagnosis("credentials", "FAILED", f"{accepted}, but there is no webhook secret", remedy)
+    path = Path(settings.environment.get("SAYWHY_PRIVATE_KEY_FILE") or settings.data_dir / CREDENTIALS_FILE)
+    if path.expanduser().stat().st_mode & 0o004:
+        return Diagnosis("credentials", "warning", f"{accepted}, but anyone may read the key", f"chmod o-r {path}")
+    return Diagnosis("credentials", "ok", accepted)
+
+
+def _clock(settings: Settings) -> Diagnosis:
+    ahead = registration.clock_ahead(settings.github_api_url)
+    if abs(ahead) < _CLOCK_WARNING:
+        return Diagnosis("clock", "ok", f"within {_CLOCK_WARNING} seconds of GitHub's")
+    found = f"{abs(ahead):.0f} seconds {'ahead of' if ahead > 0 else 'behind'} GitHub's"
+    remedy = "GitHub refuses tokens from a wrong clock. Switch on time synchronisation: timedatectl set-ntp true"
+    return Diagnosis("clock", "warning" if abs(ahead) < _CLOCK_LIMIT else "FAILED", found, remedy)
+
+
+def _permissions(profile: Profile) -> Diagnosis:
+    needed = declared()["default_permissions"]
+    if missing := _beyond(needed, profile.permissions):
+        remedy = f"{_APP_SETTINGS}, add them under Permissions & events; then approve them in each installation."
+        return Diagnosis("permissions", "FAILED", f"the App lacks {missing}", remedy)
+    if spare := _beyond(profile.permissions, needed):
+        remedy = f"{_APP_SETTINGS}, take them away under Permissions & events."
+        return Diagnosis("permissions", "warning", f"saywhy has no use for {spare}", remedy)
+    return Diagnosis("permissions", "ok", "as app.yml asks")
+
+
+def _events(profile: Profile) -> Diagnosis:
+    if missing := [event for event in declared()["default_events"] if event not in profile.events]:
+        remedy = f"{_APP_SETTINGS}, tick them under Permissions & events, Subscribe to events."
+        return Diagnosis("events", "FAILED", f"the App is not subscribed to {', '.join(missing)}", remedy)
+    return Diagnosis("events", "ok", "as app.yml asks")
+
+
+def _installed(app: App, profile: Profile) -> Diagnosis:
+    found = [*itertools.islice(registration.installations(app), _INSTALLATIONS_READ)]
+    if not found:
+        return Diagnosis("installed", "warning", "nowhere yet", f"Choose its repositories at {profile.install_url}")
+    needed = declared()["default_permissions"]
+    granted = {name: level for name, level in needed.items() if not _beyond({name: level}, profile.permissions)}
+    if behind := [installation for installation in found if _beyond(granted, installation.permissions)]:
+        first, others = behind[0], f" (and {len(behind) - 1} more)" * (len(behind) > 1)
+        problem = f"{first.owner}{others} has not approved {_beyond(granted, first.permissions)}"
+        return Diagnosis("installed", "FAILED", problem, f"An owner must review the request at {first.html_url}")
+    return Diagnosis(
+        "installed", "ok", "on " + ", ".join(each.owner for each in found[:5]) + ", ..." * (len(found) > 5)
+    )
+
+
+def _webhook(app: App) -> Diagnosis:
+    url = registration.webhook_url(app)
+    if not url:
+        remedy = f"{_APP_SETTINGS}, make the webhook active, with this server's public address and /webhook."
+        return Diagnosis("webhook", "FAILED", "the App has no webhook address", remedy)
+    # The ping of a new App comes before its secret can be known here.
+    recent = itertools.islice(app.deliveries(), 20)
+    last = next((delivery for delivery in recent if delivery.event != "ping"), None)
+    if last is None:
+        return Diagnosis("webhook", "ok", f"{url}; GitHub has had nothing to deliver yet")
+    if 200 <= last.status_code < 300:
+        return Diagnosis("webhook", "ok", f"{url} took the last delivery")
+    remedy = (
+        f"The secrets differ. {_APP_SETTINGS}, enter this server's webhook secret."
+        if last.status_code == 401
+        else f"Check that the server, and any tunnel, is up. {_APP_SETTINGS}, check the webhook's address."
+    )
+    answer = last.status_code or "nothing"
+    found = f"{url} answered {answer} to the last delivery, at {last.delivered_at:%Y-%m-%d %H:%M} UTC"
+    return Diagnosis("webhook", "FAILED", found, remedy)
+
+
+def _beyond(some: Mapping[str, str], others: Mapping[str, str]) -> str:
+    """Those of `some` permissions that `others` do not cover."""
+    return ", ".join(
+        f"{name}: {level}"
+        for name, level in some.items()
+        if _LEVELS.get(level, 0) > _LEVELS.get(others.get(name, ""), 0)
+    )
+
+
+def _asking(check: str, examine: Callable[[], Diagnosis]) -> Diagnosis:
+    try:
+        return examine()
+    except GitHubError as error:
+        return Diagnosis(check, "warning", f"unknown: {error}", _REACH_GITHUB)

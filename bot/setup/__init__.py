@@ -1,0 +1,1 @@
+"""Register the App through GitHub's manifest flow, from a one-time link."""

@@ -1,0 +1,34 @@
+import pytest
+
+from saywhy.credentials import admin_token
+from saywhy.store.database import open_database
+from tests.bot.admin.support import Visitor
+from tests.services.fixtures import either_settings, settings_in  # noqa: F401
+
+
+@pytest.fixture
+def settings(request, tmp_path):
+    """SQLite, or both databases in turn for a test that uses `either_settings`."""
+    if "either_settings" in request.fixturenames:
+        return request.getfixturevalue("either_settings")
+    return settings_in(tmp_path / "data")
+
+
+@pytest.fixture
+def database(settings):
+    engine = open_database(settings)
+    yield engine
+    engine.dispose()
+
+
+@pytest.fixture
+def visitor(settings, database):
+    created = Visitor(settings)
+    yield created
+    created.app.extensions["saywhy"].database.dispose()
+
+
+@pytest.fixture
+def admin(visitor, settings):
+    assert visitor.sign_in(admin_token(settings)).status_code == 303
+    return visitor

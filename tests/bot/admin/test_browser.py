@@ -1,0 +1,208 @@
+"""The set-up flow and the admin pages in Chromium. Set SCREENSHOTS to a folder to keep a picture of each step."""
+
+import os
+import re
+import shutil
+import threading
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from werkzeug.serving import make_server
+
+from saywhy.credentials import admin_token
+from saywhy.store import jobs, labels, models, retrains, workers
+from tests.bot.admin.support import MARKUP, add_model, check, decide, enough_labels, fail, pull, verdict
+from tests.services.deployment import ADMIN_TOKEN, Deployment
+from tests.standin import StandIn, webhooks
+from tests.standin.routes.registration import add_web_pages
+
+PATIENCE_MS = 60_000
+REGENERATE = "Regenerate the billing client from the v7 schema"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert chromium, "Chromium is not installed; run tests/prerequisites.sh"
+    loopback_only = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=loopback_only)
+
+
+@pytest.fixture
+def page(browser):
+    """A script's error, or anything that the content policy blocks, fails the test."""
+    opened, problems = browser.new_page(viewport={"width": 1200, "height": 500}), []
+    opened.set_default_timeout(PATIENCE_MS)
+    opened.on("pageerror", lambda error: problems.append(str(error)))
+    opened.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))
+    yield opened
+    opened.close()
+    assert not problems
+
+
+@pytest.fixture
+def signed_in(page, visitor, settings):
+    server = make_server("127.0.0.1", 0, visitor.app, threaded=True)
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    page.goto(f"http://127.0.0.1:{server.port}/admin")
+    sign_in(page, admin_token(settings))
+    yield page
+    server.shutdown()
+    server.server_close()
+
+
+def sign_in(page, token):
+    look(page, "sign-in")
+    page.get_by_label("Admin token").fill(token)
+    press(page, "Sign in")
+    expect(page.locator("h1")).to_have_text("Recent checks")
+
+
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).first.click()
+
+
+def go(page, name):
+    with page.expect_navigation():
+        page.get_by_role("link", name=name, exact=True).first.click()
+
+
+def look(page, name):
+    """On a phone and on a desk, the page fits its window."""
+    page.wait_for_load_state()
+    for width, scheme in ((390, "dark"), (1200, "light")):
+        page.set_viewport_size({"width": width, "height": 500})
+        assert page.evaluate("() => document.documentElement.scrollWidth") <= width, name
+        if folder := os.environ.get("SCREENSHOTS"):
+            page.emulate_media(color_scheme=scheme)
+            page.screenshot(path=Path(folder, f"{name}-{width}.png"), full_page=True, caret="initial")
+
+
+def test_from_no_credentials_to_a_first_check_with_no_restart(page, tmp_path):
+    with (
+        StandIn(prefix="/api/v3") as hub,
+        Deployment(tmp_path, {"SAYWHY_GITHUB_API_URL": hub.url, "SAYWHY_LOG_LEVEL": "debug"}) as service,
+    ):
+        add_web_pages(hub)
+        link, token = re.search(rf"({service.url}/setup\?token=(\S+))", (tmp_path / "stdout").read_text()).groups()
+        visited, pids = [], service.worker_pids()
+        page.on("request", lambda request: visited.append(request.url))
+        page.goto(link)
+        look(page, "setup")
+        page.get_by_label("Organisation").fill("acme")
+        page.get_by_label("Webhook address").fill(service.url)
+        press(page, "Create the App on GitHub")
+        expect(page.locator("h1")).to_have_text(f"Install {hub.slug}")
+        assert hub.state["owner"] == "acme"
+
+        opened = hub.repository().open_pull(["wip"])
+        delivery = hub.delivery("pull_request", webhooks.pull_request(opened))
+        assert delivery.send(hub.state["hook"]["url"]) == 202
+        service.wait(service.is_idle, "the check")
+        assert opened.check["conclusion"] == "neutral" and service.worker_pids() == pids
+
+        assert page.goto(link).status == 404
+        look(page, "setup-closed")
+        page.goto(f"{service.url}/admin")
+        sign_in(page, ADMIN_TOKEN)
+        expect(page.locator(".verdict")).to_contain_text("wip")
+
+        code, state = next(filter(None, (re.search(r"code=(\w+)&state=(\w+)", url) for url in visited))).groups()
+        assert "The App is registered" in service.log_text()
+        for secret in (token, code, state, hub.webhook_secret, hub.private_key.split("\n")[1], ADMIN_TOKEN):
+            assert secret not in service.log_text()
+
+
+def test_checks_queue_and_labelling(signed_in, database):
+    page = signed_in
+    look(page, "checks-empty")
+    fail(database, pull(204), "GitHub answered 502 to POST /repos/acme/widgets/check-runs: Server Error")
+    fail(database, pull(31, "nimbus/api", 2), "GitHub did not answer GET /repos/nimbus/api/pulls/31 in 15 seconds")
+    workers.beat(database, workers.Worker("box-1", "saywhy-0a1b2c3d", None))
+    check(
+        database, pull(8, "nimbus/api", 2), verdict(MARKUP + "x" * 300), verdict("設定を整理", "pass", (0.6, 0.1, 0.7))
+    )
+    check(
+        database,
+        pull(212),
+        verdict("Retry uploads\n\nThe proxy drops idle sockets, so nightly syncs failed.", "pass", (0.99, 0.97, 0.02)),
+        verdict(REGENERATE, scores=(0.98, 0.12, 0.41)),
+        verdict("Merge branch 'main' into uploads", "skipped", None),
+    )
+    decide(database, pull(212), REGENERATE)
+    go(page, "Checks")
+    page.locator("summary", has_text="Retry uploads").click()
+    expect(page.get_by_text("nightly syncs failed")).to_be_visible()
+    assert page.locator("main img").count() == 0
+    look(page, "checks")
+
+    go(page, "Queue")
+    look(page, "queue")
+    press(page.get_by_role("row").filter(has_text="#204"), "Retry")
+    expect(page.get_by_role("status")).to_contain_text("back in the queue")
+    assert jobs.claim(database, 600).job == pull(204)
+    go(page, "Waiting and running")
+    expect(page.get_by_role("row").filter(has_text="#204")).to_contain_text("running")
+
+    go(page, "Labelling")
+    look(page, "labelling")
+    page.get_by_role("group", name="Says why?").get_by_label("no").check()
+    page.get_by_role("group", name="Routine").get_by_label("yes").check()
+    press(page, "Save")
+    expect(page.get_by_text("No disputed message is waiting")).to_be_visible()
+    go(page, "Labelled")
+    look(page, "labelled")
+
+    go(page, "Installations")
+    press(page.get_by_role("row").filter(has_text="acme"), "Use for retraining")
+    expect(page.get_by_role("status")).to_contain_text("acme")
+    look(page, "installations")
+    assert labels.corrections(database, 9) == [(REGENERATE, {"why": False, "routine": True})]
+
+    press(page, "Sign out")
+    expect(page.locator("h1")).to_have_text("Sign in")
+
+
+def test_trying_a_message(signed_in):
+    page = signed_in
+    go(page, "Try a message")
+    page.get_by_label("Commit message").fill("Adding a timeout to the image proxy")
+    page.locator("summary").click()
+    page.get_by_label("Description").fill("Slow origins held every connection, so thumbnails stopped loading.")
+    page.get_by_label("Strictness").select_option("strict")
+    press(page, "Judge it")
+    expect(page.locator("#answer .findings")).to_contain_text("verb-form")
+    expect(page.locator("#answer pre")).to_contain_text("Add a timeout to the image proxy")
+    look(page, "try")
+
+
+def test_a_retrains_progress_shows_with_no_reload(signed_in, database, tmp_path):
+    page = signed_in
+    enough_labels(database)
+    go(page, "Retraining")
+    look(page, "retraining-idle")
+    retrains.announce_worker(database)
+    press(page, "Retrain now")
+    expect(page.get_by_role("status")).to_contain_text("Waiting for a worker")
+    page.evaluate("() => { window.unreloaded = true }")
+
+    [run] = retrains.recent(database)
+    assert retrains.claim(database, run.id, 600) and retrains.renew(database, run.id, 600, "training", 0.4)
+    expect(page.get_by_label("Progress")).to_have_attribute("value", "0.4")
+    look(page, "retraining")
+
+    measures = [models.Measure("held-out corrections", 0.5, 0.92), models.Measure("regression set", 0.9, 0.905)]
+    reason = "it did better on the held-out corrections"
+    name = add_model(database, tmp_path, state="passed", reason=reason, measures=measures, parent="saywhy-0a1b2c3d")
+    retrains.finish(database, run.id, "promoted", reason, name)
+    expect(page.get_by_role("row").filter(has_text=name)).to_contain_text("promoted")
+    assert page.evaluate("() => window.unreloaded")
+    look(page, "retraining-done")
+
+    go(page, name)
+    press(page, "Activate")
+    expect(page.get_by_role("status")).to_contain_text(f"{name} is active")
+    look(page, "models")

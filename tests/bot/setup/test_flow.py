@@ -1,0 +1,117 @@
+import html
+import json
+import re
+
+import pytest
+import requests
+
+from bot.app import create_app
+from bot.setup.link import setup_link
+from saywhy.credentials import CREDENTIALS_FILE, Credentials, load_credentials
+from tests.services.fixtures import settings_in
+from tests.standin import StandIn
+from tests.standin.routes.registration import add_web_pages
+from tests.standin.server import MANIFEST
+
+
+class Flow:
+    def __init__(self, hub, folder, **more):
+        self.settings = settings_in(folder, SAYWHY_GITHUB_API_URL=hub.url, **more)
+        self.client = create_app(self.settings).test_client()
+        self.link = setup_link(self.settings, "")
+
+    def submit(self, headers=None, **fields):
+        fields = {"token": self.link.partition("=")[2], "webhook": "bot.example", **fields}
+        return self.client.post("/setup", data=fields, headers=headers)
+
+    def register(self, **options):
+        """Go as far as GitHub, and give the address that it sends the browser back to."""
+        page = self.submit(**options).text
+        action, posted = (html.unescape(re.search(f'{name}="([^"]+)"', page)[1]) for name in ("action", "value"))
+        return requests.post(action, {"manifest": posted}, allow_redirects=False).headers["Location"]
+
+
+@pytest.fixture
+def hub():
+    with StandIn() as started:
+        add_web_pages(started)
+        yield started
+
+
+@pytest.fixture
+def flow(hub, tmp_path):
+    return Flow(hub, tmp_path / "data")
+
+
+@pytest.mark.parametrize("organisation", ["", "an-organisation-with-a-very-long-name"])
+def test_it_registers_app_yml_and_stores_the_credentials(hub, flow, organisation):
+    response = flow.client.get(flow.register(organisation=organisation))
+    assert response.location == f"{hub.url}/apps/{hub.slug}/installations/new"
+    posted = hub.state["manifest"]
+    assert hub.state["owner"] == (organisation or None)
+    assert {key: posted[key] for key in MANIFEST} == {**MANIFEST, "name": posted["name"]}
+    assert posted["hook_attributes"]["url"] == "https://bot.example/webhook"
+    assert flow.link.partition("=")[2] not in json.dumps(posted)
+    assert load_credentials(flow.settings) == Credentials(str(hub.app_id), hub.private_key, hub.webhook_secret)
+    assert (flow.settings.data_dir / CREDENTIALS_FILE).stat().st_mode & 0o777 == 0o600
+
+
+def test_once_set_up_it_is_closed_and_the_link_stays_dead(hub, flow):
+    callback = flow.register()
+    flow.client.get(callback)
+    assert [r.status_code for r in (flow.client.get(flow.link), flow.submit(), flow.client.get(callback))] == [404] * 3
+    assert setup_link(flow.settings, "") is None
+    (flow.settings.data_dir / CREDENTIALS_FILE).unlink()
+    assert [flow.client.get(address).status_code for address in (flow.link, callback)] == [403, 403]
+
+
+@pytest.mark.parametrize("setting", ["SAYWHY_APP_ID", "SAYWHY_WEBHOOK_SECRET"])
+def test_any_credential_in_the_settings_closes_it(hub, tmp_path, setting):
+    flow = Flow(hub, tmp_path, **{setting: "7"})
+    assert flow.link is None and flow.client.get("/setup?token=").status_code == 404
+
+
+@pytest.mark.parametrize("secret", ["", "wrong", "wröng"])
+def test_each_step_needs_its_secret(hub, flow, secret):
+    callback = flow.register().partition("&state=")[0]
+    assert flow.client.get(f"/setup?token={secret}").status_code == 403
+    assert flow.submit(token=secret).status_code == 403
+    assert flow.client.get(f"{callback}&state={secret}").status_code == 403
+    assert hub.calls == []
+
+
+def test_a_mistake_in_the_form_keeps_what_was_typed(flow):
+    response = flow.submit(organisation='Acme "Inc"')
+    assert response.status_code == 400 and "such as acme" in response.text
+    assert 'value="Acme &#34;Inc&#34;"' in response.text and 'value="bot.example"' in response.text
+
+
+def test_behind_a_proxy_it_uses_the_public_addresses(hub, tmp_path):
+    flow = Flow(hub, tmp_path, SAYWHY_PUBLIC_URL="https://bot.example/")
+    assert 'value="https://bot.example/webhook"' in flow.client.get(flow.link).text
+    assert flow.register(headers={"Origin": "https://bot.example"}).startswith("https://bot.example/setup/callback?")
+
+
+def test_when_github_fails_a_reload_finishes_and_the_code_is_told_to_nobody(hub, flow, caplog):
+    callback = flow.register()
+    hub.fail(502, "conversions")
+    response = flow.client.get(callback)
+    assert response.status_code == 502 and "Reload this page" in response.text
+    logged = [record.getMessage() for record in caplog.records if record.name != "werkzeug"]
+    assert hub.state["code"] not in response.text + str(logged)
+    assert flow.client.get(callback).status_code == 303
+
+
+def test_a_spent_or_missing_code_leaves_set_up_open(hub, flow):
+    callback = flow.register()
+    code = hub.state.pop("code")
+    assert "over an hour old" in flow.client.get(callback).text
+    assert "sent no code" in flow.client.get(callback.replace(code, "../..")).text
+    assert flow.client.get(flow.link).status_code == 200
+
+
+def test_an_app_that_comes_with_no_webhook_secret_is_given_one(hub, flow):
+    hub.state["no_secret"] = True
+    assert flow.client.get(flow.register()).status_code == 303
+    assert load_credentials(flow.settings).webhook_secret == hub.state["hook"]["secret"]
+    assert len(hub.state["hook"]["secret"]) == 64
