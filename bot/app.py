@@ -5,10 +5,12 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import OperationalError
 
 from bot import health, metrics, webhook
+from bot.admin import page, site
 from bot.service import Service
+from bot.setup import flow
 from saywhy.settings import Settings
 
-BLUEPRINTS = (webhook.blueprint, health.blueprint, metrics.blueprint)
+BLUEPRINTS = (webhook.blueprint, health.blueprint, metrics.blueprint, page.assets, site.blueprint, flow.blueprint)
 
 
 def create_app(settings: Settings) -> Flask:
