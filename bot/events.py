@@ -125,10 +125,6 @@ def _pull_request(body: bytes) -> jobs.Payload:
     return jobs.PullRequest(pull.number, pull.head.sha, settings)
 
 
-class _PushedCommit(Struct):
-    id: Sha
-
-
 class _PushEvent(Struct):
     ref: Name
     before: Sha
@@ -136,7 +132,6 @@ class _PushEvent(Struct):
     repository: _Repository
     forced: bool = False
     deleted: bool = False
-    commits: list[_PushedCommit] | None = None
 
 
 def _push(body: bytes) -> jobs.Payload | None:
@@ -145,8 +140,7 @@ def _push(body: bytes) -> jobs.Payload | None:
     if not on_branch or push.deleted or not push.after.strip("0"):
         return None
     before = push.before if push.before.strip("0") else None
-    shas = tuple(commit.id for commit in push.commits or ())
-    return jobs.Push(push.ref, before, push.after, push.repository.default_branch, push.forced, shas)
+    return jobs.Push(push.ref, before, push.after, push.repository.default_branch, push.forced)
 
 
 class _Group(Struct):
@@ -166,17 +160,13 @@ def _merge_group(body: bytes) -> jobs.Payload:
 
 
 class _Suite(Struct):
-    head_sha: Sha | None = None
-    head_branch: Name | None = None
+    head_sha: Sha
     pull_requests: list[_PullRequest] = []
 
 
-class _Run(Struct):
-    head_sha: Sha
+class _Run(_Suite):
     name: str = CHECK_NAME
     external_id: Name | None = None
-    pull_requests: list[_PullRequest] = []
-    check_suite: _Suite = msgspec.field(default_factory=_Suite)
 
 
 class _Button(Struct):
@@ -196,7 +186,7 @@ def _check_run(body: bytes) -> jobs.Payload | None:
         return None
     if button == "rerun":
         numbers = tuple(pull.number for pull in run.pull_requests)
-        return jobs.Rerun(run.head_sha, run.external_id or None, numbers, run.check_suite.head_branch)
+        return jobs.Rerun(run.head_sha, run.external_id or None, numbers)
     if button == "override" and run.external_id and run.external_id.isdecimal():
         number = _decode(run.external_id.encode(), Number)
         return jobs.Command(number, event.sender.login, ("override",), head_sha=run.head_sha)
@@ -209,9 +199,7 @@ class _CheckSuiteEvent(Struct):
 
 def _check_suite(body: bytes) -> jobs.Payload:
     suite = _decode(body, _CheckSuiteEvent).check_suite
-    if suite.head_sha is None:
-        raise Malformed("Object missing required field `head_sha` - at `$.check_suite`")
-    return jobs.Rerun(suite.head_sha, None, tuple(p.number for p in suite.pull_requests), suite.head_branch)
+    return jobs.Rerun(suite.head_sha, None, tuple(p.number for p in suite.pull_requests))
 
 
 class _Issue(Struct):

@@ -3,6 +3,7 @@
 import hmac
 import logging
 import re
+import tempfile
 import uuid
 from urllib.parse import unquote_to_bytes
 
@@ -23,6 +24,7 @@ MAX_BODY_BYTES = 25 * 1024 * 1024
 blueprint = Blueprint("webhook", __name__)
 log = logging.getLogger(__name__)
 
+_BYTES_IN_MEMORY = 1024 * 1024
 _PLAIN_WORD = re.compile(r"[\w.:-]{1,100}", re.ASCII)
 _FORM_PAYLOAD = re.compile(rb"(?:^|&)payload=([^&]*)")
 
@@ -41,15 +43,11 @@ def receive() -> ResponseReturnValue:
 def _answer(name: str, delivery_id: str) -> tuple[int, str, str]:
     if (secret := webhook_secret(service().settings)) is None:
         return 503, "unconfigured", "no webhook secret is set, so no delivery can be verified"
-    # One byte over, because a body sent in chunks is cut short at the limit and not refused.
-    request.max_content_length = MAX_BODY_BYTES + 1
     try:
-        if len(body := request.get_data()) > MAX_BODY_BYTES:
-            raise RequestEntityTooLarge
+        body = _verified_body(secret)
     except RequestEntityTooLarge:
         return 413, "oversized", "the body is over 25 MB"
-    expected = b"sha256=" + hmac.digest(secret.encode(), body, "sha256").hex().encode()
-    if not hmac.compare_digest(expected, request.headers.get("X-Hub-Signature-256", "").encode()):
+    if body is None:
         return 401, "unsigned", "X-Hub-Signature-256 is missing or does not match the webhook secret"
     try:
         if not (_PLAIN_WORD.fullmatch(name) and _PLAIN_WORD.fullmatch(delivery_id)):
@@ -65,6 +63,24 @@ def _answer(name: str, delivery_id: str) -> tuple[int, str, str]:
         log.exception("The database did not take a delivery")
         return 503, "unrecorded", "the database cannot be reached"
     return 202, "accepted", event.subject if isinstance(event, Job) else "recorded"
+
+
+def _verified_body(secret: str) -> bytes | None:
+    """Until its signature is known, a large body waits on disk: strangers must not be able to fill memory."""
+    # One byte over, because a body sent in chunks is cut short at the limit and not refused.
+    request.max_content_length = MAX_BODY_BYTES + 1
+    signature = hmac.new(secret.encode(), digestmod="sha256")
+    with tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY) as body:
+        while piece := request.stream.read(64 * 1024):
+            signature.update(piece)
+            body.write(piece)
+            if body.tell() > MAX_BODY_BYTES:
+                raise RequestEntityTooLarge
+        given = request.headers.get("X-Hub-Signature-256", "")
+        if not hmac.compare_digest(f"sha256={signature.hexdigest()}".encode(), given.encode()):
+            return None
+        body.seek(0)
+        return body.read()
 
 
 def _json_in(body: bytes) -> bytes:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from celery import Celery
-from kombu.exceptions import ChannelError
 from kombu.transport import filesystem, virtual
 from kombu.utils.json import dumps
 
@@ -62,11 +61,8 @@ def create_celery(settings: Settings) -> Celery:
 def waiting(app: Celery, queue: str) -> int:
     """How many messages no worker has taken yet. Raises when the broker cannot be reached."""
     with app.pool.acquire(block=True) as connection:
-        try:
-            connection.ensure_connection(max_retries=0)
-            return int(connection.default_channel.queue_declare(queue, passive=True).message_count)
-        except ChannelError:
-            return 0
+        connection.ensure_connection(max_retries=0)
+        return int(connection.default_channel.queue_declare(queue).message_count)
 
 
 class Doorbell:

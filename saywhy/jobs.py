@@ -39,8 +39,6 @@ class Push(_Payload, frozen=True, tag="push"):
     after: str
     default_branch: str
     forced: bool = False
-    shas: tuple[str, ...] = ()
-    """The commits that the delivery listed (2048 at most), oldest first."""
 
     @property
     def branch(self) -> str:
@@ -62,7 +60,6 @@ class Rerun(_Payload, frozen=True, tag="rerun"):
     """The check run's own; None for a suite."""
     numbers: tuple[int, ...] = ()
     """The pull requests that GitHub listed. Empty for one from a fork."""
-    head_branch: str | None = None
 
 
 class Command(_Payload, frozen=True, tag="command"):

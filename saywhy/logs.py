@@ -64,10 +64,18 @@ class JsonFormatter(logging.Formatter):
             **_fields.get(),
         }
         if record.exc_info and (error := record.exc_info[1]):
-            frames = traceback.extract_tb(error.__traceback__)
-            line["error"] = describe(error)
-            line["stack"] = [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]
+            line.update(_details(error))
         return json.dumps(line, default=str)
+
+
+def _details(error: BaseException) -> dict[str, object]:
+    # Database drivers and kombu alike give this name to a server that is away or a disk that is full.
+    if type(error).__name__ == "OperationalError":
+        return {"error": _redact(str(error).partition("\n")[0])}
+    if isinstance(error, SaywhyError | RetryLater):
+        return {"error": describe(error)}
+    frames = traceback.extract_tb(error.__traceback__)
+    return {"error": describe(error), "stack": [f"{frame.filename}:{frame.lineno} {frame.name}" for frame in frames]}
 
 
 def _redact(text: str) -> str:

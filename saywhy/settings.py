@@ -1,10 +1,10 @@
 """The service's settings, all from SAYWHY_* environment variables."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import platformdirs
 
@@ -37,22 +37,19 @@ class Settings:
         values = {k: v.strip() for k, v in environment.items() if k.startswith("SAYWHY_") and v.strip()}
         data_dir = Path(values.get("SAYWHY_DATA_DIR") or platformdirs.user_data_dir("saywhy"))
         data_dir = data_dir.expanduser().absolute()
-        log_level = values.get("SAYWHY_LOG_LEVEL", "info").upper()
-        if log_level not in ("DEBUG", "INFO", "WARNING", "ERROR"):
-            raise SaywhyError(f"SAYWHY_LOG_LEVEL is {log_level!r}; use debug, info, warning or error")
         return cls(
             data_dir=data_dir,
             database_url=values.get("SAYWHY_DATABASE_URL", f"sqlite:///{data_dir / 'saywhy.db'}"),
             broker_url=values.get("SAYWHY_BROKER_URL", EMBEDDED_BROKER),
             github_api_url=_web_address(values, "SAYWHY_GITHUB_API_URL") or "https://api.github.com",
             public_url=_web_address(values, "SAYWHY_PUBLIC_URL"),
-            device=values.get("SAYWHY_DEVICE", "cpu").lower(),
+            device=_choice(values, "SAYWHY_DEVICE", "cpu", "gpu"),
             retention_days=_positive(values, "SAYWHY_RETENTION_DAYS", 90),
             lease_seconds=_positive(values, "SAYWHY_LEASE_SECONDS", 20),
             job_seconds=_positive(values, "SAYWHY_JOB_SECONDS", 300),
             retrain_days=_positive(values, "SAYWHY_RETRAIN_DAYS", 1) if "SAYWHY_RETRAIN_DAYS" in values else None,
             retrain_minutes=_positive(values, "SAYWHY_RETRAIN_MINUTES", 60),
-            log_level=log_level,
+            log_level=_choice(values, "SAYWHY_LOG_LEVEL", "info", "debug", "warning", "error").upper(),
             environment=values,
         )
 
@@ -70,10 +67,15 @@ class Settings:
 def _web_address(values: Mapping[str, str], name: str) -> str | None:
     if name not in values:
         return None
-    parts = urlsplit(values[name])
-    if parts.scheme not in ("http", "https") or not parts.hostname:
+    if not re.fullmatch(r"https?://([^\s/\[\]]+|\[[0-9a-f:]+\](:\d+)?)(/\S*)?", values[name], re.IGNORECASE):
         raise SaywhyError(f"{name} must be an address that starts with https:// or http://")
     return values[name].rstrip("/")
+
+
+def _choice(values: Mapping[str, str], name: str, default: str, *others: str) -> str:
+    if (value := values.get(name, default).lower()) not in (default, *others):
+        raise SaywhyError(f"{name} is {values[name]!r}; it must be one of {', '.join((default, *others))}")
+    return value
 
 
 def _positive(values: Mapping[str, str], name: str, default: float) -> float:

@@ -4,6 +4,7 @@ import argparse
 import signal
 import time
 
+from saywhy.errors import SaywhyError
 from saywhy.logs import configure_logging
 from saywhy.processes import Child, positive_number, preflight
 from saywhy.settings import Settings
@@ -19,16 +20,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="jobs at a time, in threads that share one model (default: %(default)s)",
     )
+    parser.add_argument(
+        "--queue",
+        choices=["checks", "retrain"],
+        help="serve only this queue (default: checks, and retrain where the `train` extra is installed)",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     settings = Settings.from_environment()
+    options = [f"--concurrency={args.concurrency}", *([f"--queue={args.queue}"] if args.queue else [])]
+    if args.queue == "retrain":
+        from worker.retrain.subprocesses import can_retrain
+
+        if not can_retrain():
+            raise SaywhyError("retraining needs the `train` extra: pip install 'saywhy[train]'")
     preflight()
     configure_logging(settings.log_level)
     signals: list[int] = []
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
         signal.signal(number, lambda received, _frame: signals.append(received))
-    worker = Child("worker.process", f"--concurrency={args.concurrency}")
+    worker = Child("worker.process", *options)
     while not signals:
         worker.keep_running()
         time.sleep(0.25)

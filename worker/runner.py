@@ -62,8 +62,8 @@ class Runner:
         self.stopping_since: float | None = None
         self._settings, self._database, self._handlers = settings, database, handlers
         self._scorer, self._ring = scorer, ring
-        self._held: set[Claim] = set()
-        self._started: dict[Claim, float] = {}
+        self._held: dict[Claim, float | None] = {}
+        """When each job began; None while it waits to run alone."""
         self._door = threading.Lock()
         self._room = threading.Condition()
 
@@ -74,7 +74,7 @@ class Runner:
     @property
     def longest_running(self) -> float:
         now = time.monotonic()
-        return now - min(self._started.copy().values(), default=now)
+        return now - min(filter(None, self._held.copy().values()), default=now)
 
     def stop(self) -> None:
         self.stopping_since = self.stopping_since or time.monotonic()
@@ -82,39 +82,42 @@ class Runner:
     def drain(self) -> None:
         """Run jobs until none is due."""
         first = True
-        while not self.stopping_since and (held := jobs.claim(self._database, self._settings.lease_seconds)):
-            self._held.add(held)
-            try:
+        while True:
+            with self._next() as held:
+                if held is None:
+                    return
+                # Wake-ups may have merged, so each thread that finds work wakes one more.
                 if first and jobs.any_due(self._database):
                     self._ring()
                 first = False
-                job = held.job
-                fields = {"delivery": job.delivery_id, "installation": job.installation_id}
-                with log_fields(**fields, job=held.subject), self._turn(held):
+                with log_fields(delivery=held.job.delivery_id, installation=held.job.installation_id, job=held.subject):
                     self._run(held)
-            finally:
-                self._held.remove(held)
 
     def renew_leases(self) -> None:
         for held in self._held.copy():
             jobs.renew(self._database, held, self._settings.lease_seconds)
 
     @contextlib.contextmanager
-    def _turn(self, held: Claim) -> Iterator[None]:
-        """Everyone enters by the door. A suspect waits for an empty room, and keeps the door shut."""
+    def _next(self) -> Iterator[Claim | None]:
+        """Jobs are claimed at the door. A suspect waits for an empty room, and keeps the door shut behind it."""
         with contextlib.ExitStack() as door:
             door.enter_context(self._door)
+            held = None if self.stopping_since else jobs.claim(self._database, self._settings.lease_seconds)
+            if held is None:
+                yield None
+                return
             with self._room:
+                self._held[held] = None
                 if ALONE_AFTER_CRASHES <= held.crashes < MAX_CRASHES:
-                    self._room.wait_for(lambda: not self._started)
+                    self._room.wait_for(lambda: len(self._held) == 1)
                 else:
                     door.close()
-                self._started[held] = time.monotonic()
+                self._held[held] = time.monotonic()
             try:
-                yield
+                yield held
             finally:
                 with self._room:
-                    del self._started[held]
+                    del self._held[held]
                     self._room.notify_all()
 
     def _run(self, held: Claim) -> None:

@@ -1,0 +1,155 @@
+"""The trials. Each returns what it measured, and raises if a promise was broken."""
+
+import random
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from saywhy.store import jobs
+from tests.services import wait_until
+from tests.standin import webhooks
+
+GOOD = "Retry upload {} after a timeout\n\nIt failed for good on slow links, because one timeout was treated as fatal."
+VAGUE = "some more stuff"
+DELIVERIES_EACH = 10
+RECOVERY_SECONDS = 180
+
+
+def storm(rig, *, pulls, installations, rounds):
+    """Deliveries, doubled and out of order, while every fault strikes `rounds` times."""
+    hub, chance = rig.hub, random.Random(0)
+    repositories = [hub.repository(f"team-{n}/app", installation=n) for n in range(1, installations + 1)]
+    for repo in repositories[::2]:
+        repo.files[".github/saywhy.yml"] = "mode: enforce\n"
+    # Any delivery mends its whole pull request, and so would hide a lost job. Therefore lives are short and
+    # staggered: each fault meets some pull requests' last deliveries.
+    steps = []
+    for index in range(pulls):
+        life = _life(hub, repositories[index % installations], chance)
+        steps += [(index + chance.uniform(0, 6), life) for _ in range(DELIVERIES_EACH)]
+    steps.sort(key=lambda step: step[0])
+    faults = [fault for _ in range(rounds) for fault in chance.sample(rig.faults, len(rig.faults))]
+
+    started, refused = time.monotonic(), []
+    with ThreadPoolExecutor(1) as sender:
+        for number, fault in enumerate(faults):
+            share = steps[len(steps) * number // len(faults) : len(steps) * (number + 1) // len(faults)]
+            # Half is sent first, so that the fault finds jobs queued and running.
+            _send(rig, share[: len(share) // 2], refused)
+            sending = sender.submit(_send, rig, share[len(share) // 2 :], refused)
+            fault()
+            sending.result()
+    calm = time.monotonic()
+
+    everything = [pull for repo in repositories for pull in repo.pulls.values()]
+
+    def wrongs():
+        with hub.lock:
+            return [f"{pull.repo.name}#{pull.number}: {wrong}" for pull in everything if (wrong := _wrong(pull))]
+
+    wait_until(lambda: rig.saywhy.is_idle() and not wrongs(), lambda: f"{wrongs()}", RECOVERY_SECONDS)
+    assert len(everything) == pulls
+    return {
+        "deliveries acknowledged": len(steps),
+        "of them refused at first and sent again": len(refused),
+        "pull requests with the right check and review": len(everything),
+        "faults": len(faults),
+        "errors answered by the stand-in": sum(
+            call.status >= 500 or call.status in (401, 403, 429) for call in hub.calls
+        ),
+        "seconds of faults": round(calm - started),
+        "seconds from the last fault until all was right": round(time.monotonic() - calm),
+    }
+
+
+def poison(rig):
+    """Every worker is killed whenever one of them reads the commits of a certain pull request."""
+    hub = rig.hub
+    repo = hub.repository("poisoned/app", installation=1001)
+    deadly, innocent = repo.open_pull([GOOD.format(1)]), repo.open_pull([GOOD.format(2)])
+    hub.fail("hang", f"{repo.name}/pulls/{deadly.number}/commits", times=100, seconds=10)
+    trap, kills = hub.faults.planned[-1], 0
+    for pull in (deadly, innocent):
+        assert hub.delivery("pull_request", webhooks.pull_request(pull)).send(f"{rig.saywhy.url}/webhook") == 202
+
+    def given_up():
+        nonlocal kills
+        if 100 - trap.times > kills:
+            kills += 1
+            rig.kill_every_worker()
+        return rig.saywhy.is_idle()
+
+    wait_until(given_up, "the deadly job to be given up", RECOVERY_SECONDS)
+    hub.faults.clear()
+    assert 2 <= kills <= 5, kills
+    assert deadly.check["conclusion"] == "neutral"
+    assert "the worker stopped each time" in deadly.check["output"]["summary"]
+    assert jobs.backlog(rig.saywhy.database).failed == 1
+    assert not _wrong(innocent)
+
+    rig.saywhy.deliver(hub.delivery("check_run", webhooks.check_run(repo, deadly.check)))
+    assert not _wrong(deadly), "a re-run did not mend it"
+    return {"workers killed before the job was given up": kills}
+
+
+def flood(rig, *, pulls):
+    """One installation's backlog is in place before another's only delivery arrives."""
+    hub = rig.hub
+    loud, quiet = hub.repository("loud/app", installation=1002), hub.repository("quiet/app", installation=1003)
+    everything = [loud.open_pull([GOOD.format(n)]) for n in range(pulls)] + [quiet.open_pull([GOOD.format(0)])]
+    with hub.lock:  # GitHub answers nobody meanwhile
+        for pull in everything:
+            assert hub.delivery("pull_request", webhooks.pull_request(pull)).send(f"{rig.saywhy.url}/webhook") == 202
+    wait_until(rig.saywhy.is_idle, "the flood to drain", RECOVERY_SECONDS)
+    assert not any(map(_wrong, everything))
+    ahead = sum(run["id"] < everything[-1].check["id"] for run in loud.check_runs)
+    assert ahead < pulls / 2, f"{ahead} of the flood's {pulls} checks came first"
+    return {f"checks of a flood of {pulls} that finished before another installation's": ahead}
+
+
+def _life(hub, repo, chance):
+    """Yields one pull request's deliveries. The world changes as they are drawn, and they lag behind it."""
+
+    def message():
+        return VAGUE if chance.random() < 0.3 else GOOD.format(chance.randrange(1000))
+
+    def told(action):
+        return hub.delivery("pull_request", webhooks.pull_request(pull, action))
+
+    pull = repo.open_pull([message(), message()], fork=chance.random() < 0.3)
+    unsent, sent = [told("opened")], []
+    for left in range(DELIVERIES_EACH, 0, -1):
+        while len(unsent) < left and (not (unsent or sent) or chance.random() < 0.45):
+            chance.choice([pull.push, pull.force_push])(message())
+            unsent.append(told("synchronize"))
+        if unsent and (not sent or len(unsent) == left or chance.random() < 0.8):
+            sent.append(unsent.pop(chance.randrange(len(unsent))))
+            yield sent[-1]
+        else:
+            yield chance.choice(sent)
+
+
+def _send(rig, steps, refused):
+    """A delivery that is not acknowledged is sent again, as a redelivery would."""
+    url = f"{rig.saywhy.url}/webhook"
+    for _, life in steps:
+        with rig.hub.lock:
+            delivery = next(life)
+        if delivery.send(url) != 202:
+            refused.append(delivery)
+            rig.saywhy.wait(lambda delivery=delivery: delivery.send(url) == 202, "the receiver to come back")
+        time.sleep(0.03)
+
+
+def _wrong(pull):
+    """What is amiss with a pull request's check or review; None if nothing is."""
+    vague = {commit.sha[:7] for commit in pull.commits if commit.message == VAGUE}
+    expected = "success" if not vague else "failure" if pull.repo.files else "neutral"
+    if pull.check is None or pull.check["conclusion"] != expected:
+        return f"the check is {pull.check and pull.check['conclusion']}, not {expected}"
+    if not all(commit.sha[:7] in str(pull.check["output"]) for commit in pull.commits):
+        return "the check does not list the current commits"
+    if len(pull.reviews) > 1:
+        return "a second review"
+    review = pull.reviews[0]["body"] if pull.reviews else ""
+    named = {sha[:7] for sha, commit in pull.repo.commits.items() if commit.message == VAGUE and sha[:7] in review}
+    return None if named == vague else f"the review names {named}, not {vague}"

@@ -1,0 +1,30 @@
+import pytest
+
+from saywhy.broker import CHECK_QUEUE, CHECK_TASK, RETRAIN_QUEUE, RETRAIN_TASK, create_celery, waiting
+from saywhy.errors import SaywhyError
+from tests.services import Redis
+from tests.services.fixtures import settings_in
+
+
+@pytest.fixture(params=["folder", "redis"])
+def broker_url(request):
+    if request.param == "folder":
+        yield ""
+        return
+    with Redis() as server:
+        yield server.url
+
+
+def test_each_task_waits_in_its_own_queue_where_another_process_sees_it(tmp_path, broker_url, monkeypatch):
+    monkeypatch.setenv("CELERY_BROKER_URL", "memory://")
+    sender, reader = (create_celery(settings_in(tmp_path, SAYWHY_BROKER_URL=broker_url)) for _ in range(2))
+    assert waiting(reader, CHECK_QUEUE) == 0
+    for task in (CHECK_TASK, CHECK_TASK, RETRAIN_TASK):
+        sender.send_task(task)
+    assert (waiting(reader, CHECK_QUEUE), waiting(reader, RETRAIN_QUEUE)) == (2, 1)
+    assert len(list(tmp_path.glob("broker/*.msg"))) == (0 if broker_url else 3)
+
+
+def test_an_unknown_broker_is_refused(tmp_path):
+    with pytest.raises(SaywhyError, match="SAYWHY_BROKER_URL"):
+        create_celery(settings_in(tmp_path, SAYWHY_BROKER_URL="amqp://127.0.0.1"))
