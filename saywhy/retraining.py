@@ -2,6 +2,9 @@
 
 import msgspec
 
+LEAST_LABELS = 20
+"""Labelled messages that a retrain needs, of which a fifth are held out to test it."""
+
 
 class Label(msgspec.Struct, tag=True):
     message: str

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from saywhy.classifier.adapter import adapted, stored_adapter
 from saywhy.classifier.bundle import NETWORK, SHIPPED, read_manifest, reading, weight_name
 from saywhy.classifier.tokens import Tokens, padded, read_tokens
 from saywhy.errors import SaywhyError
@@ -48,8 +49,6 @@ def restore(bundle_dir: Path | None = None) -> KerasModel:
     folder = Path(bundle_dir or SHIPPED)
     manifest = read_manifest(folder)
     network = build_network(manifest.architecture, len(manifest.outputs))
-    # XLA would compile anew for each length of batch.
-    network.jit_compile = False
     with reading(folder / NETWORK):
         graph = onnx.load(folder / NETWORK, load_external_data=False).graph
         stored = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
@@ -58,6 +57,10 @@ def restore(bundle_dir: Path | None = None) -> KerasModel:
             if (name := weight_name(index)) in stored:
                 value = stored[name] * stored.get(f"{name}/scale", 1)
                 weight.assign(value.reshape(weight.shape))
+        if adapter := stored_adapter(stored):
+            network = adapted(network, adapter, manifest.architecture["pooling"])
+    # XLA would compile anew for each length of batch.
+    network.jit_compile = False
     tokens = read_tokens(folder, manifest.max_tokens)
     return KerasModel(tokens, manifest.architecture, manifest.outputs, network, manifest.base, manifest.languages)
 

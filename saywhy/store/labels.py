@@ -6,13 +6,13 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Engine, delete, func, select
 
+from saywhy.retraining import LEAST_LABELS
 from saywhy.scoring import Scores
 from saywhy.store.database import storable, upsert
 from saywhy.store.schema import installations, labels, verdicts
 from saywhy.store.verdicts import MAX_STORED_LENGTH, digest
 
-LEAST = 20
-"""Labelled messages that a retrain needs, of which a fifth are held out to test it."""
+LEAST = LEAST_LABELS
 NO_INSTALLATION = 0
 
 Origin = Literal["admin", "import"]

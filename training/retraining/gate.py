@@ -1,0 +1,91 @@
+"""Set a candidate's thresholds, and decide whether it goes live."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from saywhy.retraining import Outcome
+from saywhy.scoring import Strictness, Thresholds
+from training import metrics
+from training.corpus.records import Record
+from training.examples import MARK_OUTPUTS
+from training.retraining.lessons import Array, logit
+
+MOST_F1_LOST = 0.01
+MOST_FALSE_ALARMS_GAINED = 0.015
+MOST_CATCH_LOST = 0.05
+
+
+class Figures(NamedTuple):
+    corrections: float
+    macro_f1: float
+    false_alarms: float
+    caught: float
+
+
+_TITLES = (
+    "held-out corrections right",
+    "regression set, strict macro-F1",
+    "regression set, false alarms",
+    "regression set, poor messages caught",
+)
+
+
+def recalibrated(
+    thresholds: Mapping[Strictness, Thresholds], active: Array, candidate: Array
+) -> dict[Strictness, Thresholds]:
+    """Thresholds that as many of these messages fall under as fell under the active model's.
+
+    The active model's were chosen on thousands of real, labelled messages. Choosing afresh on a few hundred
+    written ones would lose that. `active` and `candidate` are calibrated logits.
+    """
+    before, after = np.sort(active, axis=0), np.sort(candidate, axis=0)
+
+    def moved(mark: int, threshold: float) -> float:
+        if not 0 < threshold < 1:
+            return threshold
+        line = logit(threshold)
+        line = line + np.interp(line, before[:, mark], after[:, mark] - before[:, mark])
+        return round(float(1 / (1 + np.exp(-line))), 4)
+
+    return {
+        strictness: Thresholds(*(moved(mark, threshold) for mark, threshold in enumerate(values)))
+        for strictness, values in thresholds.items()
+    }
+
+
+def figures(unmet: Array, logits: Array, records: Sequence[Record], balanced: Thresholds) -> Figures:
+    """`unmet` is of the held-out corrections, and the calibrated `logits` are of the regression records."""
+    probabilities = 0.5 + 0.5 * np.tanh(logits / 2)
+    truth = np.array([record.strict for record in records], np.int64)
+    referring = metrics.has_reference(records)
+    flags = metrics.flagged(probabilities, balanced, "balanced", referring)
+    good, poor = metrics.groups(records, "balanced", referring)
+    return Figures(
+        1 - float(unmet.any(axis=1).mean()),
+        metrics.figures(truth, metrics.answers(probabilities, MARK_OUTPUTS))["macro_f1"],
+        metrics.share(flags, good),
+        metrics.share(flags, poor),
+    )
+
+
+def decide(active: Figures, candidate: Figures, held_out: int) -> Outcome:
+    right, was_right = round(candidate.corrections * held_out), round(active.corrections * held_out)
+    tally = f"{right} of {held_out} held-out corrections right, against the active model's {was_right}"
+    f1_lost, catch_lost = active.macro_f1 - candidate.macro_f1, active.caught - candidate.caught
+    changes = (
+        ("strict macro-F1 falls", f1_lost, MOST_F1_LOST),
+        ("false alarms rise", candidate.false_alarms - active.false_alarms, MOST_FALSE_ALARMS_GAINED),
+        ("the share of poor messages caught falls", catch_lost, MOST_CATCH_LOST),
+    )
+    faults = [
+        f"On the regression set, {what} by {change:.3f}; the limit is {most}."
+        for what, change, most in changes
+        if change > most
+    ]
+    if right <= was_right:
+        faults.insert(0, f"It is no better: it gets {tally}.")
+    measures = [(title, round(a, 4), round(b, 4)) for title, a, b in zip(_TITLES, active, candidate, strict=True)]
+    praise = f"It gets {tally}, and holds its ground on the regression set."
+    return Outcome(not faults, " ".join(faults) or praise, measures)
