@@ -20,6 +20,8 @@ from saywhy.processes import Child, positive_number, preflight
 from saywhy.settings import Settings
 
 THREADS = 32
+# Browsers refuse the addresses that stand for every interface.
+_BROWSABLE = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "[::1]"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     settings = Settings.from_environment()
     preflight()
     listener = _listen(args.host, args.port)
-    host = f"[{args.host}]" if ":" in args.host else args.host
+    host = _BROWSABLE.get(args.host) or (f"[{args.host}]" if ":" in args.host else args.host)
     print(welcome(settings, f"http://{host}:{listener.getsockname()[1]}"), flush=True)
     configure_logging(settings.log_level)
 

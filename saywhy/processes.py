@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import ctypes
 import logging
 import os
 import subprocess
@@ -44,6 +45,12 @@ def orphaned() -> bool:
     """Whether this process was started as a `Child` and its parent has died."""
     parent = os.environ.get(_PARENT)
     return parent is not None and int(parent) != os.getppid()
+
+
+def release_memory() -> None:
+    """glibc keeps what a model's loading or a large job has freed, unless it is asked to give it back."""
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 class Child:

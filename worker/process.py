@@ -20,7 +20,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from saywhy.broker import CHECK_QUEUE, CHECK_TASK, RETRAIN_QUEUE, Doorbell, create_celery
 from saywhy.logs import configure_logging
 from saywhy.periodic import every
-from saywhy.processes import STOP_SECONDS, orphaned
+from saywhy.processes import STOP_SECONDS, orphaned, release_memory
 from saywhy.settings import Settings
 from saywhy.store import installations, jobs, retention, workers
 from saywhy.store.database import connect
@@ -114,6 +114,8 @@ class WorkerProcess:
     def _beat(self) -> None:
         try:
             self._model.scorer()
+            if not self._runner.busy:
+                release_memory()
         finally:
             workers.beat(self._database, workers.Worker(self._name, self._model.name, self._model.problem))
 
