@@ -7,7 +7,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from saywhy.audit.survey import at_strictness
-from saywhy.audit.tally import KINDS, RECENT, Example, Mix, Tally
+from saywhy.audit.tally import KINDS, RECENT, Mix, Tally
 from saywhy.audit.timeline import day_name, timeline
 from saywhy.cli.report import inert
 from saywhy.config import Config
@@ -52,6 +52,8 @@ class Shown(NamedTuple):
 
     subject: str
     body: str
+    runs_on: bool
+    """Whether the body follows with no blank line."""
 
 
 def render(tally: Tally, scope: Scope, config: Config, scorer: Scorer | None) -> str:
@@ -88,7 +90,7 @@ def _add_suggestions(tally: Tally, config: Config, scorer: Scorer | None) -> Non
     """Only the few messages that are shown pay for a patch and a rewrite."""
     with closing(CommitDiffs()) as diffs:
         for strictness, view in tally.views.items():
-            examples: list[Example] = [*view.latest]
+            examples = view.latest
             commits = [example.verdict.commit for example in examples]
             verdicts = judge(commits, at_strictness(config, strictness), scorer, evidence=diffs)
             for example, verdict in zip(examples, verdicts, strict=True):
@@ -103,4 +105,5 @@ def _shown(text: str) -> Shown:
     if kept != body:  # the question that a suggestion ends with is the point of showing it
         kept = "\n\n".join([f"{kept.rstrip()} …", *GAP.findall(body[len(kept) :])[:1]])
     subject = message.subject + message.suffix
-    return Shown(inert(subject[:_LONGEST_SUBJECT]) + " …" * (len(subject) > _LONGEST_SUBJECT) or "(empty)", kept)
+    subject = inert(subject[:_LONGEST_SUBJECT]) + " …" * (len(subject) > _LONGEST_SUBJECT)
+    return Shown(subject or "(empty)", kept, bool(message.body) and message.body[0].number == 2)

@@ -18,7 +18,9 @@ Kind = Literal["what", "why", "other", "pass"]
 KINDS: tuple[Kind, ...] = ("what", "why", "other", "pass")
 
 RECENT = 100
-_LATEST, _BEST, _WORST = 4, 3, 6
+_LATEST: dict[Kind, int] = {"why": 2, "what": 2, "other": 1}
+_BEST, _WORST = 4, 6
+_HOUSE_STYLE = 0.1
 _AREAS = 10
 _DOMINANT, _DOMINANT_IF_FLAT = 0.4, 0.7
 """A folder that more than this share of the commits touch is shown by its parts. A flat one holds only files."""
@@ -70,9 +72,10 @@ class View:
     def __init__(self) -> None:
         self.mix = Mix()
         self.rules: Counter[str] = Counter()
+        self._of_form: set[str] = set()
         self.days: dict[date, Mix] = defaultdict(Mix)
         self.places: Counter[tuple[str, Kind]] = Counter()
-        self.latest: deque[Example] = deque(maxlen=_LATEST)
+        self._latest = {kind: deque[Example](maxlen=size) for kind, size in _LATEST.items()}
         self._recent: deque[Kind] = deque(maxlen=RECENT)
 
     def add(self, verdict: Verdict, day: date | None, places: Iterable[str]) -> None:
@@ -80,12 +83,24 @@ class View:
         kind: Kind = "what" if "what" in rules else "why" if "why" in rules else "other" if rules else "pass"
         self.mix[kind] += 1
         self.rules.update(rules)
+        self._of_form.update(finding.rule for finding in verdict.findings if finding.of_form)
         self._recent.append(kind)
         self.places.update((place, kind) for place in places)
         if day:
             self.days[day][kind] += 1
         if rules:
-            self.latest.appendleft(Example(verdict, day))
+            self._latest[kind].appendleft(Example(verdict, day))
+
+    @property
+    def latest(self) -> list[Example]:
+        """The last few flagged messages of each kind."""
+        return [example for examples in self._latest.values() for example in examples]
+
+    @property
+    def habits(self) -> list[str]:
+        """Rules of form that are broken so often that it may be the house style."""
+        often = _HOUSE_STYLE * max(self.mix.total(), RECENT)
+        return [rule for rule, count in self.rules.most_common() if rule in self._of_form and count >= often]
 
     @property
     def of_substance(self) -> int:
@@ -106,6 +121,8 @@ class Tally:
         self.views = {name: View() for name in STRICTNESSES}
         self.skipped: Counter[str] = Counter()
         self.unreadable = 0
+        self.says: Counter[Literal["nothing", "what", "both"]] = Counter()
+        """Of the messages that the model read, by their own words alone."""
         self.best, self.worst = Podium(_BEST), Podium(_WORST)
         self._squashed: deque[bool] = deque(maxlen=RECENT)
 
@@ -121,7 +138,9 @@ class Tally:
         message = parse(verdict.commit.message[:10_000])
         self._squashed.append(bool(message.suffix))
         if scores := verdict.scores:
-            if not reading.verdicts["strict"].findings and len(message.body_text) <= _READABLE_LENGTH:
+            lacks = {finding.rule for finding in reading.verdicts["strict"].findings}
+            self.says["nothing" if "what" in lacks else "what" if "why" in lacks else "both"] += 1
+            if not lacks and len(message.body_text) <= _READABLE_LENGTH:
                 self.best.offer(message.subject, Example(verdict, reading.day, scores.what * scores.why))
             elif any(finding.rule in ("what", "why") for finding in verdict.findings):
                 said = 2 * scores.what + max(scores.why, scores.routine)

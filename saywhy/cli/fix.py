@@ -149,7 +149,8 @@ def _settle(verdict: Verdict, drafts: Drafts, rejudge: Rejudge) -> str | None:
             raise _QuitError
         if answer != "e":
             return text if answer == "t" else None
-        if (edited := drafts.edit(commit, text, _notes(commit, latest))) is None:
+        # What was saved before an editor crashed is not written over.
+        if (edited := drafts.edit(commit, drafts.saved(commit) or text, _notes(commit, latest))) is None:
             print("  The editor failed, or the message was empty.")
             continue
         text, latest = edited, rejudge(commit, edited)

@@ -41,6 +41,7 @@ def test_the_page_tells_the_story_and_follows_the_chosen_strictness(repository, 
     def section(title):
         return page.locator("section:visible", has=page.get_by_role("heading", name=title))
 
+    assert "67% say what changed, and 33% also say why" in page.inner_text("header")
     assert "67% of the messages pass" in section("Over time").inner_text()
     assert section("Over time").locator(".period").count() == 2
     assert "Cap upload retries" in section("The best messages").inner_text()

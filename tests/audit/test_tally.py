@@ -39,3 +39,9 @@ def test_the_worst_are_ranked_and_their_repeats_counted():
     repeats = [reading(f"Update {path}", ["what"], scores=Scores(0.1, 0, 0)) for path in ("a.py", "lib/b.js", "C.md")]
     first, *rest = tally_of(*poor, *repeats).worst.ranked()
     assert (first.verdict.commit.message, first.times, len(rest)) == ("Update a.py", 3, 5)
+
+
+def test_only_a_common_fault_of_form_is_taken_for_house_style():
+    tally = tally_of(*[reading(rules=["why", "blank-line"])] * 20, *[reading(rules=["verb-form"])] * 3)
+    assert tally.chosen.habits == ["blank-line"]
+    assert len(tally.chosen.latest) == 3

@@ -101,6 +101,14 @@ def test_an_emptied_message_or_a_failed_editor_changes_nothing(repository, cli, 
     assert repository.git("rev-parse", "HEAD") == sha
 
 
+def test_what_a_crashed_editor_saved_is_opened_again(repository, cli, answers, editor):
+    repository.commit("Adding a cache")
+    shown = editor(REASONED, REASONED, status=1)
+    answers("e", "e", "q")
+    cli("fix", "--no-model")
+    assert shown.read_text().startswith(REASONED)
+
+
 def test_an_interrupt_loses_neither_commits_nor_typing(repository, cli, answers, editor):
     repository.commit("Adding a lock")
     repository.commit("Adding a cache")
