@@ -1,6 +1,6 @@
 """Make probabilities of logits, and choose each strictness's thresholds. Both use validation data only."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import product
 from typing import Any
 
@@ -10,16 +10,18 @@ from sklearn.linear_model import LogisticRegression
 
 from saywhy.scoring import Strictness, Thresholds
 from training.corpus.records import Record
-from training.metrics import flagged, groups, has_reference, share
+from training.metrics import Flags, flagged, groups, has_reference, share
 
 # The promise is 3% of false alarms on other people's repositories, and 95% caught under `strict`. Thresholds
 # fit the sample that chose them a little better than they fit the next one, hence the margins.
 FALSE_ALARM_BUDGETS: dict[Strictness, float] = {"lenient": 0.01, "balanced": 0.02}
 STRICT_CATCH = 0.965
 
-_DOUBTFUL = (0.0, 0.01, 0.02, 0.03, 0.04, 0.05, 0.065, 0.08, 0.1, 0.125, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5)
+_DOUBTFUL = (0.0, *np.geomspace(0.005, 0.5, 39).round(4).tolist())
 _SURE = (0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9)
 _LEAST_OF_EACH_ANSWER = 10
+# A vague message that is caught only for its why gets the wrong advice, and passes `lenient`.
+_WORTH_OF_NAMING_WHAT = 0.25
 
 
 def calibrate(logits: NDArray[Any], targets: NDArray[Any]) -> list[tuple[float, float]]:
@@ -40,17 +42,27 @@ def choose_thresholds(probabilities: NDArray[Any], records: Sequence[Record]) ->
     """Each strictness flags all that the one before it flags."""
     referring = has_reference(records)
 
-    def trials(strictness: Strictness, *grid: Iterable[float]) -> list[tuple[Thresholds, float, float]]:
-        good, bad = groups(records, strictness, referring)
-        candidates = [Thresholds(*values) for values in product(*grid)]
-        flags = (flagged(probabilities, thresholds, strictness, referring) for thresholds in candidates)
-        return [(thresholds, share(f, good), share(f, bad)) for thresholds, f in zip(candidates, flags, strict=True)]
+    def flags(strictness: Strictness, candidates: Sequence[Thresholds]) -> Flags:
+        return np.array([flagged(probabilities, thresholds, strictness, referring) for thresholds in candidates])
 
-    def within_budget(strictness: Strictness, *grid: Iterable[float]) -> Thresholds:
-        allowed = [trial for trial in trials(strictness, *grid) if trial[1] <= FALSE_ALARM_BUDGETS[strictness]]
-        return max(allowed, key=lambda trial: (trial[2], -trial[1]))[0]
+    # `lenient` and `balanced` share the threshold of what, which spends part of the budget of `balanced`.
+    whats = [Thresholds(what, 0.0, 0.0) for what in _DOUBTFUL]
+    whys = [Thresholds(0.0, why, routine) for why, routine in product(_DOUBTFUL, _DOUBTFUL)]
+    why_flags = flags("balanced", whys)
+    acceptable, unacceptable = groups(records, "balanced", referring)
+    _, vague = groups(records, "lenient", referring)
+    trials = []
+    for what, what_flags in zip(whats, flags("lenient", whats), strict=True):
+        if share(what_flags, acceptable) <= FALSE_ALARM_BUDGETS["lenient"]:
+            credit = _WORTH_OF_NAMING_WHAT * share(what_flags, vague)
+            for why, both in zip(whys, why_flags | what_flags, strict=True):
+                if (alarms := share(both, acceptable)) <= FALSE_ALARM_BUDGETS["balanced"]:
+                    trials.append((share(both, unacceptable) + credit, -alarms, why._replace(what=what.what)))
+    *_, balanced = max(trials)
 
-    lenient = within_budget("lenient", _DOUBTFUL, [0.0], [0.0])
-    balanced = within_budget("balanced", [lenient.what], _DOUBTFUL, _DOUBTFUL)
-    strict = max(trials("strict", [0.5], _SURE, [1.0]), key=lambda trial: (min(trial[2], STRICT_CATCH), -trial[1]))
-    return {"lenient": lenient, "balanced": balanced, "strict": strict[0]}
+    # `strict` takes the lowest threshold of why that catches enough.
+    stricts = [Thresholds(0.5, why, 1.0) for why in _SURE]
+    _, lacking = groups(records, "strict", referring)
+    caught = [min(share(row, lacking), STRICT_CATCH) for row in flags("strict", stricts)]
+    strict = stricts[caught.index(max(caught))]
+    return {"lenient": Thresholds(balanced.what, 0.0, 0.0), "balanced": balanced, "strict": strict}

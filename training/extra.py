@@ -1,6 +1,7 @@
 """The `train` extra, which a plain install lacks."""
 
 import importlib
+import logging
 import os
 from importlib.util import find_spec
 
@@ -20,3 +21,4 @@ def import_training_stack() -> None:
     require_extra()
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     importlib.import_module("keras_nlp")
+    logging.getLogger("tensorflow").setLevel(logging.ERROR)

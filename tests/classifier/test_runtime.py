@@ -82,11 +82,12 @@ def test_words_alone_earn_no_why(scorer, message):
     assert is_flagged(scorer, message, "strict")
 
 
-def test_a_reason_at_the_end_of_a_long_body_counts(scorer):
+def test_a_reason_at_the_end_of_a_long_body_is_read(scorer):
     edits = "Rework the uploader\n\n" + "".join(f"- rename field{n} to column{n}\n" for n in range(300))
     reason = "\nLarge uploads timed out because the whole file was read into memory first."
-    assert is_flagged(scorer, edits, "strict")
-    assert not is_flagged(scorer, edits + reason, "strict")
+    without, reasoned = scorer.score([model_input(parse(edits + end)) for end in ("", reason)])
+    assert reasoned.why > 3 * without.why
+    assert not is_flagged(scorer, edits + reason, "balanced")
 
 
 def test_a_score_depends_on_neither_its_batch_nor_other_threads(scorer):

@@ -16,15 +16,13 @@ if TYPE_CHECKING:
 SIZES = (10_000, 5_000, 1_000)
 RUNS = 5
 _ALSO_FOR_A_BUNDLE = ("data", "language")
-count = train._number(int, "a whole number above 0", lambda value: value > 0)
-whole = train._number(int, "a whole number", lambda value: value >= 0)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", metavar="FILE", help="labelled examples to score on (else --data)")
     parser.add_argument("--model", type=Path, metavar="DIR", help="the bundle (the shipped one)")
     parser.add_argument("--split", choices=SPLITS, help="of a file that has several (test)")
-    parser.add_argument("--top", type=whole, default=10, metavar="N", help="list the N worst mistakes (10)")
+    parser.add_argument("--top", type=train.whole, default=10, metavar="N", help="list the N worst mistakes (10)")
     parser.add_argument("--out", type=Path, metavar="DIR", help="write the plots and the results as JSON there")
     parser.add_argument("--format", choices=("text", "json"), default="text")
     _add_degradation_options(parser)
@@ -33,8 +31,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _add_degradation_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("degradation test", "the options of `saywhy train`, below, apply to it")
     group.add_argument("--degradation", metavar="MODEL", help="train MODEL on ever fewer examples of --data")
-    group.add_argument("--sizes", type=count, nargs="+", default=SIZES, metavar="N", help="(10000 5000 1000)")
-    group.add_argument("--runs", type=count, default=RUNS, metavar="N", help=f"of each size ({RUNS})")
+    group.add_argument("--sizes", type=train.count, nargs="+", default=SIZES, metavar="N", help="(10000 5000 1000)")
+    group.add_argument("--runs", type=train.count, default=RUNS, metavar="N", help=f"of each size ({RUNS})")
     group.add_argument(
         "--published", type=_point, nargs="+", default=(), metavar="N=PERCENT", help="accuracies to plot beside"
     )
@@ -99,7 +97,7 @@ def _degradation(args: argparse.Namespace) -> str:
     study = Study(out, test)
     with devices.prepared(args.precision), train.shown_progress() as progress:
         job = replace(job, run=replace(job.run, report=progress))
-        study.run(job, train._fingerprint(job), args.sizes, args.runs, args.augment)
+        study.run(job, train.fingerprint(job), args.sizes, args.runs, args.augment)
     rows = study.rows()
     plot_degradation(rows, args.published, out)
     return as_json(rows) if args.format == "json" else degradation_text(rows)

@@ -26,6 +26,21 @@ if TYPE_CHECKING:
 _SECONDS_BETWEEN_LINES = 30
 
 
+def _number(kind: Callable[[str], Any], wanted: str, allowed: Callable[[Any], bool]) -> Callable[[str], Any]:
+    def number(text: str) -> Any:
+        if not allowed(value := kind(text)):
+            raise argparse.ArgumentTypeError(f"{text!r} is not {wanted}")
+        return value
+
+    return number
+
+
+count = _number(int, "a whole number above 0", lambda value: value > 0)
+whole = _number(int, "a whole number below a million", lambda value: 0 <= value < 1_000_000)
+_share = _number(float, "a share from 0 up to 1", lambda value: 0 <= value < 1)
+_rate = _number(float, "a number above 0", lambda value: 0 < value < math.inf)
+
+
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "model", nargs="?", default=DEFAULT_MODEL, help="a name from --list, hf://OWNER/NAME, or an encoder's folder"
@@ -39,10 +54,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def add_training_options(parser: argparse.ArgumentParser) -> None:
-    count = _number(int, "a whole number above 0", lambda value: value > 0)
-    whole = _number(int, "a whole number below a million", lambda value: 0 <= value < 1_000_000)
-    share = _number(float, "a share from 0 up to 1", lambda value: 0 <= value < 1)
-    rate = _number(float, "a number above 0", lambda value: 0 < value < math.inf)
     files: dict[str, Any] = {"nargs": "+", "action": "extend", "default": [], "metavar": "FILE"}
 
     data = parser.add_argument_group("data", "JSON Lines or CSV: `message` and its marks, or `text` and `label`")
@@ -50,7 +61,7 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
     data.add_argument("--validation", **files, help="for early stopping, calibration and thresholds")
     data.add_argument("--unlabelled", **files, help="more text, for the vocabulary or ULMFiT's pretraining")
     data.add_argument(
-        "--holdout", type=share, default=0.2, metavar="SHARE", help="of --data, if nothing else validates (0.2)"
+        "--holdout", type=_share, default=0.2, metavar="SHARE", help="of --data, if nothing else validates (0.2)"
     )
     data.add_argument("--language", metavar="CODE", help="only the examples with this `lang`")
     data.add_argument("--limit", type=count, metavar="N", help="a random N of --data")
@@ -59,9 +70,9 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
     recipe = parser.add_argument_group("training", "each model has its own defaults")
     recipe.add_argument("--epochs", type=count, metavar="N", help="at most")
     recipe.add_argument("--patience", type=count, default=2, metavar="N", help="stop after N epochs with no gain (2)")
-    recipe.add_argument("--rate", type=rate, help="the highest learning rate")
+    recipe.add_argument("--rate", type=_rate, help="the highest learning rate")
     recipe.add_argument("--batch-size", type=count, metavar="N")
-    recipe.add_argument("--dropout", type=share, metavar="SHARE")
+    recipe.add_argument("--dropout", type=_share, metavar="SHARE")
     recipe.add_argument("--balance", action=argparse.BooleanOptionalAction, help="weigh rare answers up")
     recipe.add_argument("--vocabulary", type=count, metavar="N", help="keep this many tokens")
     recipe.add_argument("--train-embeddings", action="store_true", help="of a pretrained encoder too")
@@ -86,7 +97,7 @@ def run(args: argparse.Namespace) -> int:
     export.check_destination(out)
     job = replace(job, training=with_copies(job.training, args.augment, args.seed))
     # Each run has a folder of its own, so that only the same settings on the same data resume it.
-    checkpoints = (args.checkpoints or out.with_name(f"{out.name}.checkpoints")) / _fingerprint(job)
+    checkpoints = (args.checkpoints or out.with_name(f"{out.name}.checkpoints")) / fingerprint(job)
     try:
         checkpoints.mkdir(parents=True, exist_ok=True)
         with devices.prepared(args.precision) as precision, shown_progress() as report:
@@ -176,7 +187,8 @@ def shown_progress() -> Iterator[Callable[["Progress"], None]]:
             logger.propagate = True
 
 
-def _fingerprint(job: "Job") -> str:
+def fingerprint(job: "Job") -> str:
+    """Differs between any two jobs that would not train the same model."""
     settings = (job.recipe, job.run.seed, job.patience, job.train_embeddings, job.options)
     digest = hashlib.sha256(repr((settings, job.unlabelled)).encode())
     for examples in (job.training, job.validation):
@@ -197,12 +209,3 @@ def _print_scores(scores: dict[str, Any]) -> None:
     for strictness, rates in scores.items():
         if isinstance(rates, dict):
             print(f"  {strictness}: {rates['false_alarms']:.1%} false alarms, {rates['caught']:.1%} caught")
-
-
-def _number(kind: Callable[[str], Any], wanted: str, allowed: Callable[[Any], bool]) -> Callable[[str], Any]:
-    def number(text: str) -> Any:
-        if not allowed(value := kind(text)):
-            raise argparse.ArgumentTypeError(f"{text!r} is not {wanted}")
-        return value
-
-    return number
