@@ -1,7 +1,7 @@
 """The one function that turns a message into the classifier's input, in training and in serving.
 
 What it drops or evens out cannot move a verdict: trailers, tool footers, URLs, pasted logs, line wrapping,
-the letter case of a prefix, and GitHub's suffix.
+the letter case and the emoji of a prefix, and GitHub's suffix.
 """
 
 import re
@@ -37,6 +37,7 @@ _LOG = re.compile(
 )
 # Next to a log this line is part of it. Alone, it is an author naming the symptom.
 _EXCEPTION = re.compile(r"\s*(?:Caused by: |Exception in thread |panic: |[\w.$]*(?:Error|Exception)(?::|$))")
+_EMOJI_IN_PREFIX = re.compile(r":[a-z0-9_+-]+:|[^\w\x00-\x7f：]")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\(https?://[^\s()]{1,2000}\)")
 _BRACKETED_URL = re.compile(r"[<(]https?://[^\s<>()]{1,2000}[>)]")
 _UNSPACED = "\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef"
@@ -44,7 +45,7 @@ _WRAP_IN_UNSPACED_SCRIPT = re.compile(f"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])")
 
 
 def model_input(message: Message) -> str:
-    subject = _flattened(message.prefix.lower() + message.summary)
+    subject = _flattened(_EMOJI_IN_PREFIX.sub("", message.prefix).lower() + message.summary)
     lines = _outside_fences([line.text for line in message.body])
     prose = (line for line in _outside_logs(lines) if not _is_bookkeeping(line.strip()))
     body = _flattened(_outside_comments(" ".join(prose)))

@@ -83,6 +83,11 @@ def test_the_case_of_a_prefix_and_the_suffix_change_nothing():
     assert text("FIX(Cache): Expire entries by age (#123)") == SUBJECT
 
 
+@pytest.mark.parametrize("emoji", ["🚀 ", "⬆️ ", ":memo: "])
+def test_a_leading_emoji_changes_nothing(emoji):
+    assert text(emoji + SUBJECT) == SUBJECT
+
+
 def test_a_long_body_keeps_its_head_and_its_tail():
     result = text(f"{SUBJECT}\n\n" + "- rename a field\n" * 5000 + BODY)
     assert result.startswith(SUBJECT)

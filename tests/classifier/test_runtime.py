@@ -64,7 +64,9 @@ def test_good_messages_say_what_and_why(scorer, message):
     assert not any(is_flagged(scorer, message, strictness) for strictness in STRICTNESSES)
 
 
-@pytest.mark.parametrize("message", ["asdf", ".", "🎉", "wip", "fix", "stuff", "more changes"])
+@pytest.mark.parametrize(
+    "message", ["asdf", ".", "🎉", ":memo:", "🚀 added stuff", "wip", "fix", "stuff", "more changes"]
+)
 @pytest.mark.parametrize("strictness", STRICTNESSES)
 def test_junk_is_flagged(scorer, message, strictness):
     assert is_flagged(scorer, message, strictness)
