@@ -51,6 +51,8 @@ def notify(text: str) -> None:
 
 
 def take_notice() -> str | None:
+    if "X-Live" in request.headers:  # a page that is refreshing one of its parts, and would never show it
+        return None
     notice = cache.get(service().database, 0, _key("notice"))
     if notice is not None:
         cache.drop(service().database, 0, _key("notice"))

@@ -1,11 +1,12 @@
 """What every page shares, the set-up pages too: assets, safe headers, error pages and ways to show values."""
 
 import logging
+import re
 import time
 from datetime import UTC, datetime
 
 from flask import Blueprint, Response, render_template, request
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from sqlalchemy.exc import InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from werkzeug.exceptions import HTTPException
@@ -74,10 +75,11 @@ def when(epoch: float) -> Markup:
 
 
 @assets.app_template_filter()
-def sentence(text: str) -> str:
-    """An error's text, which is written to follow `saywhy: ` in a terminal."""
+def sentence(text: str) -> Markup:
+    """An error's text, which is written to follow `saywhy: ` in a terminal, with commands in backticks."""
     first = text[:1] if text.startswith("saywhy") else text[:1].upper()
-    return f"{first}{text[1:]}{'.' * (not text.endswith(('.', '?', '!')))}"
+    whole = f"{first}{text[1:]}{'.' * (not text.endswith(('.', '?', '!')))}"
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(whole))))
 
 
 def _limit_forms() -> None:

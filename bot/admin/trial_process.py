@@ -1,42 +1,46 @@
-"""Judge one message with the active model: JSON on standard input, and JSON on standard output."""
+"""An errand: judge one message with the active model."""
 
-import json
-import sys
-from typing import Any
-
+from bot.admin.errands import do_errand
 from saywhy.assessor import classifier_text
 from saywhy.classifier import load_scorer
 from saywhy.classifier.explain import word_influence
 from saywhy.commit import Commit
 from saywhy.config import Config
-from saywhy.errors import SaywhyError
 from saywhy.evidence import DESCRIPTION, Evidence, Source
 from saywhy.judge import judge
 from saywhy.llm import reworder_from_environment
-from saywhy.logs import describe
 from saywhy.message import parse
+from saywhy.scoring import Scorer, Scores, Strictness
 from saywhy.settings import Settings
 from saywhy.store.database import connect
 from saywhy.store.models import active_bundle
 
+_NOTABLE = 0.05
 
-def answer(asked: dict[str, Any]) -> dict[str, object]:
-    settings = Settings.from_environment(asked["settings"])
+
+def answer(settings: Settings, message: str, description: str, strictness: Strictness) -> dict[str, object]:
     scorer = load_scorer(active_bundle(settings, connect(settings)))
-    evidence = Evidence(sources=(Source(DESCRIPTION, asked["description"]),) if asked["description"].strip() else ())
+    evidence = Evidence(sources=(Source(DESCRIPTION, description),) if description.strip() else ())
     [verdict] = judge(
-        [Commit(asked["message"])],
-        Config(strictness=asked["strictness"]),
+        [Commit(message)],
+        Config(strictness=strictness),
         scorer,
         evidence=lambda _: evidence,
         reword=reworder_from_environment(),
     )
-    words = word_influence(classifier_text(parse(asked["message"])), scorer) if verdict.scores else []
-    return {**verdict.as_json(), "model": scorer.name, "words": [(word, drops._asdict()) for word, drops in words]}
+    words = _words_that_counted(message, scorer) if verdict.scores else {}
+    return {**verdict.as_json(), "model": scorer.name, "words": words}
+
+
+def _words_that_counted(message: str, scorer: Scorer) -> dict[str, list[tuple[str, float]]]:
+    """For each mark that some word moved: every word, with its influence, or 0 where that is slight."""
+    influence = word_influence(classifier_text(parse(message)), scorer)
+    marks = {
+        mark: [(word, drops[index] if abs(drops[index]) >= _NOTABLE else 0) for word, drops in influence]
+        for index, mark in enumerate(Scores._fields)
+    }
+    return {mark: words for mark, words in marks.items() if any(drop for _, drop in words)}
 
 
 if __name__ == "__main__":
-    try:
-        print(json.dumps(answer(json.load(sys.stdin))))
-    except SaywhyError as error:
-        print(json.dumps({"problem": describe(error)}))
+    do_errand(answer)

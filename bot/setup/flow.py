@@ -7,15 +7,14 @@ import fcntl
 import hmac
 import json
 import logging
-import secrets
 
 from flask import Blueprint, abort, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from bot.admin.errands import send_errand
 from bot.admin.page import browser_origin, content_policy, serve_pages
 from bot.service import service
 from bot.setup import link, manifest
-from saywhy.credentials import Credentials, save_credentials
 from saywhy.errors import SaywhyError
 from saywhy.settings import Settings
 
@@ -57,35 +56,9 @@ def callback() -> ResponseReturnValue:
     # GitHub gives the key once. Taking the lock shows first that the folder can be written.
     with (settings.private_dir() / "setup.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        return redirect(_go_live(_admit("state"), code), 303)
-
-
-def _go_live(settings: Settings, code: str) -> str:
-    """Store the new App's credentials, and give the address of its install page."""
-    # PyGithub would add to the memory of every receiver, for a call that is made once.
-    from saywhy.github import errors, registration
-    from saywhy.github.app import App
-
-    try:
-        app = registration.register(settings.github_api_url, code)
-    except errors.NotFound:
-        abort(400, "GitHub's code is used up, or over an hour old. Delete that App, and open the set-up link again.")
-    except errors.GitHubError as error:
-        abort(502, f"{error}. Reload this page to try again; GitHub holds the App's key for an hour.")
-    secret = app.webhook_secret or secrets.token_hex(32)
-    save_credentials(settings, Credentials(str(app.id), app.pem, secret))
-    link.forget(settings)
-    log.info("The App is registered, with the id %d", app.id)
-    if not app.webhook_secret:
-        try:
-            registration.set_webhook_secret(App(settings.github_api_url, str(app.id), app.pem), secret)
-        except errors.GitHubError as error:
-            abort(
-                502,
-                f"The App is registered, but has no webhook secret: {error}. Copy webhook_secret from "
-                f"credentials.json in the data folder into the App's settings, then install it at {app.install_url}",
-            )
-    return app.install_url
+        install_page = send_errand("bot.setup.conversion", _admit("state"), code=code)
+    log.info("The App is registered")
+    return redirect(install_page, 303)
 
 
 def _admit(field: str) -> Settings:

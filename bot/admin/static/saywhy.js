@@ -8,7 +8,7 @@ async function refresh() {
   if (!shown) return;
   try {
     if (!document.hidden) {
-      const response = await fetch(location.href);
+      const response = await fetch(location.href, { headers: { "X-Live": "1" } });
       if (response.status === 401) return location.reload();
       const fresh = new DOMParser().parseFromString(await response.text(), "text/html").getElementById(shown.id);
       // Left alone, it keeps the reader's focus and selection.

@@ -178,6 +178,11 @@ def test_trying_a_message(signed_in):
     expect(page.locator("#answer pre")).to_contain_text("Add a timeout to the image proxy")
     look(page, "try")
 
+    page.get_by_label("Commit message").fill("Cache the schema to speed up start-up")
+    press(page, "Judge it")
+    expect(page.locator("mark.good").first).to_be_visible()
+    look(page, "try-pass")
+
 
 def test_a_retrains_progress_shows_with_no_reload(signed_in, database, tmp_path):
     page = signed_in

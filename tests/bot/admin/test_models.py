@@ -15,7 +15,8 @@ def test_models_show_their_scores_and_can_be_switched(admin, database, tmp_path)
     admin.post("/admin/models/rollback")
     assert models.active_name(database) is None
     assert "nothing to roll back" in admin.post("/admin/models/rollback", 409)
-    assert "No model is called" in admin.post("/admin/models/activate", 409, name="../elsewhere")
+    page = admin.post("/admin/models/activate", 409, name="`<img>`")
+    assert "No model is called" in page and "<code>saywhy model list</code>" in page and "<img" not in page
 
 
 def test_a_retrain_is_refused_with_the_reason_until_it_can_run(admin, database):

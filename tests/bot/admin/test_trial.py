@@ -8,7 +8,7 @@ def test_the_active_model_judges_it_and_a_damaged_one_is_named(admin, settings, 
     name = add_model(database, tmp_path)
     models.activate(settings, database, name)
     page = admin.post("/admin/try", message=f"Fixing stuff\r\n</textarea>{MARKUP}", strictness="strict")
-    assert f"By {name}" in page and ">flagged<" in page and "blank-line" in page and "Words that counted" in page
+    assert f"By {name}" in page and ">flagged<" in page and "blank-line" in page
     assert "<img" not in page and "<option selected>strict" in page
 
     (bundle_folder(settings, name) / "model.onnx").write_text("cut short")

@@ -8,7 +8,6 @@ from saywhy.active import bundle_folder
 from saywhy.github import registration
 from saywhy.settings import Settings
 from saywhy.store import models, workers
-from saywhy.store.database import open_database
 from tests.bot.admin.support import add_model, fail, pull
 from tests.services import Redis, free_port, shared_postgresql
 from tests.standin import StandIn
@@ -31,13 +30,6 @@ def settings(hub, tmp_path, monkeypatch):
     for name, value in {**hub.environment(tmp_path), "SAYWHY_DATA_DIR": str(tmp_path / "data")}.items():
         monkeypatch.setenv(name, value)
     return Settings.from_environment()
-
-
-@pytest.fixture
-def database(settings):
-    engine = open_database(settings)
-    yield engine
-    engine.dispose()
 
 
 @pytest.fixture

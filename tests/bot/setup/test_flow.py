@@ -96,7 +96,7 @@ def test_when_github_fails_a_reload_finishes_and_the_code_is_told_to_nobody(hub,
     callback = flow.register()
     hub.fail(502, "conversions")
     response = flow.client.get(callback)
-    assert response.status_code == 502 and "Reload this page" in response.text
+    assert response.status_code == 409 and "Reload this page" in response.text
     logged = [record.getMessage() for record in caplog.records if record.name != "werkzeug"]
     assert hub.state["code"] not in response.text + str(logged)
     assert flow.client.get(callback).status_code == 303

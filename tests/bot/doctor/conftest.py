@@ -1,0 +1,1 @@
+from tests.bot.admin.conftest import database  # noqa: F401
