@@ -6,6 +6,7 @@ The master imports neither Flask nor SQLAlchemy: only the processes that use the
 import argparse
 import logging
 import os
+import signal
 import socket
 from typing import Any
 
@@ -102,6 +103,9 @@ class _Logger(Logger):  # type: ignore[misc]
 
 
 class _Master(Arbiter):  # type: ignore[misc]
+    # A closed terminal ends the service, unless it runs under nohup.
+    SIGNALS = tuple(number for number in Arbiter.SIGNALS if number != signal.SIGHUP)
+
     def __init__(self, receiver: _Receiver, worker: Child | None) -> None:
         self._worker = worker
         super().__init__(receiver)
@@ -118,7 +122,5 @@ class _Master(Arbiter):  # type: ignore[misc]
         super().stop(graceful)
 
     def handle_int(self) -> None:
-        """Ctrl-C lets deliveries finish, as SIGTERM does. A second one does not wait."""
+        """Ctrl-C lets jobs finish, as SIGTERM does."""
         self.handle_term()
-
-    handle_hup = handle_int

@@ -20,6 +20,7 @@ RETRAIN_QUEUE, RETRAIN_TASK = "retrain", "saywhy.retrain"
 # A worker that wakes takes every job that is due, so a longer line of wake-ups would add nothing.
 _ENOUGH_WAKE_UPS = 16
 _RING_INTERVAL = 0.02
+_WRONG_URL = "SAYWHY_BROKER_URL must be redis://HOST:PORT/0 or rediss://HOST:PORT/0, or be left unset"
 
 log = logging.getLogger(__name__)
 
@@ -46,15 +47,21 @@ def create_celery(settings: Settings) -> Celery:
         options = {"data_folder_in": folder, "data_folder_out": folder, "polling_interval": 0.02}
         app.conf.update(broker_transport=f"{__name__}:FolderTransport", broker_transport_options=options)
     elif url.startswith(("redis://", "rediss://", "redis+socket://")):
+        if url.startswith("rediss://") and "ssl_cert_reqs=" not in url:
+            url += f"{'&' if '?' in url else '?'}ssl_cert_reqs=required"  # kombu would trust any certificate
         options = {"socket_timeout": 2, "socket_connect_timeout": 2, "socket_keepalive": True}
         app.conf.update(
             worker_disable_prefetch=True,
             broker_transport_options={**options, "global_keyprefix": "saywhy:", "health_check_interval": 10},
         )
     else:
-        raise SaywhyError("SAYWHY_BROKER_URL must be redis://HOST:PORT/0 or rediss://..., or be left unset")
+        raise SaywhyError(_WRONG_URL)
     # Not `broker_url`, which CELERY_BROKER_URL in the environment would overrule.
     app.conf.update(broker_read_url=url, broker_write_url=url)
+    try:
+        app.connection_for_write()  # reads the address, and does not connect
+    except (ValueError, KeyError) as error:
+        raise SaywhyError(_WRONG_URL) from error
     return app
 
 

@@ -19,6 +19,7 @@ _OURS = ("saywhy", "bot", "worker")
 _SECRETS = re.compile(
     r"(?<=://)[^/\s:@]*:[^\s/]*(?=@)"  # a password in an address
     r"|\b(?:gh[a-z]_|github_pat_|eyJ)[\w.-]{16,}"  # GitHub's tokens, and any JWT
+    r"|(?<=[?&])(?:token|code|state|password)=[^\s&]+"
 )
 _fields: ContextVar[Mapping[str, object]] = ContextVar("log_fields", default=MappingProxyType({}))
 

@@ -26,5 +26,5 @@ def prepare(settings: Settings) -> None:
 if __name__ == "__main__":
     try:
         prepare(Settings.from_environment())
-    except SaywhyError as error:
+    except (SaywhyError, OSError) as error:
         sys.exit(str(error))

@@ -1,3 +1,5 @@
+import ssl
+
 import pytest
 
 from saywhy.broker import CHECK_QUEUE, CHECK_TASK, RETRAIN_QUEUE, RETRAIN_TASK, create_celery, waiting
@@ -25,6 +27,12 @@ def test_each_task_waits_in_its_own_queue_where_another_process_sees_it(tmp_path
     assert len(list(tmp_path.glob("broker/*.msg"))) == (0 if broker_url else 3)
 
 
-def test_an_unknown_broker_is_refused(tmp_path):
+def test_a_redis_behind_tls_must_show_a_valid_certificate(tmp_path):
+    app = create_celery(settings_in(tmp_path, SAYWHY_BROKER_URL="rediss://127.0.0.1:6380/0?ssl_ca_certs=ca.pem"))
+    assert app.connection_for_write().ssl == {"ssl_ca_certs": "ca.pem", "ssl_cert_reqs": ssl.CERT_REQUIRED}
+
+
+@pytest.mark.parametrize("url", ["amqp://127.0.0.1", "redis://127.0.0.1:port/0"])
+def test_an_unusable_broker_is_refused(tmp_path, url):
     with pytest.raises(SaywhyError, match="SAYWHY_BROKER_URL"):
-        create_celery(settings_in(tmp_path, SAYWHY_BROKER_URL="amqp://127.0.0.1"))
+        create_celery(settings_in(tmp_path, SAYWHY_BROKER_URL=url))

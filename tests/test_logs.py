@@ -26,6 +26,7 @@ def test_a_line_is_one_json_object_with_the_fields_in_force():
     [
         "redis://:hunter2@cache:6379/0",
         "postgresql://saywhy:p@hunter2@db/saywhy",
+        "/setup/finish?code=hunter2&state=hunter2",
         "token ghs_42_abcdefghijklmnop.q-r_s.hunter2",
         "Bearer eyJhbGciOiJSUzI1NiJ9.eyJpc3MiOiIxIn0.hunter2",
     ],

@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     preflight()
     configure_logging(settings.log_level)
     signals: list[int] = []
-    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+    for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda received, _frame: signals.append(received))
     worker = Child("worker.process", *options)
     while not signals:

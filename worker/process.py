@@ -57,8 +57,9 @@ class WorkerProcess:
             every(workers.HEARTBEAT_SECONDS, "look for a retrain", self._retrainer.tick)
 
     def run(self) -> None:
-        for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+        for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: self._stop())
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)  # if the parent goes, `_watch` sees it
         every(0.1, "watch the worker", self._watch)
         setup_worker_optimizations(self._celery, self._name)
         # The embeddable worker, which leaves signals and the terminal to us. No limit on prefetching,

@@ -121,6 +121,7 @@ class Runner:
                     self._room.notify_all()
 
     def _run(self, held: Claim) -> None:
+        log.debug("Job started")
         started = time.monotonic()
         try:
             outcome = self._attempt(held)

@@ -39,7 +39,7 @@ def open_database(settings: Settings) -> Engine:
         _migrate(engine)
     except DBAPIError as error:
         cause = str(error.orig).strip().splitlines()[0]
-        raise SaywhyError(f"cannot open the database at {engine.url}: {cause}") from error
+        raise SaywhyError(f"cannot open the database at {engine.url.set(query={})}: {cause}") from error
     return engine
 
 

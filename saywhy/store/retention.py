@@ -24,7 +24,10 @@ def tidy(database: Engine, retention_days: float) -> None:
         time.sleep(0.1)
     if database.dialect.name == "sqlite":
         with database.connect() as connection:
-            # The write-ahead log holds copies of what was deleted.
+            # The write-ahead log holds copies of what was deleted. Emptying it stops writers while it waits
+            # for readers, so it gets a connection of its own that hardly waits.
+            connection.detach()
+            connection.exec_driver_sql("PRAGMA busy_timeout = 100")
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
 

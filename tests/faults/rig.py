@@ -25,7 +25,7 @@ class Rig:
             self.hub = stack.enter_context(StandIn())
             # The script compresses hours of traffic into minutes, and brings on rate limits by itself.
             self.hub.faults.reads_per_hour = self.hub.faults.writes_per_minute = math.inf
-            settings = {**self.hub.environment(self._folder), **self._settings}
+            settings = {**self.hub.environment(self._folder), "SAYWHY_LOG_LEVEL": "debug", **self._settings}
             if self._scaled:
                 self.redis, self.postgresql = stack.enter_context(Redis()), stack.enter_context(PostgreSQL())
                 settings.update(SAYWHY_BROKER_URL=self.redis.url, SAYWHY_DATABASE_URL=self.postgresql.new_database())
@@ -70,9 +70,9 @@ class Rig:
         """The process that runs jobs. Its parent must start another."""
         self._kill(self._random.choice(self.saywhy.wait(self.saywhy.worker_pids, "a worker")))
 
-    def kill_every_worker(self):
-        for pid in self.saywhy.worker_pids():
-            self._kill(pid)
+    def kill_the_worker_of(self, delivery):
+        starts = [line for line in self.saywhy.log() if line["message"] == "Job started"]
+        self._kill([line["pid"] for line in starts if line["delivery"] == delivery.guid][-1])
 
     def kill_the_receiver(self):
         def receivers():

@@ -62,20 +62,20 @@ def storm(rig, *, pulls, installations, rounds):
 
 
 def poison(rig):
-    """Every worker is killed whenever one of them reads the commits of a certain pull request."""
+    """A worker is killed whenever it reads the commits of a certain pull request."""
     hub = rig.hub
     repo = hub.repository("poisoned/app", installation=1001)
     deadly, innocent = repo.open_pull([GOOD.format(1)]), repo.open_pull([GOOD.format(2)])
     hub.fail("hang", f"{repo.name}/pulls/{deadly.number}/commits", times=100, seconds=10)
     trap, kills = hub.faults.planned[-1], 0
-    for pull in (deadly, innocent):
-        assert hub.delivery("pull_request", webhooks.pull_request(pull)).send(f"{rig.saywhy.url}/webhook") == 202
+    deliveries = [hub.delivery("pull_request", webhooks.pull_request(pull)) for pull in (deadly, innocent)]
+    assert [delivery.send(f"{rig.saywhy.url}/webhook") for delivery in deliveries] == [202, 202]
 
     def given_up():
         nonlocal kills
         if 100 - trap.times > kills:
             kills += 1
-            rig.kill_every_worker()
+            rig.kill_the_worker_of(deliveries[0])
         return rig.saywhy.is_idle()
 
     wait_until(given_up, "the deadly job to be given up", RECOVERY_SECONDS)

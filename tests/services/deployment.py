@@ -135,4 +135,4 @@ class Deployment:
         return (self.folder / "stderr").read_text()
 
     def log(self):
-        return [json.loads(line) for line in self.log_text().splitlines()]
+        return [json.loads(line) for line in self.log_text().split("\n")[:-1]]
