@@ -2,15 +2,15 @@
 
 import re
 import subprocess
-import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import IO
 
 from saywhy.commit import Commit
 from saywhy.errors import SaywhyError
 
 _FIELDS = ("%H", "%P", "%an", "%ae", "%B")
+_READ_AT_ONCE = 2048
+"""One git log of a whole long history would hold every message in memory."""
 _RANGE = re.compile(r"(.*?)\.{2,3}(.*)")
 _PARENT_OF = re.compile(r"(.+)[~^]1?")
 _DEEPEN = "Deepen it with `git fetch --unshallow`; in GitHub Actions, give actions/checkout `fetch-depth: 0`."
@@ -20,7 +20,7 @@ class GitError(SaywhyError):
     pass
 
 
-def start(*args: str, stderr: int | IO[bytes] = subprocess.PIPE) -> subprocess.Popen[bytes]:
+def start(*args: str, stderr: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
     try:
         return subprocess.Popen(["git", *args], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr)
     except FileNotFoundError:
@@ -77,9 +77,10 @@ def count_commits(revisions: Sequence[str]) -> int:
 
 def read_commits(revisions: Sequence[str]) -> Iterator[Commit]:
     """Stream commits, parents before their children."""
-    options = ("--reverse", "--topo-order", "--no-show-signature", "--encoding=UTF-8")
-    for sha, parents, name, email, message in log_fields(_FIELDS, *options, *revisions):
-        yield Commit(message, sha, len(parents.split()), name, email, is_bot(name, email))
+    shas = git("rev-list", "--reverse", "--topo-order", *revisions, "--").split()
+    for start in range(0, len(shas), _READ_AT_ONCE):
+        for sha, parents, name, email, message in log_fields(_FIELDS, shas[start : start + _READ_AT_ONCE]):
+            yield Commit(message, sha, len(parents.split()), name, email, is_bot(name, email))
 
 
 def is_bot(name: str, email: str) -> bool:
@@ -87,25 +88,11 @@ def is_bot(name: str, email: str) -> bool:
     return name.endswith("[bot]") or "[bot]@" in email
 
 
-def log_fields(fields: Sequence[str], *args: str) -> Iterator[list[str]]:
-    """Stream git log as one list of values for each commit; `fields` are placeholders such as `%H`."""
-    command = ("log", "-z", f"--format={'%x00'.join(fields)}", *args, "--")
-    with tempfile.TemporaryFile() as errors, start(*command, stderr=errors) as process:
-        assert process.stdout
-        values: list[str] = []
-        pending: list[bytes] = []
-        while chunk := process.stdout.read(1 << 16):
-            whole, found, rest = chunk.rpartition(b"\0")
-            if found:
-                values += b"".join([*pending, whole]).decode(errors="replace").split("\0")
-                pending = []
-                ready = len(values) - len(values) % len(fields)
-                yield from (values[at : at + len(fields)] for at in range(0, ready, len(fields)))
-                del values[:ready]
-            pending.append(rest)
-        if process.wait():
-            errors.seek(0)
-            raise _failure("log", errors.read())
+def log_fields(fields: Sequence[str], shas: Sequence[str]) -> list[list[str]]:
+    """The values of placeholders such as `%H`, for each of some commits, in their order."""
+    options = ("--no-walk=unsorted", "--stdin", "--no-show-signature", "--encoding=UTF-8", "-z")
+    values = git("log", *options, f"--format={'%x00'.join(fields)}", input="\n".join(shas) + "\n").split("\0")[:-1]
+    return [values[at : at + len(fields)] for at in range(0, len(values), len(fields))]
 
 
 def comment_prefix() -> str:

@@ -11,6 +11,7 @@ from saywhy.evidence import Evidence, FileChange, FileStatus
 MAX_DIFF_BYTES = 2_000_000
 """Of a larger diff only the file names are kept."""
 
+_ANSWERS_A_PROCESS = 256
 _STATUSES: dict[str, FileStatus] = {"A": "added", "D": "removed", "R": "renamed"}
 _NAMES = ("-r", "-z", "--raw", "--find-renames", "-l200")
 _PATCHES = ("--patch", "--unified=0", "--no-ext-diff", "--no-textconv")
@@ -21,6 +22,7 @@ class CommitDiffs:
 
     def __init__(self, *, patches: bool = True) -> None:
         self._options = _NAMES + _PATCHES if patches else _NAMES
+        self._answers = 0
         self._process: subprocess.Popen[bytes] | None = None
         # git diff-tree repeats any line of its input that is not a commit, which marks the end of an answer.
         self._end = f"end {os.urandom(16).hex()}\n".encode()
@@ -33,7 +35,9 @@ class CommitDiffs:
         self._process.stdin.write(f"{commit.sha}\n".encode() + self._end)
         self._process.stdin.flush()
         evidence = Evidence(files=_parse(self._process.stdout, self._end))
-        if self._process.poll() is not None:  # it dies on an object that a partial clone lacks
+        self._answers += 1
+        # It dies on an object that a partial clone lacks, and keeps every tree that it has read.
+        if self._process.poll() is not None or self._answers % _ANSWERS_A_PROCESS == 0:
             self.close()
         return evidence
 

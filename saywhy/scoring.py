@@ -23,6 +23,10 @@ class Thresholds(NamedTuple):
     routine: float
 
 
+EVEN = Thresholds(0.5, 0.5, 0.5)
+"""Likelier than not. Authors get the benefit of the doubt; what we write ourselves is held to this."""
+
+
 class Scorer(Protocol):
     @property
     def name(self) -> str:

@@ -4,6 +4,7 @@ set -euo pipefail
 
 missing=()
 command -v git >/dev/null || missing+=(git)
+command -v ssh-keygen >/dev/null || missing+=(openssh-client) # signs commits
 command -v redis-server >/dev/null || missing+=(redis-server)
 command -v chromium >/dev/null || missing+=(chromium)
 command -v npm >/dev/null || missing+=(npm) # fetches GitHub's OpenAPI description

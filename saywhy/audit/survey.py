@@ -48,7 +48,6 @@ def at_strictness(config: Config, strictness: Strictness) -> Config:
 def survey(commits: Iterable[Commit], config: Config, scorer: Scorer | None) -> Iterator[Reading]:
     remaining = iter(commits)
     while batch := list(islice(remaining, _BATCH)):
-        # Git holds on to every tree that it has read, so each batch gets a process of its own.
         with closing(CommitDiffs(patches=False)) as diffs:
             evidence, remembering = cache(diffs), _Remembering(scorer) if scorer else None
             columns = [
@@ -60,16 +59,8 @@ def survey(commits: Iterable[Commit], config: Config, scorer: Scorer | None) -> 
                 yield Reading(dict(zip(STRICTNESSES, verdicts, strict=True)), day, tuple(file.path for file in files))
 
 
-def read_history(revisions: Sequence[str]) -> Iterator[Commit]:
-    """As `git.read_commits`, whose one git process would hold every message of a long history in memory."""
-    shas = git.git("rev-list", "--topo-order", *revisions, "--").split()
-    for end in range(len(shas), 0, -_BATCH):
-        yield from git.read_commits(["--no-walk=unsorted", *shas[max(0, end - _BATCH) : end]])
-
-
 def _days(commits: Sequence[Commit]) -> Iterator[date | None]:
-    shas = (str(commit.sha) for commit in commits)
-    for (text,) in git.log_fields(["%as"], "--no-walk=unsorted", "--no-show-signature", *shas):
+    for (text,) in git.log_fields(["%as"], [str(commit.sha) for commit in commits]):
         try:
             day = date.fromisoformat(text)
         except ValueError:

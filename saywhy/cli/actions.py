@@ -42,7 +42,7 @@ def publish(verdicts: Iterable[Verdict], outcomes: Counter[Outcome], setting: st
 def _section(verdict: Verdict) -> str:
     heading = " ".join(markdown.code(part) for part in ((verdict.commit.sha or "")[:8], subject_of(verdict)) if part)
     if not verdict.findings:
-        return f"{heading}: {verdict.outcome}, {verdict.note}."
+        return f"{heading}: {verdict.outcome}, {markdown.plain(verdict.note or '')}."
     findings = "\n".join(f"- **{finding.rule}**: {markdown.plain(finding.message)}" for finding in verdict.findings)
     parts = [f"### {heading}", findings]
     if suggestion := verdict.suggestion:

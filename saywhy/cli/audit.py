@@ -5,7 +5,7 @@ from pathlib import Path
 
 from saywhy import git
 from saywhy.audit.page import Scope, render, share
-from saywhy.audit.survey import read_history, survey
+from saywhy.audit.survey import survey
 from saywhy.audit.tally import RECENT, Tally
 from saywhy.cli import judging
 from saywhy.cli.report import inert, styled
@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     scorer = judging.load_scorer(args)
 
     tally = Tally(config.strictness)
-    commits = judging.with_progress(read_history(revisions), git.count_commits(revisions))
+    commits = judging.with_progress(git.read_commits(revisions), git.count_commits(revisions))
     for reading in survey(commits, config, scorer):
         tally.add(reading)
     print(_summary(tally, description))

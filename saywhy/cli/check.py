@@ -93,10 +93,11 @@ def _check(args: argparse.Namespace, config: Config, source: str) -> bool:
         for verdict in verdicts:
             if args.explain or (verdict.findings if args.edit else verdict.is_notable):
                 report.print_verdict(verdict)
-        if outcomes["flagged"] or not args.edit:
+        if not args.edit:
             print(report.tally(outcomes), report.styled(report.inert(setting), "dim"))
-        if outcomes["flagged"] and args.edit and config.mode == "advise":
-            print("This is advice, and the commit goes ahead. To reword it: git commit --amend")
+        elif outcomes["flagged"]:
+            advice = "Only advice: the commit goes ahead. Reword it with git commit --amend. "
+            print(advice * (config.mode == "advise") + report.styled(report.inert(setting), "dim"))
     return bool(outcomes["flagged"])
 
 

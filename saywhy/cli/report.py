@@ -36,13 +36,13 @@ def print_verdict(verdict: Verdict) -> None:
     colour = {"flagged": "yellow", "pass": "green", "skipped": "dim"}[verdict.outcome]
     sha = f"{styled(inert(verdict.commit.sha[:8]), 'cyan')} " if verdict.commit.sha else ""
     lines = [f"{styled(verdict.outcome.ljust(7), colour)} {sha}{styled(inert(subject_of(verdict)), 'bold')}"]
+    if verdict.note:
+        lines[0] += styled(f" ({inert(verdict.note)})", "dim")
     for finding in verdict.findings:
         where = f" (line {finding.line})" if finding.line > 1 and finding.of_form else ""
         lines.append(f"  {styled(finding.rule, 'red')}{where}: {inert(finding.message)}")
-    if verdict.note:
-        lines.append(styled(f"  ({verdict.note})", "dim"))
     if suggestion := verdict.suggestion:
-        lines.append(f"  Suggested, from {suggestion.source}:" if suggestion.source else "  Suggested:")
+        lines.append(f"  Suggested, from {inert(suggestion.source)}:" if suggestion.source else "  Suggested:")
         lines += [f"  {styled('|', 'dim')} {inert(line)}".rstrip() for line in suggestion.text.split("\n")]
     print("\n".join(lines), end="\n\n" if verdict.findings else "\n")
 

@@ -41,9 +41,11 @@ class Draft(NamedTuple):
 
 
 def wrap(text: str, limit: int | None, indent: str = "") -> str:
-    """Wrap prose by display columns. Words and URLs stay whole; scripts that have no spaces break anywhere."""
-    limit = limit or 72
+    """Wrap prose by display columns. Words and URLs stay whole; wide scripts break only to meet a limit."""
     wide = columns(text) > len(text)
+    if wide and not limit:
+        return text
+    limit = limit or 72
     return textwrap.fill(
         text,
         width=limit // 2 if wide else limit,

@@ -8,7 +8,7 @@ from saywhy.config import Config
 from saywhy.evidence import Evidence
 from saywhy.paths import FileKind, file_kinds
 from saywhy.rewrite.draft import Draft, wrap
-from saywhy.rewrite.split import shortened
+from saywhy.rewrite.split import BULLET, shortened
 from saywhy.rules import form
 
 _TYPE_SLIPS = {
@@ -31,7 +31,6 @@ _TYPE_OF_WORDS = (
     (r"revert", "revert"),
     (r"add|implement|introduc|support|allow", "feat"),
 )
-_BULLET = re.compile(r" *(?:[-*+]|\d+[.)]) +| *")
 
 
 def mended(draft: Draft, config: Config, evidence: Evidence) -> Iterator[Draft]:
@@ -59,7 +58,7 @@ def mended(draft: Draft, config: Config, evidence: Evidence) -> Iterator[Draft]:
 
 
 def _wrapped(line: str, limit: int) -> str:
-    bullet = _BULLET.match(line)
+    bullet = BULLET.match(line)
     return wrap(line, limit, indent=" " * min(bullet.end() if bullet else 0, 3))
 
 

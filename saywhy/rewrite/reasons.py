@@ -10,13 +10,12 @@ from saywhy.evidence import Evidence
 from saywhy.message import Message, parse
 from saywhy.rewrite.prose import paragraphs
 from saywhy.rewrite.words import stems
+from saywhy.scoring import EVEN
 
 _MOST_SENTENCES = 3
 _LONGEST = 600
 _MOST_PASSAGES = 24
 """Scored for one commit; those nearest to it in wording go first."""
-_LEAST_WHY = 0.5
-"""A passage must be likelier than not to give a reason, however forgiving the strictness is."""
 _LEANS_BACK = re.compile(r"(?:This|That|These|Those|It|They|But|However|So|Instead|Otherwise|Therefore|Thus|Hence)\b")
 
 
@@ -51,7 +50,7 @@ def reasons_for(
     merits = {
         passage: score.why + 0.1 * min(len(passage.stems & wider), 3) - 0.12 * passage.sentences
         for passage, score in zip(passages, scores, strict=True)
-        if score and score.why >= _LEAST_WHY
+        if score and score.why >= EVEN.why
     }
     return sorted(merits, key=merits.__getitem__, reverse=True)
 

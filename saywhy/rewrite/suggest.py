@@ -8,14 +8,18 @@ from itertools import islice
 
 from saywhy import gaps
 from saywhy.assessor import Assessment, Assessor
+from saywhy.config import Config
 from saywhy.message import parse
 from saywhy.paths import routine_kinds
 from saywhy.rewrite.case import Case, Reworder
 from saywhy.rewrite.draft import Draft, wrap
 from saywhy.rewrite.form import mended
+from saywhy.rewrite.split import rejoined
 from saywhy.rewrite.subjects import drafted_subjects, subject_with_gap
 from saywhy.rewrite.words import stems
+from saywhy.rules.meaning import meaning_findings
 from saywhy.rules.unfinished import without_wip_mark
+from saywhy.scoring import EVEN, lacks_what
 from saywhy.verdict import Suggestion
 
 MAX_REWRITTEN_LENGTH = 20_000
@@ -57,25 +61,33 @@ def _search(case: Case, assessor: Assessor, topics: Sequence[frozenset[str]]) ->
     if len(case.message.own_text) > MAX_REWRITTEN_LENGTH:
         return None
     draft = _starting_point(case)
+    needs_reason = "why" in case.rules
     if "what" in case.rules or not draft.subject:
         for candidate in drafted_subjects(draft, evidence, config):
             # Judged alone, so that the body cannot lend a vague subject its meaning.
-            if "what" not in (yield candidate._replace(body="")).rules:
+            alone = yield candidate._replace(body="")
+            if "what" not in alone.rules and not (alone.scores and lacks_what(alone.scores, EVEN)):
                 draft = candidate
                 break
         else:
             draft = subject_with_gap(draft, evidence, config)
+        # An author who must reword anyway is asked for the reason now, and not in a second round.
+        scores = (yield draft).scores
+        findings = meaning_findings(draft.message, scores, EVEN, config) if scores else []
+        needs_reason = any(finding.rule == "why" for finding in findings) and "why" not in _excused(case, config)
 
-    if "why" not in case.rules and (good := (yield from _first_sound([draft], case, assessor))):
-        return good
-    if "why" in case.rules and draft.sources and (good := (yield from _first_sound([draft], case, assessor))):
-        return good  # the new subject needs no reason, or gives one
+    if not needs_reason and (sound := (yield from _first_sound([draft], case, assessor))):
+        return sound
     return (yield from _first_sound(_with_reason(draft, case, assessor, topics), case, assessor))
+
+
+def _excused(case: Case, config: Config) -> set[str]:
+    return {"why"} if config.strictness != "strict" and routine_kinds(case.evidence.files) else set()
 
 
 def _starting_point(case: Case) -> Draft:
     """The author's message, less any mark of unfinished work and any question that we asked before."""
-    message = case.message
+    message = rejoined(case.message)
     subject = gaps.without_gaps(message.subject.removeprefix(f"{gaps.TYPE}: ")).strip()
     if "wip" in case.rules:
         subject = without_wip_mark(subject)
@@ -84,7 +96,7 @@ def _starting_point(case: Case) -> Draft:
 
 
 def _with_reason(draft: Draft, case: Case, assessor: Assessor, topics: Sequence[frozenset[str]]) -> Iterator[Draft]:
-    if case.evidence.sources and "why" in case.rules:
+    if case.evidence.sources:
         from saywhy.rewrite.reasons import reasons_for  # loads a Markdown parser
 
         message = parse(gaps.without_gaps(draft.text))
@@ -97,7 +109,7 @@ def _with_reason(draft: Draft, case: Case, assessor: Assessor, topics: Sequence[
 def _first_sound(drafts: Iterable[Draft], case: Case, assessor: Assessor) -> Search:
     """The first draft that, once its form is mended, has no finding but the gaps that it marks."""
     config = assessor.config
-    excused = {"why"} if config.strictness != "strict" and routine_kinds(case.evidence.files) else set()
+    excused = _excused(case, config)
     for draft in drafts:
         for candidate in mended(draft, config, case.evidence):
             allowed = excused | candidate.open_rules - {"subject-length"} | ({"wip"} if candidate.open_rules else set())

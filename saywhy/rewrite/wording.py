@@ -35,7 +35,7 @@ def reworded(draft: Draft, case: Case, answer: str, config: Config) -> Draft | N
     written = parse(_WRAPPING.sub("", answer).strip().strip('"'))
     subject = draft.message.prefix + written.summary
     # The body is the model's to word only where it is all a reason that we picked. A gap stays a gap.
-    takes_body = "why" in case.rules and not case.message.body and not GAP.search(draft.body)
+    takes_body = bool(draft.body) and not case.message.body and not GAP.search(draft.body)
     prose = " ".join(line.text for line in written.body if line.text and not is_trailer(line.text))
     body = wrap(prose, config.body_limit) if takes_body and prose else draft.body
 

@@ -11,6 +11,7 @@ _EMPTY_WORDS = """
     more new not now only other our out pull remove removed request should some src than that the their them
     then there these they this too update updated use used using was were what when where which while will
     with would you
+    again asdf foo minor misc oops small stuff temp thing things tmp try tweak tweaks updates various wip
 """
 _EMPTY = frozenset(_EMPTY_WORDS.split())
 # Small words, and the commonest vague subjects, of the Latin-script languages that the model reads.

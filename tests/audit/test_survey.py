@@ -2,7 +2,7 @@ from contextlib import closing
 from datetime import date
 
 from saywhy import git
-from saywhy.audit.survey import at_strictness, read_history, survey
+from saywhy.audit.survey import at_strictness, survey
 from saywhy.config import Config
 from saywhy.git_diff import CommitDiffs
 from saywhy.judge import judge
@@ -40,7 +40,7 @@ def test_days_are_the_authors_and_absurd_ones_are_unknown(repository):
 
 
 def test_batches_keep_the_order_of_history(repository, monkeypatch):
-    monkeypatch.setattr("saywhy.audit.survey._BATCH", 2)
+    monkeypatch.setattr("saywhy.git._READ_AT_ONCE", 2)
     shas = [repository.commit(f"Add part {number}") for number in range(5)]
-    assert [commit.sha for commit in read_history(["HEAD"])] == shas
-    assert [commit.sha for commit in read_history(["--max-count=3", "HEAD"])] == shas[2:]
+    assert [commit.sha for commit in git.read_commits(["HEAD"])] == shas
+    assert [commit.sha for commit in git.read_commits(["--max-count=3", "HEAD"])] == shas[2:]

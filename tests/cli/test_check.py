@@ -85,7 +85,7 @@ def test_the_comment_character_that_git_chose_is_found(repository, cli):
 
 
 def test_the_hook_sees_that_only_documentation_is_staged(repository, cli):
-    repository.commit("Start", {"message": "Rename the Uploader class to Sender"})
+    repository.commit("Start", {"message": "Add a timeout option to the upload client"})
     repository.write({"README.md": "Sender"})
     assert cli("check", "--edit", "message").out == ""
     repository.write({"up.py": "Sender"})

@@ -8,7 +8,7 @@ from saywhy.evidence import Evidence, FileChange, Source
 from saywhy.judge import MAX_MESSAGE_LENGTH, UNREADABLE, judge
 
 GOOD = "Cap upload retries at three\n\nUnlimited retries kept workers busy for hours during an outage."
-NO_REASON = "Rename the Uploader class to Sender"
+NO_REASON = "Add a timeout option to the upload client"
 
 
 def rules_of(verdict):
@@ -23,12 +23,26 @@ def rules_of(verdict):
         (f"{NO_REASON} (#12)", [], ["why"], ["why"]),
         (f"{NO_REASON}\n\nCloses #12", [], [], ["why"]),
         ("Bump examplelib to 4.2.1", [], [], ["why"]),
-        ("stuff", ["what"], ["what", "why"], ["what", "why"]),
+        ("stuff\n\nCloses #12", ["what"], ["what"], ["what", "why"]),
     ],
 )
 def test_strictness(scorer, text, lenient, balanced, strict):
     for strictness, expected in {"lenient": lenient, "balanced": balanced, "strict": strict}.items():
         assert rules_of(judge([Commit(text)], Config(strictness=strictness), scorer)[0]) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "vague"),
+    [
+        ("Update README.md", True),
+        ("docs: update src/parser.c (#4)", True),
+        ("Update CHANGELOG.md", False),
+        ("Update uv.lock", False),
+        ("Update README.md\n\nDescribe how to install on Windows.", False),
+    ],
+)
+def test_a_subject_that_names_only_a_place(scorer, text, vague):
+    assert ("what" in rules_of(judge([Commit(text)], Config(), scorer)[0])) == vague
 
 
 def test_what_and_why_can_be_switched_off(scorer):

@@ -36,10 +36,31 @@ def suggestion_for(text, **rules):
             "Ограничить число повторов загрузки\n\nЧтобы воркеры не зависали во время сбоя.",
         ),
         (
+            "設定ファイルに空の行が含まれていた場合でも、起動時に正しく読み込めるよう修正",
+            {},
+            "起動時に正しく読み込めるよう修正\n\n設定ファイルに空の行が含まれていた場合でも、起動時に正しく読み込めるよう修正",
+        ),
+        ("fix the loader\nit hung on empty files", {}, "fix the loader\n\nit hung on empty files"),
+        (
+            "Close idle sockets after a minute in the pool of the upload\nclient. They used to leak.\n- and a test",
+            {},
+            "Close idle sockets after a minute in the pool of the upload client\n\nThey used to leak.\n\n- and a test",
+        ),
+        (
             "Show the remaining storage quota in the upload dialog for members of paid teams",
             {},
-            "Show the remaining storage quota in the upload dialog\n\n"
-            "Show the remaining storage quota in the upload dialog for members of\npaid teams.",
+            "Show remaining storage quota in upload dialog for members of paid teams",
+        ),
+        (
+            "Stop polling finished uploads from every open browser tab and remove their timers",
+            {},
+            "Stop polling finished uploads from every open browser tab\n\nRemove their timers.",
+        ),
+        (
+            "Upgrade examplelib-client and examplelib-server for deployments behind slow proxies",
+            {},
+            "Upgrade examplelib-client and examplelib-server\n\n"
+            "Upgrade examplelib-client and examplelib-server for deployments behind\nslow proxies.",
         ),
     ],
 )

@@ -5,7 +5,7 @@ from saywhy.config import Config
 from saywhy.evidence import DESCRIPTION, Evidence, FileChange, Source
 from saywhy.judge import judge
 
-SUBJECT = "Set the upload retry limit to three"
+SUBJECT = "Add a retry limit of three to the upload client"
 REASON = "Unlimited retries kept every worker busy for hours during an outage."
 TRAILER = "Signed-off-by: Example Dev <dev@example.com>"
 BUMP = (FileChange("requirements.txt", "modified", "@@ -1 +1 @@\n-examplelib==1.2.0\n+examplelib==1.3.0"),)
@@ -13,8 +13,13 @@ BUMP = (FileChange("requirements.txt", "modified", "@@ -1 +1 @@\n-examplelib==1.
 
 @pytest.fixture
 def suggest(scorer):
-    def run(*texts, **facts):
-        verdicts = judge([Commit(text) for text in texts], Config(), scorer, evidence=lambda _: Evidence(**facts))
+    def run(*texts, strictness="strict", **facts):
+        verdicts = judge(
+            [Commit(text) for text in texts],
+            Config(strictness=strictness),
+            scorer,
+            evidence=lambda _: Evidence(**facts),
+        )
         return [verdict.suggestion for verdict in verdicts]
 
     return run
@@ -35,7 +40,7 @@ def test_each_commit_gets_its_own_reason_or_none(suggest):
     other = "The grey banner text was unreadable on dark screens."
     sources = (Source(DESCRIPTION, f"- {REASON}\n- {other}"),)
     retries, banner, unrelated = suggest(
-        SUBJECT, "Make the banner text white", "Rename Invoice to Bill", sources=sources, sole=False
+        SUBJECT, "Add a white variant of the banner text", "Rename Invoice to Bill", sources=sources, sole=False
     )
     assert (retries.text.split("\n\n")[1], banner.text.split("\n\n")[1]) == (REASON, other)
     assert unrelated.text == "Rename Invoice to Bill\n\n<What was wrong with the old name?>"
@@ -44,7 +49,7 @@ def test_each_commit_gets_its_own_reason_or_none(suggest):
 @pytest.mark.parametrize("description", ["", "This sets the limit to three.", f"<!-- {REASON} -->", f"- [x] {REASON}"])
 def test_without_a_reason_there_is_a_question(suggest, description):
     [suggestion] = suggest(SUBJECT, sources=(Source(DESCRIPTION, description),))
-    assert suggestion == (f"{SUBJECT}\n\n<What went wrong with the old value?>", None, True)
+    assert suggestion == (f"{SUBJECT}\n\n<What is this needed for?>", None, True)
 
 
 def test_a_question_is_not_asked_twice(suggest):
@@ -54,7 +59,7 @@ def test_a_question_is_not_asked_twice(suggest):
 
 
 def test_a_vague_subject_is_drafted_from_the_diff(suggest):
-    [suggestion] = suggest(f"chore: stuff\n\n{TRAILER}", files=BUMP)
+    [suggestion] = suggest(f"chore: stuff\n\n{TRAILER}", strictness="balanced", files=BUMP)
     assert suggestion == (f"chore: bump examplelib from 1.2.0 to 1.3.0\n\n{TRAILER}", "the diff", False)
 
 
@@ -65,10 +70,13 @@ def test_the_title_is_used_only_when_it_speaks_for_this_commit_alone(suggest):
 
 
 def test_a_reference_in_a_vague_subject_survives(suggest):
-    assert suggest("Fix #12", files=BUMP)[0].text == "Bump examplelib from 1.2.0 to 1.3.0\n\nFix #12"
+    assert (
+        suggest("Fix #12", strictness="balanced", files=BUMP)[0].text
+        == "Bump examplelib from 1.2.0 to 1.3.0\n\nFix #12"
+    )
 
 
 @pytest.mark.parametrize("text", ["правки", "cambios"])
 def test_another_language_is_not_replaced_with_english(suggest, text):
-    [suggestion] = suggest(text, files=BUMP)
+    [suggestion] = suggest(text, strictness="balanced", files=BUMP)
     assert suggestion.text.startswith(f"{text} <What")

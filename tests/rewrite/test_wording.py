@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-SUBJECT = "Set the upload retry limit to three"
+SUBJECT = "Add a retry limit of three to the upload client"
 REASON = "Unlimited retries kept every worker busy for hours during an outage."
 TRAILER = "Acked-by: Example Dev <dev@example.com>"
 PLAIN = f"up: {SUBJECT}\n\n{REASON}\n\n{TRAILER}"
@@ -44,6 +44,8 @@ def endpoint(monkeypatch):
 
 @pytest.fixture
 def check(repository, cli):
+    repository.write({".github/saywhy.yml": "strictness: strict"})
+
     def run(count=1):
         row = json.dumps({"message": f"up: {SUBJECT}\n\n{TRAILER}", "description": REASON})
         repository.write({"rows.jsonl": f"{row}\n" * count})
@@ -67,7 +69,7 @@ def test_a_faithful_wording_is_used(endpoint, check):
     "answer",
     [
         f"{SUBJECT}\n\nCustomers complained about their cloud bills.",
-        f"Set the upload retry limit to 5\n\n{REASON}",
+        f"Add a retry limit of 5 to the upload client\n\n{REASON}",
         f"{SUBJECT}\n\nSet the retry limit.",
         "",
         None,
@@ -91,5 +93,5 @@ def test_a_gap_stays_a_gap(endpoint, repository, cli):
     repository.commit("Start", {"up.py": "LIMIT = None\n"})
     repository.commit(SUBJECT, {"up.py": "LIMIT = 3\n"})
     endpoint.answer = f"Limit upload retries to three\n\n{REASON}"
-    suggestion = json.loads(cli("check", "--format", "json").out)["suggestion"]
-    assert suggestion == "Limit upload retries to three\n\n<What went wrong with the old value?>"
+    suggestion = json.loads(cli("check", "--format", "json", "--strictness", "strict").out)["suggestion"]
+    assert suggestion == "Limit upload retries to three\n\n<What is this needed for?>"
