@@ -2,6 +2,8 @@
 
 import msgspec
 
+PACKAGES = ("onnx", "sklearn")
+"""What retraining needs of the `train` extra."""
 LEAST_LABELS = 20
 """Labelled messages that a retrain needs, of which a fifth are held out to test it."""
 

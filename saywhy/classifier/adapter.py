@@ -1,7 +1,7 @@
-"""What retraining adds to a network: a layer of ReLU units whose output is added to the logits.
+"""What retraining adds to a network: units that each detect one kind of message, and shift its logits.
 
-The units read the mean token of a few of the encoder's layers, where a message's topic still shows. On a
-message unlike the team's corrections they are silent, and the answer is that of the network alone.
+They read the mean token of a few of the encoder's layers, where a message's topic still shows, and answer
+from 0 to 1. On a message unlike the team's corrections all are at 0, and the answer is the network's own.
 """
 
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ class Adapter(NamedTuple):
     output: NDArray[np.float32]
 
     def activations(self, features: NDArray[Any]) -> NDArray[Any]:
-        units: NDArray[Any] = np.maximum(features @ self.kernel + self.bias, 0)
+        units: NDArray[Any] = np.clip(features @ self.kernel + self.bias, 0, 1)
         return units
 
     def shifts(self, features: NDArray[Any]) -> NDArray[Any]:
@@ -47,5 +47,5 @@ def adapted(network: Any, adapter: Adapter, pooling: str) -> Any:
     mean = keras.layers.GlobalAveragePooling1D(dtype="float32")
     *features, last = (mean(state, mask=inputs["padding_mask"]) for state in states)
     logits = network.get_layer("head")(states[-1][:, 0, :] if pooling == "first" else last)
-    units = keras.ops.relu(keras.ops.matmul(keras.ops.concatenate(features, -1), adapter.kernel) + adapter.bias)
-    return keras.Model(inputs, logits + keras.ops.matmul(units, adapter.output))
+    sums = keras.ops.matmul(keras.ops.concatenate(features, -1), adapter.kernel) + adapter.bias
+    return keras.Model(inputs, logits + keras.ops.matmul(keras.ops.clip(sums, 0, 1), adapter.output))

@@ -6,7 +6,7 @@ import threading
 
 import msgspec
 
-from saywhy.retraining import Request
+from saywhy.retraining import PACKAGES, Request
 from training.extra import require_extra
 from training.retraining.events import speaking
 
@@ -23,11 +23,8 @@ def main() -> None:
     request = msgspec.json.decode(sys.stdin.buffer.readline(), type=Request)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     os.nice(_BELOW_CHECKS)
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    # The adapter is too small to gain from a GPU, whose memory the worker beside it may need.
-    os.environ["CUDA_VISIBLE_DEVICES"] = ""
     with speaking() as say:
-        require_extra()
+        require_extra(*PACKAGES)
         from training.retraining.candidate import retrain
 
         say(retrain(request, say))

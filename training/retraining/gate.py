@@ -15,10 +15,14 @@ from training.retraining.lessons import Array, logit
 MOST_F1_LOST = 0.01
 MOST_FALSE_ALARMS_GAINED = 0.015
 MOST_CATCH_LOST = 0.05
+# A convention overrules the rubric on messages of its kind, but on no more than these shares of the set.
+_EXEMPT_FROM_F1, _EXEMPT_FROM_VERDICTS = 0.025, 0.08
+_RELATED = 0.4
 
 
 class Figures(NamedTuple):
-    corrections: float
+    is_right: Array
+    """For each held-out correction."""
     macro_f1: float
     false_alarms: float
     caught: float
@@ -55,24 +59,25 @@ def recalibrated(
     }
 
 
-def figures(unmet: Array, logits: Array, records: Sequence[Record], balanced: Thresholds) -> Figures:
-    """`unmet` is of the held-out corrections, and the calibrated `logits` are of the regression records."""
+def figures(unmet: Array, logits: Array, records: Sequence[Record], likeness: Array, balanced: Thresholds) -> Figures:
+    """`unmet` is of the held-out corrections. The rest is of the regression records, with calibrated logits."""
     probabilities = 0.5 + 0.5 * np.tanh(logits / 2)
     truth = np.array([record.strict for record in records], np.int64)
     referring = metrics.has_reference(records)
     flags = metrics.flagged(probabilities, balanced, "balanced", referring)
     good, poor = metrics.groups(records, "balanced", referring)
+    scored, judged = _unlike(likeness, _EXEMPT_FROM_F1), _unlike(likeness, _EXEMPT_FROM_VERDICTS)
     return Figures(
-        1 - float(unmet.any(axis=1).mean()),
-        metrics.figures(truth, metrics.answers(probabilities, MARK_OUTPUTS))["macro_f1"],
-        metrics.share(flags, good),
-        metrics.share(flags, poor),
+        ~unmet.any(axis=1),
+        metrics.figures(truth[scored], metrics.answers(probabilities[scored], MARK_OUTPUTS))["macro_f1"],
+        metrics.share(flags, good & judged),
+        metrics.share(flags, poor & judged),
     )
 
 
-def decide(active: Figures, candidate: Figures, held_out: int) -> Outcome:
-    right, was_right = round(candidate.corrections * held_out), round(active.corrections * held_out)
-    tally = f"{right} of {held_out} held-out corrections right, against the active model's {was_right}"
+def decide(active: Figures, candidate: Figures) -> Outcome:
+    was, now = active.is_right, candidate.is_right
+    tally = f"{now.sum()} of {len(now)} held-out corrections right, against the active model's {was.sum()}"
     f1_lost, catch_lost = active.macro_f1 - candidate.macro_f1, active.caught - candidate.caught
     changes = (
         ("strict macro-F1 falls", f1_lost, MOST_F1_LOST),
@@ -84,8 +89,17 @@ def decide(active: Figures, candidate: Figures, held_out: int) -> Outcome:
         for what, change, most in changes
         if change > most
     ]
-    if right <= was_right:
-        faults.insert(0, f"It is no better: it gets {tally}.")
-    measures = [(title, round(a, 4), round(b, 4)) for title, a, b in zip(_TITLES, active, candidate, strict=True)]
+    # Mending a few more than it breaks could be chance.
+    if (now & ~was).sum() <= 2 * (was & ~now).sum():
+        faults.insert(0, f"It is not clearly better: it gets {tally}.")
+    measures = [
+        (title, round(float(np.mean(before)), 4), round(float(np.mean(after)), 4))
+        for title, before, after in zip(_TITLES, active, candidate, strict=True)
+    ]
     praise = f"It gets {tally}, and holds its ground on the regression set."
     return Outcome(not faults, " ".join(faults) or praise, measures)
+
+
+def _unlike(likeness: Array, most_exempt: float) -> Array:
+    unlike: Array = likeness < max(_RELATED, np.quantile(likeness, 1 - most_exempt))
+    return unlike

@@ -6,6 +6,7 @@ The encoder's own weights pass through byte for byte, so no retrain rounds them 
 import shutil
 import tempfile
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -47,33 +48,38 @@ class Network:
         depths = np.unique([round(depth * (len(self._states) - 1)) for depth in _DEPTHS])
         self.layers: NDArray[np.int64] = self.adapter.layers if self.adapter else depths
 
-    def read(self, texts: Sequence[str], report: Callable[[float], None]) -> tuple[NDArray[Any], NDArray[Any]]:
+    def read(
+        self, texts: Sequence[str], report: Callable[[float], None] = lambda _: None
+    ) -> tuple[NDArray[Any], NDArray[Any]]:
         """The logits that each text has with no adapter, and its features."""
-        marks = len(self.manifest.outputs)
-        hidden = self.manifest.architecture["config"]["hidden_dim"]
-        columns = ("",) * (marks + hidden * len(self.layers))
-        both = helper.make_node("Concat", [self._logits, f"{PREFIX}features"], ["logits"], axis=1)
-        with tempfile.TemporaryDirectory() as scratch:
-            self._save(Path(scratch), [both], [], len(columns))
-            model = OnnxModel(Path(scratch), self.manifest._replace(outputs=columns))
         parts = []
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
             report(start / len(texts))
-            parts.append(model.logits(texts[start : start + _TEXTS_AT_ONCE]))
+            parts.append(self._reader.logits(texts[start : start + _TEXTS_AT_ONCE]))
         table = np.concatenate(parts)
+        marks = len(self.manifest.outputs)
         return table[:, :marks], table[:, marks:]
 
     def write(self, folder: Path, adapter: Adapter) -> None:
         """All of a bundle but its manifest."""
         nodes = [
             _node("Gemm", ["features", "kernel", "bias"], "sums"),
-            _node("Relu", ["sums"], "units"),
+            _node("HardSigmoid", ["sums"], "units", alpha=1.0, beta=0.0),
             _node("MatMul", ["units", "output"], "shifts"),
             helper.make_node("Add", [self._logits, f"{PREFIX}shifts"], ["logits"]),
         ]
         weights = [numpy_helper.from_array(value, PREFIX + name) for name, value in adapter._asdict().items()]
         folder.mkdir(parents=True, exist_ok=True)
         self._save(folder, nodes, weights, len(self.manifest.outputs))
+
+    @cached_property
+    def _reader(self) -> OnnxModel:
+        hidden = self.manifest.architecture["config"]["hidden_dim"]
+        columns = (*self.manifest.outputs, *[""] * (hidden * len(self.layers)))
+        both = helper.make_node("Concat", [self._logits, f"{PREFIX}features"], ["logits"], axis=1)
+        with tempfile.TemporaryDirectory() as scratch:
+            self._save(Path(scratch), [both], [], len(columns))
+            return OnnxModel(Path(scratch), self.manifest._replace(outputs=columns))
 
     @property
     def _logits(self) -> str:

@@ -1,4 +1,4 @@
-"""What labels ask of a model, in calibrated logits, and which of them add up to a convention."""
+"""What labels ask of a model, in calibrated logits, and which of them are held out."""
 
 import hashlib
 import math
@@ -14,10 +14,6 @@ Array = NDArray[Any]
 WHAT, WHY, ROUTINE = range(3)
 
 HELD_OUT = 0.2
-ALIKE = 0.55
-"""The cosine of two messages' features above which they are of one kind."""
-NEARLY_THE_SAME = 0.8
-_LEAST_IN_A_CONVENTION = 4
 
 
 def logit(probabilities: Any) -> Array:
@@ -39,6 +35,11 @@ class Demands(NamedTuple):
     def unmet(self, logits: Array) -> Array:
         unmet: Array = self.signs * (logits - self.lines) < 0
         return unmet
+
+    def shortfall(self, logits: Array, margin: float) -> Array:
+        """How far each logit is from being `margin` past its line; 0 if it is there."""
+        distance: Array = np.maximum(self.signs * (self.lines - logits) + margin * np.abs(self.signs), 0)
+        return distance
 
 
 def signs_of(labels: Sequence[Mapping[str, bool]], active_logits: Array) -> Array:
@@ -72,34 +73,4 @@ def held_out(texts: Sequence[str], is_wrong: Array) -> Array:
     for group in (np.flatnonzero(is_wrong), np.flatnonzero(~is_wrong)):
         ranked = sorted(group, key=lambda row: hashlib.sha256(texts[row].encode()).digest())
         chosen[ranked[: math.ceil(len(ranked) * HELD_OUT)]] = True
-    return chosen
-
-
-def cosines(features: Array, others: Array) -> Array:
-    def unit(rows: Array) -> Any:
-        return rows / np.linalg.norm(rows, axis=1, keepdims=True)
-
-    table: Array = unit(features) @ unit(others).T
-    return table
-
-
-def in_a_convention(features: Array, signs: Array, is_wrong: Array) -> Array:
-    """Which messages have several of their kind, labelled as they are, that the active model gets wrong."""
-    kinds = np.unique(signs, axis=0, return_inverse=True)[1].ravel()
-    alike = cosines(features, features[is_wrong]) >= ALIKE
-    agreeing = (alike & (kinds[:, None] == kinds[is_wrong])).sum(axis=1)
-    members: Array = agreeing >= _LEAST_IN_A_CONVENTION
-    return members
-
-
-def closeness(features: Array, corrected: Array, is_conventional: Array) -> Array:
-    """At 0 and above, a message is so like the corrections that its answer is meant to change with theirs."""
-    needed = np.where(is_conventional, ALIKE, NEARLY_THE_SAME)
-    nearest: Array = (cosines(features, corrected) - needed).max(axis=1, initial=-1)
-    return nearest
-
-
-def meant_to_change(nearness: Array, most: float) -> Array:
-    """The messages like the corrections, but no more than the nearest share `most` of all."""
-    chosen: Array = (nearness >= 0) & (nearness >= np.quantile(nearness, 1 - most))
     return chosen

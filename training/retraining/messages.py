@@ -1,7 +1,10 @@
 """The model-written messages that stand in for a corpus: some to rehearse, and others kept for the test."""
 
 import random
-from collections.abc import Iterable
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
 from saywhy.assessor import classifier_text
@@ -11,7 +14,11 @@ from training.corpus.records import Record, read_records
 DATA = Path(__file__).parents[1] / "data"
 # Neighbours in the contrast set are variations on one change, so it is divided in blocks.
 _BLOCK, _RESERVE_EVERY = 40, 5
-_SPLICES = 2000
+_SPLICES, _LONG_SPLICES = 1600, 150
+_DECOYS = 150
+_SHARED_WORD = 0.1
+# In scripts that have no spaces, each character counts as a word.
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+")
 
 
 def texts_of(messages: Iterable[str]) -> list[str]:
@@ -30,17 +37,37 @@ def rehearsal_texts() -> list[str]:
     return [*ordinary, *contrast, *_splices([text.split() for text in ordinary * 2 + contrast])]
 
 
+def decoys(kind: Sequence[str], ordinary: Sequence[str]) -> list[str]:
+    """Texts in the team's own vocabulary that are not of the kind: each has the words peculiar to one example.
+
+    Without them, all that tells a real message from a written one would pass for the mark of a convention.
+    """
+    counts = Counter(stem for text in kind for stem in {_stem(word) for word in _WORD.findall(text)})
+    most = max(1, len(kind) * _SHARED_WORD)
+    peculiar = [_WORD.sub(lambda word: word[0] * (counts[_stem(word[0])] <= most), text).split()[:20] for text in kind]
+    dice = random.Random(0)
+    openings = (text.split()[: dice.randint(1, 2)] for text in dice.choices(ordinary, k=_DECOYS))
+    return [" ".join(opening + dice.choice(peculiar)) for opening in openings]
+
+
+def _stem(word: str) -> str:
+    return word[:5].lower()
+
+
 def _contrast(*, reserved: bool) -> list[Record]:
     records = enumerate(read_records(DATA / "contrast.jsonl"))
     return [record for row, record in records if (row // _BLOCK % _RESERVE_EVERY == _RESERVE_EVERY - 1) == reserved]
 
 
 def _splices(texts: list[list[str]]) -> list[str]:
-    """The start of one text and some words of another: terse and odd, as real messages often are."""
+    """The start of one text and some words of another: terse and odd, as real messages often are. And long ones."""
     dice = random.Random(0)
     splices = []
     for _ in range(_SPLICES):
         first, second = dice.choices(texts, k=2)
         start = dice.randrange(len(second))
         splices.append(" ".join(first[: dice.randint(1, 6)] + second[start : start + dice.randint(0, 8)]))
+    bodies = [text[text.index("|") + 1 :] for text in texts if "|" in text]
+    for splice in splices[:_LONG_SPLICES]:
+        splices.append(" ".join([splice, "|", *chain(*dice.choices(bodies, k=dice.randint(2, 4)))]))
     return splices

@@ -15,7 +15,7 @@ import msgspec
 
 from saywhy.errors import SaywhyError
 from saywhy.processes import python_module
-from saywhy.retraining import Event, Label, Refusal, Request
+from saywhy.retraining import PACKAGES, Event, Label, Refusal, Request
 
 MODULE = "training.retraining"
 NO_EXTRA = "Retraining needs the `train` extra: pip install 'saywhy[train]'"
@@ -23,7 +23,7 @@ _SILENCE_SECONDS = 0.5
 
 
 def can_retrain() -> bool:
-    return all(find_spec(name) for name in ("tensorflow", "keras_nlp"))
+    return all(find_spec(name) for name in PACKAGES)
 
 
 def read_labels(path: Path) -> list[Label]:
