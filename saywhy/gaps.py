@@ -48,7 +48,8 @@ def why_gap(message: Message) -> str:
     """The question that fits the kind of change which the subject announces."""
     if is_fix(message):
         return "<What went wrong before this fix?>"
-    for opening in (message.summary, message.prefix):
+    header = message.conventional
+    for opening in (message.summary, header.type if header else ""):
         for verbs, question in _REASON_QUESTIONS:
             if re.match(verbs, opening, re.IGNORECASE):
                 return f"<{question}>"

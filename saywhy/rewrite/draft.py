@@ -34,7 +34,7 @@ class Draft(NamedTuple):
         return self._replace(open_rules=self.open_rules | {rule})
 
     def crediting(self, source: str) -> "Draft":
-        return self._replace(sources=(*self.sources, source))
+        return self._replace(sources=tuple(dict.fromkeys((*self.sources, source))))
 
     def as_suggestion(self) -> Suggestion:
         return Suggestion(self.text, " and ".join(self.sources) or None, bool(GAP.search(self.text)))

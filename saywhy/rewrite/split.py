@@ -24,7 +24,9 @@ _REASON = re.compile(
 )
 _SENTENCE = re.compile(r"(?<!\.\w)(?<!\bvs)[.;] +(?=\w)|。| +(?:-{1,2}|[–—]) +")
 _NEXT_ACTION = re.compile(r"(?:,? and|,) (?:also )?")
-_CLAUSE = re.compile(r"[,:] (?=(?:[^\s,]+ ){3})|[，；]| (?=(?:but|when|if|unless|instead of|rather than|while) )")
+_CLAUSE = re.compile(
+    r"[,:] (?=(?:[^\s,]+ ){3})|[，；]| (?=(?:but|and not|when|if|unless|instead of|rather than|while) )"
+)
 _LINKS = (
     "that|which|where|by|with|without|for|in|on|from|to|as|at|via|using|during|after|before|que|con|com|avec|mit"
     "|para|pour|für|dans|en|em|na|al|ao|del|do|da|du|von|bei|beim|для|при|в|у|на"
@@ -80,7 +82,7 @@ def shortened(draft: Draft, limit: int, body_limit: int | None) -> Iterator[Draf
         yield split(head, rest[len("because ") :] if _BARE_BECAUSE.match(rest) else rest)
         yield split(head, summary)
     terse = _ARTICLE.sub(r"\1", subject) if looks_english(summary) else subject
-    if columns(terse := terse.removesuffix(".")) <= limit:
+    if columns(terse := terse.removesuffix(".").rstrip(",")) <= limit:
         yield draft._replace(subject=terse)
     if _VERB_LAST.search(summary):
         ends = (prefix + summary[pause.end() :] for pause in _PAUSE.finditer(summary, max(0, len(summary) - limit)))

@@ -1,17 +1,22 @@
 """Candidates to replace a subject that does not say what changed."""
 
+import re
 from collections.abc import Iterator
+from itertools import chain, islice
 
 from saywhy import gaps
 from saywhy.config import Config
-from saywhy.evidence import Evidence
+from saywhy.evidence import DESCRIPTION, Evidence
 from saywhy.message import find_references, parse
 from saywhy.rewrite.diff import place_of, subjects_from_diff
 from saywhy.rewrite.draft import Draft, wrap
 from saywhy.rewrite.words import looks_english, stems
 from saywhy.rules.form import columns
 from saywhy.rules.unfinished import without_wip_mark
+from saywhy.rules.verbs import opening_verb
 
+_PREAMBLE = re.compile(r"^(?:This(?: (?:PR|pull request|commit|change|patch))?|I) ")
+_MOST_SENTENCES = 3
 _TELLING = 3
 """With this many content words, a vague subject still says something that should not be lost."""
 
@@ -23,12 +28,24 @@ def drafted_subjects(draft: Draft, evidence: Evidence, config: Config) -> Iterat
     if evidence.sole and title.summary and title.summary != message.summary:
         subject = (message.prefix or title.prefix) + title.summary
         yield _replacing(draft, subject, config).crediting("the pull request's title")
-    if not looks_english(message.summary):
-        return
-    for summary in subjects_from_diff(evidence.files):
+    for summary in subjects_from_diff(evidence.files) if looks_english(message.summary) else ():
         subject = message.prefix + _cased(summary, message.prefix, message.summary)
         if subject.isprintable() and _fits(subject, config):
             yield _replacing(draft, subject, config).crediting("the diff")
+    for summary in islice(_announcements(evidence), _MOST_SENTENCES):
+        subject = message.prefix + _cased(summary, message.prefix, message.summary)
+        yield _replacing(draft, subject, config).crediting(DESCRIPTION)
+
+
+def _announcements(evidence: Evidence) -> Iterator[str]:
+    """Sentences of the description that read like a subject. An issue's would ask for a change, not report one."""
+    for source in evidence.sources:
+        if evidence.sole and source.name == DESCRIPTION:
+            from saywhy.rewrite.prose import paragraphs  # loads a Markdown parser
+
+            for sentence in chain.from_iterable(paragraphs(source.text, evidence.template)):
+                if opening_verb(summary := _PREAMBLE.sub("", sentence).removesuffix(".")):
+                    yield summary[0].upper() + summary[1:]
 
 
 def subject_with_gap(draft: Draft, evidence: Evidence, config: Config) -> Draft:

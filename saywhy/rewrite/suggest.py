@@ -63,14 +63,8 @@ def _search(case: Case, assessor: Assessor, topics: Sequence[frozenset[str]]) ->
     draft = _starting_point(case)
     needs_reason = "why" in case.rules
     if "what" in case.rules or not draft.subject:
-        for candidate in drafted_subjects(draft, evidence, config):
-            # Judged alone, so that the body cannot lend a vague subject its meaning.
-            alone = yield candidate._replace(body="")
-            if "what" not in alone.rules and not (alone.scores and lacks_what(alone.scores, EVEN)):
-                draft = candidate
-                break
-        else:
-            draft = subject_with_gap(draft, evidence, config)
+        better = yield from _better_subject(draft, case, assessor, topics)
+        draft = better or subject_with_gap(draft, evidence, config)
         # An author who must reword anyway is asked for the reason now, and not in a second round.
         scores = (yield draft).scores
         findings = meaning_findings(draft.message, scores, EVEN, config) if scores else []
@@ -78,7 +72,24 @@ def _search(case: Case, assessor: Assessor, topics: Sequence[frozenset[str]]) ->
 
     if not needs_reason and (sound := (yield from _first_sound([draft], case, assessor))):
         return sound
-    return (yield from _first_sound(_with_reason(draft, case, assessor, topics), case, assessor))
+    asking = draft.with_paragraph(gaps.why_gap(parse(gaps.without_gaps(draft.subject)))).leaving_open("why")
+    return (yield from _first_sound([*_with_reasons(draft, case, assessor, topics), asking], case, assessor))
+
+
+def _better_subject(draft: Draft, case: Case, assessor: Assessor, topics: Sequence[frozenset[str]]) -> Search:
+    for candidate in drafted_subjects(draft, case.evidence, assessor.config):
+        # Judged alone, so that the body cannot lend a vague subject its meaning.
+        if _says_what((yield candidate._replace(body=""))):
+            return candidate
+    # A subject that names a place will do, once the author's own sentences under it say the rest.
+    for candidate in _with_reasons(draft, case, assessor, topics) if stems(draft.message.summary) else ():
+        if _says_what((yield candidate)):
+            return candidate
+    return None
+
+
+def _says_what(assessment: Assessment) -> bool:
+    return "what" not in assessment.rules and not (assessment.scores and lacks_what(assessment.scores, EVEN))
 
 
 def _excused(case: Case, config: Config) -> set[str]:
@@ -95,15 +106,18 @@ def _starting_point(case: Case) -> Draft:
     return Draft(subject, rest.body_text, rest.trailer_text, message.suffix)
 
 
-def _with_reason(draft: Draft, case: Case, assessor: Assessor, topics: Sequence[frozenset[str]]) -> Iterator[Draft]:
+def _with_reasons(draft: Draft, case: Case, assessor: Assessor, topics: Sequence[frozenset[str]]) -> Iterator[Draft]:
     if case.evidence.sources:
         from saywhy.rewrite.reasons import reasons_for  # loads a Markdown parser
 
         message = parse(gaps.without_gaps(draft.text))
         for passage in reasons_for(message, case.evidence, assessor, topics)[:_MOST_REASONS]:
             paragraph = wrap(passage.text, assessor.config.body_limit)
-            yield draft.with_paragraph(paragraph, first=True).crediting(passage.source)
-    yield draft.with_paragraph(gaps.why_gap(parse(gaps.without_gaps(draft.subject)))).leaving_open("why")
+            yield (
+                draft
+                if paragraph in draft.body
+                else draft.with_paragraph(paragraph, first=True).crediting(passage.source)
+            )
 
 
 def _first_sound(drafts: Iterable[Draft], case: Case, assessor: Assessor) -> Search:

@@ -19,6 +19,7 @@ SOURCE = "a language model's wording"
 
 _DIFF_LENGTH = 4000
 _MOST_NEW_WORDS = 0.2
+_MOST_GROWTH = 1.3
 _WRAPPING = re.compile(r"(?s)<think>.*?</think>|```\w*")
 _PURPOSE = re.compile(r"(?i)\b(?:because|so that|in order to|to (?:prevent|avoid|improve|reduce|ensure|allow|make))\b")
 
@@ -44,6 +45,7 @@ def reworded(draft: Draft, case: Case, answer: str, config: Config) -> Draft | N
     words = stems(new_text)
     if (
         not words
+        or len(body) > _MOST_GROWTH * len(draft.body)  # small models repeat the request
         or len(words - stems(known)) > _MOST_NEW_WORDS * len(words)
         or not {*re.findall(r"\d+", new_text)} <= {*re.findall(r"\d+", known)}
         or not {*URL.findall(new_text)} <= {*URL.findall(known)}

@@ -69,6 +69,12 @@ def test_the_title_is_used_only_when_it_speaks_for_this_commit_alone(suggest):
     assert "updates" not in suggest("stuff", title="updates")[0].text
 
 
+def test_a_vague_subject_is_taken_from_the_description_but_not_from_an_issue(suggest):
+    text = f"This PR adds a retry limit of three to the upload client. {REASON}"
+    assert suggest("stuff", sources=(Source(DESCRIPTION, text),)) == [(f"{SUBJECT}\n\n{REASON}", DESCRIPTION, False)]
+    assert suggest("stuff", sources=(Source("issue #4", text),))[0].text.startswith("<What exactly changed?>\n")
+
+
 def test_a_reference_in_a_vague_subject_survives(suggest):
     assert (
         suggest("Fix #12", strictness="balanced", files=BUMP)[0].text

@@ -71,6 +71,7 @@ def test_a_faithful_wording_is_used(endpoint, check):
         f"{SUBJECT}\n\nCustomers complained about their cloud bills.",
         f"Add a retry limit of 5 to the upload client\n\n{REASON}",
         f"{SUBJECT}\n\nSet the retry limit.",
+        f"{SUBJECT}\n\nDraft:\n{SUBJECT}\n\n{REASON}",
         "",
         None,
         "fail",
