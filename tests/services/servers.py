@@ -1,8 +1,10 @@
 import atexit
+import contextlib
 import functools
 import itertools
 import os
 import pwd
+import random
 import shutil
 import signal
 import socket
@@ -16,8 +18,11 @@ import redis
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Below the range that the system hands out, so that no connection takes it while its server restarts."""
+    for port in random.SystemRandom().sample(range(12000, 32000), 50):
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise OSError("found no free port")
 
 
 def wait_until(condition, what="the condition", seconds=90):
