@@ -13,7 +13,7 @@ from saywhy.rewrite.words import stems
 
 _MOST_SENTENCES = 3
 _LONGEST = 600
-_MOST_PASSAGES = 24
+_MOST_PASSAGES = 32
 """Scored for one commit; those nearest to it in wording go first."""
 _LEAST_WHY = 0.25
 """Far above what lets a message pass in doubt, so that a mere list of edits is not offered as the reason."""
@@ -32,25 +32,26 @@ def reasons_for(
     message: Message, evidence: Evidence, assessor: Assessor, others: Sequence[frozenset[str]]
 ) -> list[Passage]:
     """Passages that give this commit's reason, best first. `others` are the stems of the other subjects."""
-    topic = stems(message.subject)
-    wider = topic | stems(" ".join(file.path.rpartition("/")[2].partition(".")[0] for file in evidence.files[:20]))
+    topic = stems(message.subject) | stems(
+        " ".join(file.path.rpartition("/")[2].partition(".")[0] for file in evidence.files[:20])
+    )
     passages = [
         passage
         for source in evidence.sources
         for passage in _passages(source.text, source.name, evidence.template)
-        if all(sentence - topic for sentence in passage.sentences)  # a repeated subject is no reason
+        if passage.text.removesuffix(".").casefold() not in message.subject.casefold()
     ]
     if not evidence.sole:
         # The description speaks for several commits: a passage must be about this one, and about no other more.
-        passages = [passage for passage in passages if passage.stems & wider]
-    passages.sort(key=lambda passage: (-len(passage.stems & wider) / len(passage.sentences), len(passage.sentences)))
+        passages = [passage for passage in passages if passage.stems & topic]
+    passages.sort(key=lambda passage: (-len(passage.stems & topic) / len(passage.sentences), len(passage.sentences)))
     passages = passages[:_MOST_PASSAGES]
     if not evidence.sole:
-        passages = [p for p in passages if all(len(p.stems & other) <= len(p.stems & wider) for other in others)]
+        passages = [p for p in passages if all(len(p.stems & other) <= len(p.stems & topic) for other in others)]
 
     scores = assessor.score([parse(f"{message.subject}\n\n{passage.text}") for passage in passages])
     merits = {
-        passage: score.why + 0.1 * min(len(passage.stems & wider), 3) - 0.12 * len(passage.sentences)
+        passage: _merit(passage, score.why, topic)
         for passage, score in zip(passages, scores, strict=True)
         if score and score.why >= _LEAST_WHY
     }
@@ -68,8 +69,13 @@ def _passages(markdown: str, source: str, template: str) -> tuple[Passage, ...]:
 
 
 def _runs(sentences: Sequence[str]) -> Iterator[Sequence[str]]:
-    """Neighbouring sentences that can be read without what stands before them."""
-    for start, sentence in enumerate(sentences):
-        if start == 0 or not _LEANS_BACK.match(sentence):
-            for end in range(start + 1, min(start + _MOST_SENTENCES, len(sentences)) + 1):
-                yield sentences[start:end]
+    for start in range(len(sentences)):
+        for end in range(start + 1, min(start + _MOST_SENTENCES, len(sentences)) + 1):
+            yield sentences[start:end]
+
+
+def _merit(passage: Passage, why: float, topic: frozenset[str]) -> float:
+    """The reason, in few sentences, about this commit, and readable without what stood before it."""
+    repeats = sum(sentence <= topic for sentence in passage.sentences)
+    flaws = len(passage.sentences) + 3 * repeats + 1.5 * bool(_LEANS_BACK.match(passage.text))
+    return why + 0.1 * min(len(passage.stems & topic), 3) - 0.12 * flaws

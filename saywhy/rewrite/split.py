@@ -28,7 +28,7 @@ _CLAUSE = re.compile(
     r"[,:] (?=(?:[^\s,]+ ){3})|[，；]| (?=(?:but|and not|when|if|unless|instead of|rather than|while) )"
 )
 _LINKS = (
-    "that|which|where|by|with|without|for|in|on|from|to|as|at|via|using|during|after|before|que|con|com|avec|mit"
+    "that|which|where|by|into|with|without|for|in|on|from|to|as|at|via|using|during|after|before|que|con|com|avec|mit"
     "|para|pour|für|dans|en|em|na|al|ao|del|do|da|du|von|bei|beim|для|при|в|у|на"
 )
 # After these the rest is a fragment, so the body repeats the whole subject.
@@ -93,8 +93,11 @@ def shortened(draft: Draft, limit: int, body_limit: int | None) -> Iterator[Draf
         actions = [(head, rest) for head, rest in cuts(_NEXT_ACTION) if opening_verb(rest)]
         for head, rest in [*actions[-1:], *cuts(_CLAUSE, limit // 3)[-1:]]:
             yield split(head, rest)
-        for head, _ in cuts(_PHRASE, limit // 3)[-1:]:
+        for head, _ in cuts(_PHRASE)[-1:]:
             yield split(head, summary)
+    # With no seam left, do as GitHub does with a long subject.
+    for head, _ in [cut for cut in cuts(_PAUSE, 1) if columns(cut[0]) < limit][-1:]:
+        yield split(f"{head}…", summary)
     yield split(prefix + gaps.SHORT_SUBJECT, summary).leaving_open("subject-length")
 
 

@@ -40,6 +40,12 @@ def suggestion_for(text, **rules):
             {},
             "起動時に正しく読み込めるよう修正\n\n設定ファイルに空の行が含まれていた場合でも、起動時に正しく読み込めるよう修正",
         ),
+        (
+            "Deflake TestUploadClientRetriesThreeTimes TestUploadClientGivesUpAfterTimeout",
+            {},
+            "Deflake TestUploadClientRetriesThreeTimes…\n\n"
+            "Deflake TestUploadClientRetriesThreeTimes\nTestUploadClientGivesUpAfterTimeout.",
+        ),
         ("fix the loader\nit hung on empty files", {}, "fix the loader\n\nit hung on empty files"),
         (
             "Close idle sockets after a minute in the pool of the upload\nclient. They used to leak.\n- and a test",
