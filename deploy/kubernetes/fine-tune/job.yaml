@@ -47,6 +47,7 @@ spec:
             - train
             - saywhy
             - --data=/data/corpus/train.jsonl.gz
+            - --data=/data/corpus/contrast.jsonl
             - --validation=/data/corpus/validation.jsonl.gz
             - --precision=mixed_bfloat16
             - --out=/data/runs/model
