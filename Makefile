@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+# pip leaves an editable install uncompiled, which slows every start where Python may not write bytecode.
+COMPILE := $(BIN)/python -m compileall -q saywhy bot worker training
 
 .PHONY: run test lint lock
 
@@ -30,9 +32,11 @@ $(BIN)/pip:
 .venv/.product: pyproject.toml requirements.txt | $(BIN)/pip
 	@echo "Installing saywhy into .venv"
 	$(PIP) --constraint requirements.txt --editable .
+	$(COMPILE)
 	@touch $@
 
 .venv/.everything: pyproject.toml requirements.txt | $(BIN)/pip
 	@echo "Installing saywhy, its train extra and the test tools into .venv"
-	$(PIP) --no-deps --no-compile --requirement requirements.txt --editable .
+	$(PIP) --no-deps --requirement requirements.txt --editable .
+	$(COMPILE)
 	@touch $@ .venv/.product
