@@ -23,6 +23,8 @@ def main() -> None:
     request = msgspec.json.decode(sys.stdin.buffer.readline(), type=Request)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     os.nice(_BELOW_CHECKS)
+    # The matrices are small: more threads would only spin, and several times over on a busy machine.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     with speaking() as say:
         require_extra(*PACKAGES)
         from training.retraining.candidate import retrain

@@ -51,6 +51,8 @@ def run(args: argparse.Namespace) -> int:
         run = _retrain(settings, database, show)
     if run.state == "failed":
         raise SaywhyError(f"The retrain failed, and the active model stays. {run.message}")
+    # If a worker on another machine did the work, `saywhy check` here has yet to get the new model.
+    models.active_bundle(settings, database)
     known = models.listed(database)
     for model in known:
         if model.name == run.model:
