@@ -1,6 +1,7 @@
 """Split a commit message into its parts. Nothing here judges."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 URL = re.compile(r"(?<![a-z])(?:https?|ftp|ssh|git)://[^\s<>]+", re.IGNORECASE)
@@ -107,7 +108,12 @@ class Message(NamedTuple):
 
     @property
     def trailer_text(self) -> str:
-        return "\n".join(line.text for line in self.trailers)
+        return _joined(self.trailers)
+
+    @property
+    def rest_text(self) -> str:
+        """The body and the trailers, in the author's paragraphs."""
+        return _joined(self.body + self.trailers)
 
     @property
     def own_text(self) -> str:
@@ -169,6 +175,12 @@ def _trailers_start(lines: list[str]) -> int:
         elif line:
             break
     return start
+
+
+def _joined(lines: tuple[Line, ...]) -> str:
+    """Blank lines stay: git finds no trailer in a paragraph that also holds `Closes #12`."""
+    after_blank = {line.number for before, line in pairwise(lines) if line.number > before.number + 1}
+    return "\n".join("\n" * (line.number in after_blank) + line.text for line in lines)
 
 
 def _trimmed(lines: list[Line]) -> tuple[Line, ...]:

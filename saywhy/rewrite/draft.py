@@ -1,12 +1,15 @@
 """A rewrite in the making."""
 
+import re
 import textwrap
 from typing import NamedTuple
 
 from saywhy.gaps import GAP
-from saywhy.message import Message, parse
+from saywhy.message import Message, is_trailer, parse
 from saywhy.rules.form import columns
 from saywhy.verdict import Suggestion
+
+_TOKEN = re.compile(r"[A-Za-z][\w-]{0,40}: \S")
 
 
 class Draft(NamedTuple):
@@ -38,6 +41,24 @@ class Draft(NamedTuple):
 
     def as_suggestion(self) -> Suggestion:
         return Suggestion(self.text, " and ".join(self.sources) or None, bool(GAP.search(self.text)))
+
+
+def split_footer(message: Message) -> tuple[str, str]:
+    """The body, and what must stay last to be read by git or a release tool. That may be prose to the judge."""
+    paragraphs = message.body_text.split("\n\n")
+    while paragraphs and _is_footer(paragraphs[-1]):
+        paragraphs.pop()
+    body = "\n\n".join(paragraphs)
+    return body.rstrip("\n"), message.rest_text[len(body) :].lstrip("\n")
+
+
+def _is_footer(paragraph: str) -> bool:
+    first, *rest = paragraph.lstrip("\n").split("\n")
+    # A trailer may be folded, and a maintainer's [note] may stand between two sign-offs.
+    return first.startswith("BREAKING CHANGE: ") or all(
+        _TOKEN.match(line) or is_trailer(line)
+        for line in [first, *(line for line in rest if not line.startswith((" ", "\t", "[")))]
+    )
 
 
 def wrap(text: str, limit: int | None, indent: str = "") -> str:

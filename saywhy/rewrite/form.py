@@ -7,7 +7,7 @@ from saywhy import gaps
 from saywhy.config import Config
 from saywhy.evidence import Evidence
 from saywhy.paths import FileKind, file_kinds
-from saywhy.rewrite.draft import Draft, wrap
+from saywhy.rewrite.draft import Draft, split_footer, wrap
 from saywhy.rewrite.split import BULLET, shortened
 from saywhy.rules import form
 
@@ -44,8 +44,9 @@ def mended(draft: Draft, config: Config, evidence: Evidence) -> Iterator[Draft]:
         draft = draft._replace(subject=draft.subject[:-1].rstrip())
     if limit := config.body_limit:
         wide = set(form.wide_lines(message, limit))
-        lines = (_wrapped(line.text, limit) if line in wide else line.text for line in message.body)
-        draft = draft._replace(body="\n".join(lines), trailers=message.trailer_text)
+        lines = (line._replace(text=_wrapped(line.text, limit)) if line in wide else line for line in message.body)
+        body, footer = split_footer(message._replace(body=tuple(lines)))
+        draft = draft._replace(body=body, trailers=footer)
     # Only the author can name the ticket, or certify the work.
     for rule, gap in ((form.ticket, gaps.TICKET), (form.signoff, gaps.SIGNOFF)):
         for finding in rule(message, config):

@@ -12,7 +12,7 @@ from saywhy.config import Config
 from saywhy.message import parse
 from saywhy.paths import routine_kinds
 from saywhy.rewrite.case import Case, Reworder
-from saywhy.rewrite.draft import Draft, wrap
+from saywhy.rewrite.draft import Draft, split_footer, wrap
 from saywhy.rewrite.form import mended
 from saywhy.rewrite.split import rejoined
 from saywhy.rewrite.subjects import drafted_subjects, subject_with_gap
@@ -79,7 +79,7 @@ def _search(case: Case, assessor: Assessor, topics: Sequence[frozenset[str]]) ->
 def _better_subject(draft: Draft, case: Case, assessor: Assessor, topics: Sequence[frozenset[str]]) -> Search:
     for candidate in drafted_subjects(draft, case.evidence, assessor.config):
         # Judged alone, so that the body cannot lend a vague subject its meaning.
-        if _says_what((yield candidate._replace(body=""))):
+        if _says_what((yield candidate._replace(body="", trailers=""))):
             return candidate
     # A subject that names a place will do, once the author's own sentences under it say the rest.
     for candidate in _with_reasons(draft, case, assessor, topics) if stems(draft.message.summary) else ():
@@ -102,8 +102,9 @@ def _starting_point(case: Case) -> Draft:
     subject = gaps.without_gaps(message.subject.removeprefix(f"{gaps.TYPE}: ")).strip()
     if "wip" in case.rules:
         subject = without_wip_mark(subject)
-    rest = parse(gaps.without_gaps(f"-\n\n{message.body_text}\n\n{message.trailer_text}"))
-    return Draft(subject, rest.body_text, rest.trailer_text, message.suffix)
+    rest = parse(gaps.without_gaps(f"-\n\n{message.rest_text}"))
+    body, footer = split_footer(rest)
+    return Draft(subject, body, footer, message.suffix)
 
 
 def _with_reasons(draft: Draft, case: Case, assessor: Assessor, topics: Sequence[frozenset[str]]) -> Iterator[Draft]:

@@ -86,3 +86,20 @@ def test_a_reference_in_a_vague_subject_survives(suggest):
 def test_another_language_is_not_replaced_with_english(suggest, text):
     [suggestion] = suggest(text, strictness="balanced", files=BUMP)
     assert suggestion.text.startswith(f"{text} <What")
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        f"Closes #12\n\n{TRAILER}",
+        f"{TRAILER}\nEpic: none",
+        f"Epic: none\n{TRAILER}",
+        f"{TRAILER}\n[kim: rebased]\n{TRAILER}",
+        f"{TRAILER}\nTested-on: one board,\n  and another",
+        f"BREAKING CHANGE: add a\nretry limit\n\n{TRAILER}",
+    ],
+)
+def test_the_footer_stays_last_and_in_its_paragraphs(suggest, footer):
+    [suggestion] = suggest(f"{SUBJECT}\n\nThe limit is a constant.\n\n{footer}")
+    assert suggestion.text == f"{SUBJECT}\n\nThe limit is a constant.\n\n<What is this needed for?>\n\n{footer}"
+    assert suggest(suggestion.text) == [suggestion]

@@ -86,8 +86,8 @@ def _squash_section(entry: Entry, landing: Landing) -> str:
     if (text := suggested_text(entry)) is None:
         return paragraphs(heading, advice_list(entry), _where_to_edit(landing, True))
     before, after = parse(entry.verdict.commit.message), parse(text)
-    description = paragraphs(after.body_text, after.trailer_text)
-    is_body_new = description != paragraphs(before.body_text, before.trailer_text)
+    description = after.rest_text
+    is_body_new = description.split() != before.rest_text.split()
     return paragraphs(
         heading,
         advice_list(entry),
