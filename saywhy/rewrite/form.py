@@ -10,6 +10,7 @@ from saywhy.paths import FileKind, file_kinds
 from saywhy.rewrite.draft import Draft, split_footer, wrap
 from saywhy.rewrite.split import BULLET, shortened
 from saywhy.rules import form
+from saywhy.rules.verbs import in_form
 
 _TYPE_SLIPS = {
     "feature": "feat", "bug": "fix", "bugfix": "fix", "hotfix": "fix", "fixed": "fix", "fixes": "fix",
@@ -38,8 +39,8 @@ def mended(draft: Draft, config: Config, evidence: Evidence) -> Iterator[Draft]:
     if config.conventional_types:
         draft = _with_type(draft, config.conventional_types, evidence)
     message = draft.message
-    if verb := form.right_verb(message, config):
-        draft = draft._replace(subject=message.prefix + message.summary.replace(*verb, 1))
+    if form.right_verb(message, config):
+        draft = draft._replace(subject=message.prefix + in_form(message.summary, form.wanted_form(config)))
     if config.rules.full_stop and form.ends_in_full_stop(draft.subject):
         draft = draft._replace(subject=draft.subject[:-1].rstrip())
     if limit := config.body_limit:

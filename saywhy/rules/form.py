@@ -7,7 +7,7 @@ from saywhy.config import Config
 from saywhy.message import URL, Line, Message, is_trailer
 from saywhy.patterns import compile_pattern
 from saywhy.rules.conventional import conventional
-from saywhy.rules.verbs import opening_verb
+from saywhy.rules.verbs import Form, opening_verb
 from saywhy.verdict import Finding
 
 _FULL_STOP = re.compile(r"(?<!\.)(?<!\betc)[.。]$")
@@ -31,7 +31,11 @@ def right_verb(message: Message, config: Config) -> tuple[str, str] | None:
     verb = opening_verb(message.summary) if wanted else None
     if verb is None or verb.form in (("imperative", "past") if wanted is True else (wanted,)):
         return None
-    return verb.word, verb.in_form("past" if wanted == "past" else "imperative")
+    return verb.word, verb.in_form(wanted_form(config))
+
+
+def wanted_form(config: Config) -> Form:
+    return "past" if config.rules.verb_form == "past" else "imperative"
 
 
 def ends_in_full_stop(subject: str) -> bool:

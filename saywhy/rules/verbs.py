@@ -23,14 +23,16 @@ _NOT_VERBS = frozenset({
     "changes", "copies", "documents", "includes", "limited", "limits", "pins", "releases", "returns",
     "switches", "tweaks", "writes",
 })  # fmt: skip
-# "Updates to the guide", and "Removing a user no longer crashes", open with a noun.
+# "Updates to the guide", "Handling of errors" and "Removing a user no longer crashes", open with a noun.
 _NOUN_AFTER_PLURAL = re.compile(r"$| (?:to|for|in|of|on|from|per|after|around|and|&|based|as)\b")
 _LATER_VERB = re.compile(
     r"\b(?:is|are|was|were|has|now|no longer|should|must|will|would|can|cannot|could|does|did|doesn't|fails"
     r"|failed|breaks|broke|crashes|causes|caused|works|throws)\b"
 )
-_SUBCLAUSE = re.compile(r"\b(?:when|if|that|which|where|because|since|as|so|while|until|it)\b|[,;.(]")
+_SUBORDINATE = re.compile(r"\b(?:when|if|that|which|where|because|since|as|so|while|until|it)\b")
+_SUBCLAUSE = re.compile(rf"{_SUBORDINATE.pattern}|[,;.(<]")
 _FIRST_WORD = re.compile(r"[A-Za-z]+(?= |\.?$)")
+_JOINED_WORD = re.compile(r"(?:,? and|,) (?:also )?(?=[a-z])")
 
 
 class Verb(NamedTuple):
@@ -66,8 +68,26 @@ def opening_verb(summary: str) -> Verb | None:
     rest = summary[match.end() : 300]
     if form == "third person" and _NOUN_AFTER_PLURAL.match(rest):
         return None
+    if form == "gerund" and rest.startswith(" of "):
+        return None
     if _LATER_VERB.search(_SUBCLAUSE.split(rest, maxsplit=1)[0]):
         return None
     if any(letter > "\u024f" and letter.isalpha() for letter in rest):
         return None
     return Verb(match[0], form, forms)
+
+
+def in_form(summary: str, form: Form) -> str:
+    """The summary with its opening verb in a form, and those joined to it too: "Adds a flag and drops the cap"."""
+    if (first := opening_verb(summary)) is None:
+        return summary
+    clause = _SUBORDINATE.split(summary[:300], maxsplit=1)[0]
+    for join in reversed([*_JOINED_WORD.finditer(clause)]):
+        before, after = summary[: join.start()], summary[join.end() :]
+        verb = opening_verb(after)
+        # In "Fixing a crash on copying and moving files", "moving" goes with "copying".
+        follows_another = first.form == "gerund" and "ing " in f"{before[len(first.word) :]} "
+        # After an imperative or a past form it may be either: "Add create and delete routes".
+        if verb and verb.form == first.form in ("gerund", "third person") and not follows_another:
+            summary = summary[: join.end()] + verb.in_form(form) + after[len(verb.word) :]
+    return first.in_form(form) + summary[len(first.word) :]

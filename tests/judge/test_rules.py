@@ -48,6 +48,8 @@ def test_blank_line():
         ("Rewrote the loader", "past", False),
         ("Fixing the loader", False, False),
         ("Updates to the guide", True, False),
+        ("Handling of empty files", True, False),
+        ("Fixing the loader <What was broken, and where?>", True, True),
         ("Removing a user no longer crashes", True, False),
         ("Fixing the crash when the list is empty", True, True),
         ("String handling in the loader", True, False),
@@ -55,7 +57,7 @@ def test_blank_line():
     ],
 )
 def test_verb_form(subject, setting, wrong):
-    assert flagged_by(subject, verb_form=setting) == ["verb-form"] * wrong
+    assert flagged_by(subject, "draft", verb_form=setting) == ["verb-form"] * wrong
 
 
 @pytest.mark.parametrize(
