@@ -72,7 +72,9 @@ def _search(case: Case, assessor: Assessor, topics: Sequence[frozenset[str]]) ->
 
     if not needs_reason and (sound := (yield from _first_sound([draft], case, assessor))):
         return sound
-    asking = draft.with_paragraph(gaps.why_gap(parse(gaps.without_gaps(draft.subject)))).leaving_open("why")
+    # A subject that is all question no longer shows the kind of change.
+    subject = parse(gaps.without_gaps(draft.subject))
+    asking = draft.with_paragraph(gaps.why_gap(subject if subject.summary else case.message)).leaving_open("why")
     return (yield from _first_sound([*_with_reasons(draft, case, assessor, topics), asking], case, assessor))
 
 

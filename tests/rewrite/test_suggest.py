@@ -103,3 +103,7 @@ def test_the_footer_stays_last_and_in_its_paragraphs(suggest, footer):
     [suggestion] = suggest(f"{SUBJECT}\n\nThe limit is a constant.\n\n{footer}")
     assert suggestion.text == f"{SUBJECT}\n\nThe limit is a constant.\n\n<What is this needed for?>\n\n{footer}"
     assert suggest(suggestion.text) == [suggestion]
+
+
+def test_both_questions_fit_a_bare_fix(suggest):
+    assert suggest("fix")[0].text == "<What was broken, and where?>\n\n<What went wrong before this fix?>"
