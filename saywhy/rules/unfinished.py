@@ -6,7 +6,7 @@ from saywhy.gaps import GAP
 from saywhy.message import Message
 from saywhy.verdict import Finding
 
-_MARK = r"(?:wip|work[ -]in[ -]progress|dnm|(?-i:DO NOT MERGE)|do(?: not|n't) merge(?! \w))"
+_MARK = r"(?:wip|work[ -]in[ -]progress(?! (?!on |for )\w)|dnm|(?-i:DO NOT MERGE)|do(?: not|n't) merge(?! \w))"
 _WIP = re.compile(
     rf"[\[(]{_MARK}[\])]:? ?|(?:^|(?<=: )|(?<=\] ))(?:🚧 ?)?{_MARK}(?:[:!.,]+ ?| - | |$)|(?: -|,) {_MARK}$| (?-i:WIP)$"
     r"|^(?:tmp|temp)(?: commit)?$",

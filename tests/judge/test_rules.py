@@ -62,14 +62,31 @@ def test_verb_form(subject, setting, wrong):
 
 @pytest.mark.parametrize(
     "text",
-    ["WIP", "wip: limits", "feat: wip", "Cap retries (WIP)", "DO NOT MERGE", "Cap it\n\n<Why is this change needed?>"],
+    [
+        "WIP",
+        "wip: limits",
+        "feat: wip",
+        "Work in progress on limits",
+        "Cap retries (WIP)",
+        "DO NOT MERGE",
+        "Cap it\n\n<Why is this change needed?>",
+    ],
 )
 def test_unfinished_work_is_flagged_only_when_about_to_land(text):
     assert flagged_by(text) == ["wip"]
     assert flagged_by(text, "draft") == flagged_by(text, "editing") == flagged_by(text, wip=False) == []
 
 
-@pytest.mark.parametrize("text", ["Wipe the cache", "Remove the WIP label", "Don't merge empty cells", "Use Vec<T?>"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Wipe the cache",
+        "Remove the WIP label",
+        "Don't merge empty cells",
+        "Use Vec<T?>",
+        "feat: work-in-progress badge",
+    ],
+)
 def test_look_alikes_of_unfinished_work_pass(text):
     assert flagged_by(text) == []
 
