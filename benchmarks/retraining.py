@@ -34,7 +34,7 @@ def saywhy(folder: str, *arguments: str, lines: Sequence[Any]) -> subprocess.Com
         text=True,
         check=False,
     )
-    if done.returncode > 1:
+    if done.returncode > 1 or not done.stdout:
         sys.exit(done.stderr)
     return done
 

@@ -122,7 +122,7 @@ def _all() -> Select[Any]:
 def _runs(database: Engine, query: Select[Any]) -> list[Run]:
     _end_lapsed(database)
     with database.connect() as connection:
-        return [Run(*row) for row in connection.execute(query)]
+        return [Run._make(row) for row in connection.execute(query)]
 
 
 def _ending(state: State, message: str) -> dict[str, Any]:

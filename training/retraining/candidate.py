@@ -32,7 +32,7 @@ def retrain(request: Request, report: Callable[[Progress], None]) -> Outcome:
     labelled = see(network, list(labels), stage("Reading the labels", 0.05, 0.15))
     signs = lessons.signs_of(list(labels.values()), labelled.logits)
     demands = lessons.demands_of(signs, manifest.thresholds)
-    is_wrong = demands.unmet(labelled.logits).any(axis=1)
+    is_wrong = demands.is_wrong(labelled.logits)
     is_held = lessons.held_out(list(labels), is_wrong)
     if not is_wrong[~is_held].any():
         agreed = f"{(~is_wrong).sum()} of the {len(labels)} labelled messages"
@@ -93,5 +93,5 @@ def _figures(
     classifier = load_classifier(bundle)
     thresholds = classifier.manifest.thresholds
     logits = lessons.logit(classifier.probabilities([*held.texts, *tested.texts]))
-    unmet = lessons.demands_of(signs, thresholds).unmet(logits[: len(signs)])
-    return gate.figures(unmet, logits[len(signs) :], records, likeness, thresholds["balanced"])
+    is_wrong = lessons.demands_of(signs, thresholds).is_wrong(logits[: len(signs)])
+    return gate.figures(~is_wrong, logits[len(signs) :], records, likeness, thresholds["balanced"])

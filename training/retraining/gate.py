@@ -59,8 +59,10 @@ def recalibrated(
     }
 
 
-def figures(unmet: Array, logits: Array, records: Sequence[Record], likeness: Array, balanced: Thresholds) -> Figures:
-    """`unmet` is of the held-out corrections. The rest is of the regression records, with calibrated logits."""
+def figures(
+    is_right: Array, logits: Array, records: Sequence[Record], likeness: Array, balanced: Thresholds
+) -> Figures:
+    """`is_right` is of the held-out corrections. The rest is of the regression records, with calibrated logits."""
     probabilities = 0.5 + 0.5 * np.tanh(logits / 2)
     truth = np.array([record.strict for record in records], np.int64)
     referring = metrics.has_reference(records)
@@ -68,7 +70,7 @@ def figures(unmet: Array, logits: Array, records: Sequence[Record], likeness: Ar
     good, poor = metrics.groups(records, "balanced", referring)
     scored, judged = _unlike(likeness, _EXEMPT_FROM_F1), _unlike(likeness, _EXEMPT_FROM_VERDICTS)
     return Figures(
-        ~unmet.any(axis=1),
+        is_right,
         metrics.figures(truth[scored], metrics.answers(probabilities[scored], MARK_OUTPUTS))["macro_f1"],
         metrics.share(flags, good & judged),
         metrics.share(flags, poor & judged),
@@ -93,7 +95,7 @@ def decide(active: Figures, candidate: Figures) -> Outcome:
     if (now & ~was).sum() <= 2 * (was & ~now).sum():
         faults.insert(0, f"It is not clearly better: it gets {tally}.")
     measures = [
-        (title, round(float(np.mean(before)), 4), round(float(np.mean(after)), 4))
+        (title, round(float(np.mean(np.asarray(before))), 4), round(float(np.mean(np.asarray(after))), 4))
         for title, before, after in zip(_TITLES, active, candidate, strict=True)
     ]
     praise = f"It gets {tally}, and holds its ground on the regression set."

@@ -36,6 +36,10 @@ class Demands(NamedTuple):
         unmet: Array = self.signs * (logits - self.lines) < 0
         return unmet
 
+    def is_wrong(self, logits: Array) -> Array:
+        """For each message, whether any of its labels is unmet."""
+        return np.asarray(self.unmet(logits).any(axis=1))
+
     def shortfall(self, logits: Array, margin: float) -> Array:
         """How far each logit is from being `margin` past its line; 0 if it is there."""
         distance: Array = np.maximum(self.signs * (self.lines - logits) + margin * np.abs(self.signs), 0)
@@ -71,6 +75,6 @@ def held_out(texts: Sequence[str], is_wrong: Array) -> Array:
     """
     chosen = np.zeros(len(texts), bool)
     for group in (np.flatnonzero(is_wrong), np.flatnonzero(~is_wrong)):
-        ranked = sorted(group, key=lambda row: hashlib.sha256(texts[row].encode()).digest())
+        ranked = sorted(group.tolist(), key=lambda row: hashlib.sha256(texts[row].encode()).digest())
         chosen[ranked[: math.ceil(len(ranked) * HELD_OUT)]] = True
     return chosen

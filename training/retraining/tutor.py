@@ -78,7 +78,7 @@ class Tutor:
             for group in units.kinds(self._examples, np.flatnonzero(labellings == labelling))
         ]
         for trial in range(_MOST_TRIALS):
-            is_wrong = self._is_wrong
+            is_wrong = self._demands.is_wrong(self._logits)
             groups.sort(key=lambda rows: int(is_wrong[rows].sum()))
             if not groups or not is_wrong[groups[-1]].any():
                 return
@@ -130,11 +130,6 @@ class Tutor:
         served = old.activations(self._labelled.features).sum(axis=0)
         kept = np.argsort(-served, kind="stable")[: MOST_UNITS - _MOST_TRIALS]
         return Adapter(old.layers, old.kernel[:, kept], old.bias[kept], old.output[kept])
-
-    @property
-    def _is_wrong(self) -> Array:
-        is_wrong: Array = np.any(self._demands.unmet(self._logits), axis=1)
-        return is_wrong
 
     def _standard(self, seen: Seen) -> Array:
         features: Array = (seen.features - self._mean) / self._spread

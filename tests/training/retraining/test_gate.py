@@ -42,5 +42,5 @@ def test_a_convention_may_overrule_the_rubric_on_only_a_few_messages(changed, is
     records = [Record("Add it", what=3, why=3 * (n % 2), routine=0) for n in range(200)]
     logits = np.array([[5, 5 if record.strict and n >= changed else -5, -5] for n, record in enumerate(records)])
     likeness = np.where(np.arange(200) < changed, np.linspace(1, 0.7, 200), 0)
-    figures = gate.figures(np.zeros((1, 3), bool), logits, records, likeness, Thresholds(0.1, 0.03, 0.05))
+    figures = gate.figures(np.ones(1, bool), logits, records, likeness, Thresholds(0.1, 0.03, 0.05))
     assert [figures.macro_f1 == 1, figures.false_alarms == 0] == [is_excused] * 2
