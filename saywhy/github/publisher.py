@@ -7,6 +7,7 @@ from msgspec import convert
 
 from saywhy.events import CHECK_NAME
 from saywhy.github.app import App
+from saywhy.github.errors import Refused
 from saywhy.github.facts import CheckRun, Post
 from saywhy.github.repository import Repository
 from saywhy.markdown import UNPRINTABLE, shorten
@@ -47,10 +48,13 @@ class Publisher:
         self._guard = guard
 
     def check_runs(self, sha: str) -> list[CheckRun]:
-        """This App's runs on a commit, newest first."""
+        """This App's runs on a commit, newest first. Empty if GitHub refuses: a second run is better than no run."""
         path = f"{self._repository.path}/commits/{sha}/check-runs"
         pages = self._repository.client.pages(path, check_name=CHECK_NAME, filter="all")
-        runs = [run for page in pages for run in page.data["check_runs"] if self._is_ours(run.get("app") or {})]
+        try:
+            runs = [run for page in pages for run in page.data["check_runs"] if self._is_ours(run.get("app") or {})]
+        except Refused:
+            return []
         return sorted(convert(runs, list[CheckRun]), key=lambda run: -run.id)
 
     def check(self, sha: str, external_id: str, check: Check) -> None:

@@ -120,6 +120,11 @@ def test_a_suspended_installations_job_is_dropped(app, repo):
     assert (repo.check_runs, app.retries) == ([], [])
 
 
-def test_a_plan_without_rulesets_is_no_failure(app, repo):
-    app.hub.fail(403, "/rules/")
-    assert app.opened(repo.open_pull([GOOD])).check["conclusion"] == "success"
+@pytest.mark.parametrize("status", [403, 404])
+def test_a_check_needs_only_the_pull_request_its_commits_and_the_config(app, repo, status):
+    optional = r"/rules/|/branches/|/pulls$|/issues/|/commits/|(?i:template)|/acme/\.github/"
+    app.hub.fail(status, f"GET .*(?:{optional})", times=ALWAYS)
+    pull = app.opened(repo.open_pull([GOOD, VAGUE], body="Closes #9"))
+    assert pull.check["output"]["title"] == "1 of 2 commit messages could say more"
+    assert (len(pull.reviews), app.retries) == (1, [])
+    assert repo.status(app.pushed("other", VAGUE)[0].sha)["description"].startswith("Say what")
