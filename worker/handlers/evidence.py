@@ -5,12 +5,14 @@ import re
 
 from saywhy.commit import Commit
 from saywhy.evidence import DESCRIPTION, Evidence, FileChange, Source
-from saywhy.github.errors import Refused
+from saywhy.github.errors import Refused, Unavailable
 from saywhy.github.facts import Pull
 from saywhy.github.repository import Repository
-from worker.handlers.work import DAY, Work
+from worker.handlers.work import DAY, HOUR, Work
 
 MAX_DIFFS = 50
+DIFF_ATTEMPTS = 4
+"""One fewer than the runner makes before it reports that it could not check."""
 MAX_ISSUES = 5
 MAX_TEXT_LENGTH = 20_000
 MAX_PATCH_LENGTH = 20_000
@@ -34,12 +36,9 @@ class Gatherer:
         self._work = work
         self._pull = pull
         self._sole = sole
-        self._diffs = 0
+        self._diffs_left = MAX_DIFFS
+        self.unread_diffs = 0
         self._issues: dict[int, Source | None] = {}
-
-    @property
-    def unread_diffs(self) -> int:
-        return max(0, self._diffs - MAX_DIFFS)
 
     def __call__(self, commit: Commit) -> Evidence:
         files = tuple(file._replace(patch=file.patch[:MAX_PATCH_LENGTH]) for file in self._files(commit))
@@ -51,13 +50,24 @@ class Gatherer:
         return Evidence(self._pull.title, tuple(sources), files, self._template if description else "", self._sole)
 
     def _files(self, commit: Commit) -> tuple[FileChange, ...]:
-        self._diffs += 1
-        try:
-            if commit.sha is None:
-                return self._pull_files
-            return self._work.repository.commit_files(commit.sha) if self._diffs <= MAX_DIFFS else ()
-        except Refused:  # a diff that is too large for GitHub to make
-            return ()
+        if self._diffs_left:
+            self._diffs_left -= 1
+            try:
+                return self._work.repository.commit_files(commit.sha) if commit.sha else self._pull_files
+            except Refused:  # a diff that is too large for GitHub to make
+                return ()
+            except Unavailable:  # an outage, or else a diff on which GitHub times out every time
+                if self._may_try_again():
+                    raise
+                self._diffs_left = 0
+        self.unread_diffs += commit.sha is not None
+        return ()
+
+    def _may_try_again(self) -> bool:
+        key = f"diff-failures:{self._work.job.subject}"
+        failures = (self._work.recall(key, int) or 0) + 1
+        self._work.remember(key, failures, HOUR / 6)
+        return failures < DIFF_ATTEMPTS
 
     @functools.cached_property
     def _pull_files(self) -> tuple[FileChange, ...]:

@@ -7,8 +7,8 @@ import pytest
 from saywhy.github.errors import Unavailable
 from saywhy.jobs import LeaseLost
 from saywhy.store import cache
-from tests.standin import webhooks
-from tests.worker.handlers.messages import ENFORCE, GOOD, VAGUE
+from tests.standin import changed, webhooks
+from tests.worker.handlers.messages import ENFORCE, GOOD, NO_WHY, VAGUE
 
 ALWAYS = 1000
 
@@ -128,3 +128,11 @@ def test_a_check_needs_only_the_pull_request_its_commits_and_the_config(app, rep
     assert pull.check["output"]["title"] == "1 of 2 commit messages could say more"
     assert (len(pull.reviews), app.retries) == (1, [])
     assert repo.status(app.pushed("other", VAGUE)[0].sha)["description"].startswith("Say what")
+
+
+@pytest.mark.parametrize(("times", "title"), [(2, "passes"), (ALWAYS, "could say more")])
+def test_a_diff_is_waited_for_but_not_for_ever(app, repo, times, title):
+    app.hub.fail(502, "/commits/[0-9a-f]+$", times=times)
+    pull = app.opened(repo.open_pull([NO_WHY], files=[changed("README.md")]))
+    assert pull.check["output"]["title"] == f"The commit message {title}"
+    assert ("were not read" in app.summary(pull)) == bool(pull.reviews) == (times == ALWAYS)
