@@ -6,6 +6,7 @@ from saywhy.github.errors import NotFound, Refused
 from saywhy.github.facts import Comparison, Pull
 from saywhy.github.publisher import Status
 from saywhy.jobs import PullRequest, Push
+from saywhy.landing import own_commits
 from saywhy.store import decisions, verdicts
 from saywhy.store import statuses as stored
 from saywhy.store.statuses import OWED, UNSURE, Posted
@@ -61,9 +62,20 @@ def _on_branch(work: Work, push: Push) -> dict[str, Status]:
         return {push.after: wording.unchecked(policy.error)}
     if landings.landing(work, policy.config, push.default_branch).squash:
         return {}
-    commits = _without_status(work, push, _pushed(work, push).commits)
+    commits = _without_status(work, push, _not_landed(work, push, _pushed(work, push).commits))
     entries = _judge(work, push, policy, commits, "draft")
     return {str(entry.sha): wording.status(entry, policy) for entry in statuses.most_wanted(entries)}
+
+
+def _not_landed(work: Work, push: Push, commits: list[Commit]) -> list[Commit]:
+    """Merging the default branch in brings along commits that are not new."""
+    if own_commits(commits) == commits:
+        return commits
+    try:
+        ahead = set(_shas(work.repository.compare(push.default_branch, push.after).commits))
+    except Refused:
+        return commits
+    return [commit for commit in commits if commit.sha in ahead]
 
 
 def _without_status(work: Work, push: Push, commits: list[Commit]) -> list[Commit]:

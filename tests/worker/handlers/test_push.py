@@ -63,6 +63,14 @@ def test_a_rebase_does_not_rejudge_the_default_branch(app, repo):
     assert states(repo, [upstream, new]) == [None, "success"]
 
 
+def test_merging_the_default_branch_in_does_not_judge_it(app, repo):
+    (old,) = app.pushed("topic", GOOD)
+    upstream = repo.commit(VAGUE)
+    own = [repo.commit("Merge branch 'main'", "topic", merge="main"), repo.commit(GOOD, "topic")]
+    app.deliver("push", webhooks.push(repo, "topic", old.sha))
+    assert states(repo, [upstream, *own]) == [None, "success", "success"]
+
+
 def test_a_new_branch_without_commits_has_nothing_to_check(app, repo):
     repo.branches["topic"] = repo.branches["main"]
     app.deliver("push", webhooks.push(repo, "topic"))
