@@ -14,6 +14,8 @@ from github import Auth
 
 from saywhy.errors import SaywhyError
 from saywhy.github.client import TIMEOUT_SECONDS, Client
+from saywhy.github.errors import Refused
+from saywhy.github.facts import Account
 from saywhy.github.tokens import InstallationToken
 
 _CLIENTS_PER_THREAD = 16
@@ -41,6 +43,7 @@ class App:
         self._auth = Auth.AppAuth(app_id, sign_func=lambda claims: jwt.encode(claims, key, "RS256"))
         self._tokens: dict[int, InstallationToken] = {}
         self._threads = threading.local()
+        self._login: str | None = None
 
     @property
     def client(self) -> Client:
@@ -50,10 +53,14 @@ class App:
     def installation(self, installation_id: int) -> Client:
         return self._client(installation_id)
 
-    @functools.cached_property
-    def login(self) -> str:
-        """The account that the App's reviews and comments appear under."""
-        return f"{self.client.get('/app')['slug']}[bot]"
+    def is_own(self, account: Account) -> bool:
+        """Whether the App's reviews and comments appear under this account. Renaming the App renames it."""
+        if account.is_bot and account.login != self._login:
+            try:
+                self._login = f"{self.client.get('/app')['slug']}[bot]"
+            except Refused:
+                return True  # an edit of another bot's post is refused, but a second review cannot be undone
+        return account.login == self._login
 
     def deliveries(self) -> Iterator[Delivery]:
         """Newest first."""

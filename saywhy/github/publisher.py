@@ -101,7 +101,7 @@ class Publisher:
         for item in self._repository.client.items(f"{self._repository.path}/{path}"):
             post = convert(item, Post)
             # Anyone can copy the marker.
-            if (post.body or "").startswith(marker) and post.user and post.user.login == self._app.login:
+            if (post.body or "").startswith(marker) and post.user and self._app.is_own(post.user):
                 yield post
 
     def _is_ours(self, app: dict[str, Any]) -> bool:

@@ -17,6 +17,7 @@ from saywhy.github.errors import (
     Unavailable,
     classify,
 )
+from saywhy.github.facts import Account
 from tests.standin import StandIn
 
 PATH = "/repos/acme/widgets"
@@ -68,7 +69,8 @@ def test_a_revoked_token_is_replaced_and_the_write_happens_once(hub, app, repo):
 
 
 def test_the_client_id_serves_as_the_issuer(hub):
-    assert App(hub.url, hub.client_id, hub.private_key).login == "saywhy-test[bot]"
+    app = App(hub.url, hub.client_id, hub.private_key)
+    assert [app.is_own(Account(login, "Bot")) for login in ("saywhy-test[bot]", "other[bot]")] == [True, False]
 
 
 def test_another_apps_key_is_bad_credentials(hub, repo):

@@ -136,3 +136,16 @@ def test_a_diff_is_waited_for_but_not_for_ever(app, repo, times, title):
     pull = app.opened(repo.open_pull([NO_WHY], files=[changed("README.md")]))
     assert pull.check["output"]["title"] == f"The commit message {title}"
     assert ("were not read" in app.summary(pull)) == bool(pull.reviews) == (times == ALWAYS)
+
+
+@pytest.mark.parametrize("is_name_readable", [True, False])
+def test_a_renamed_app_still_knows_its_review(app, repo, monkeypatch, is_name_readable):
+    pull = app.changed(app.opened(repo.open_pull([VAGUE])), "edited")
+    slug = f"renamed-{is_name_readable}"
+    monkeypatch.setattr(app.hub, "slug", slug)
+    pull.reviews[0]["user"]["login"] = f"{slug}[bot]"
+    app.hub.fail(404, "GET .*/app$", times=0 if is_name_readable else ALWAYS)
+    app.changed(pull, "edited")
+    pull.force_push(GOOD)
+    app.changed(pull, "synchronize")
+    assert ["look good now" in review["body"] for review in pull.reviews] == [True]
