@@ -21,10 +21,9 @@ def script(head: str, rewordings: Sequence[Rewording], *, has_merges: bool = Fal
 
     The newest commit goes first, because rewording a commit renames all that follow it.
     """
-    steps = [
-        # On any other commit, such as one not pushed yet, an amend would overwrite the wrong message.
-        f'{{ git rev-parse HEAD | grep -q ^{head[:_SHA_LENGTH]} || ! echo "Not at {head[:7]}: pull or push first"; }}'
-    ]
+    # On any other commit, such as one not pushed yet, an amend would overwrite the wrong message.
+    is_at_head = f"git rev-parse HEAD | grep -q '^{head[:_SHA_LENGTH]}'"  # to zsh, a bare ^ can be a glob
+    steps = [f'{{ {is_at_head} || ! echo "Not at {head[:7]}: pull or push first"; }}']
     for rewording in reversed(rewordings):
         sha = rewording.sha[:_SHA_LENGTH]
         if rewording.sha == head:

@@ -1,6 +1,7 @@
 """The commands of a review, run as their reader would run them."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -84,3 +85,8 @@ def test_a_merge_from_the_base_stays_a_merge(repository, shas):
 
 def test_control_characters_never_reach_the_terminal():
     assert "\x1b" not in script("a" * 40, [Rewording("a" * 40, "Fix\x1b[201~ it", False)])
+
+
+def test_nothing_is_left_for_zshs_extended_globs():
+    text = script("b" * 40, [Rewording("a" * 40, HOSTILE, True)], has_merges=True)
+    assert not set("^~#*?") & set(re.sub("'[^']*'|\"[^\"]*\"", "", text))
