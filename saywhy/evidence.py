@@ -22,6 +22,11 @@ class Source(NamedTuple):
 
 
 DESCRIPTION = "the pull request's description"
+TEMPLATE_PATHS = tuple(
+    folder + name
+    for folder in (".github/", "", "docs/")
+    for name in ("pull_request_template.md", "PULL_REQUEST_TEMPLATE.md")
+)
 
 
 class Evidence(NamedTuple):

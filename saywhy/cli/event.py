@@ -18,7 +18,7 @@ from saywhy.commit import Commit
 from saywhy.config import CONFIG_PATHS, Config
 from saywhy.config_file import parse_config
 from saywhy.errors import ConfigError, SaywhyError
-from saywhy.evidence import DESCRIPTION, Evidence, Source
+from saywhy.evidence import DESCRIPTION, TEMPLATE_PATHS, Evidence, Source
 from saywhy.git_diff import CommitDiffs
 from saywhy.jobs import MergeSettings
 from saywhy.landing import RECENT, Habit, Proposal, choose_landing, own_commits, squash_commit
@@ -151,6 +151,7 @@ def _judge_pull_request(
     landing = choose_landing(config.merge, home, lambda: any_method, lambda: _habit(pull.base.sha))
     own = len(own_commits(commits))
     stage: Stage = "draft" if pull.draft else "landing"
+    template = _template(pull.base.sha) if pull.body else ""
     bases = [revision.removeprefix("^") for revision in revisions[1:]]
 
     with closing(CommitDiffs()) as diffs:
@@ -159,7 +160,7 @@ def _judge_pull_request(
             if commit.sha is None:  # the squash: git diff-tree takes a commit followed by the parent to assume
                 commit = commit._replace(sha=f"{pull.head.sha} {git.git('merge-base', pull.head.sha, *bases)}")
             sources = (Source(DESCRIPTION, pull.body),) if pull.body else ()
-            return diffs(commit)._replace(title=pull.title, sources=sources, sole=landing.squash or own == 1)
+            return Evidence(pull.title, sources, diffs(commit).files, template, sole=landing.squash or own == 1)
 
         if landing.squash and own:
             print(f"Judging the message of the squash, going by the repository's {landing.basis}.", file=sys.stderr)
@@ -169,6 +170,10 @@ def _judge_pull_request(
             yield judge_squash(squash, config, scorer, stage=stage, evidence=evidence, reword=reword)
         else:
             yield from judging.judge_stream(commits, config, scorer, stage=stage, evidence=evidence, reword=reword)
+
+
+def _template(base: str) -> str:
+    return next(filter(None, (git.ask("cat-file", "blob", f"{base}:{path}") for path in TEMPLATE_PATHS)), "")
 
 
 def _habit(base: str) -> Habit:

@@ -145,6 +145,16 @@ def test_a_habit_of_squashing_is_noticed_and_the_whole_diff_is_evidence(origin, 
     assert "ThumbnailCache" in verdict["suggestion"]
 
 
+@pytest.mark.parametrize("path", [".github/PULL_REQUEST_TEMPLATE.md", "notes.md"])
+def test_the_repositorys_template_is_nobodys_reason(origin, judged, path):
+    text = "Large changes are rejected because they take too long to review."
+    configure(origin, "strictness: strict")
+    origin.base = origin.commit("Add a template", {path: text})
+    origin.commit("Add a retry limit to the uploader")
+    (verdict,) = judged(pull(origin, body=text))
+    assert (text in verdict["suggestion"]) == (path == "notes.md")
+
+
 def test_a_merge_group(origin, judged):
     queued = origin.commit("Adding a cache (#7)")
     assert shas(judged({"merge_group": {"base_sha": origin.base, "head_sha": queued}})) == [queued]

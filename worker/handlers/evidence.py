@@ -4,7 +4,7 @@ import functools
 import re
 
 from saywhy.commit import Commit
-from saywhy.evidence import DESCRIPTION, Evidence, FileChange, Source
+from saywhy.evidence import DESCRIPTION, TEMPLATE_PATHS, Evidence, FileChange, Source
 from saywhy.github.errors import Refused, Unavailable
 from saywhy.github.facts import Pull
 from saywhy.github.repository import Repository
@@ -17,11 +17,6 @@ MAX_ISSUES = 5
 MAX_TEXT_LENGTH = 20_000
 MAX_PATCH_LENGTH = 20_000
 
-_TEMPLATES = [
-    folder + name
-    for folder in (".github/", "", "docs/")
-    for name in ("pull_request_template.md", "PULL_REQUEST_TEMPLATE.md")
-]
 _CLOSES = re.compile(
     r"(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s{1,3}"
     r"(?:(?P<short>[\w.-]{1,40}/[\w.-]{1,100})?#|GH-|https?://[^/\s]{1,100}/(?P<long>[\w.-]{1,40}/[\w.-]{1,100})/issues/)"
@@ -96,7 +91,7 @@ class Gatherer:
 
 def _template_of(repository: Repository) -> str:
     try:
-        found = next(filter(None, (repository.file(path, MAX_TEXT_LENGTH) for path in _TEMPLATES)), b"")
+        found = next(filter(None, (repository.file(path, MAX_TEXT_LENGTH) for path in TEMPLATE_PATHS)), b"")
     except Refused:
         return ""
     return found.decode("utf-8-sig", "replace")
