@@ -51,9 +51,19 @@ def staged_evidence(commit: Commit) -> Evidence:
     """The `evidence` of `judge` in the commit-msg hook: what is about to be committed."""
     if git.work_tree() is None:
         return Evidence()
-    with git.start("diff-index", "--cached", *_NAMES, *_PATCHES, "HEAD", "--", stderr=subprocess.DEVNULL) as process:
+    return Evidence(files=_staged_since("HEAD") or (_staged_since("HEAD^") if _is_amending() else ()))
+
+
+def _staged_since(revision: str) -> tuple[FileChange, ...]:
+    with git.start("diff-index", "--cached", *_NAMES, *_PATCHES, revision, "--", stderr=subprocess.DEVNULL) as process:
         assert process.stdout
-        return Evidence(files=_parse(process.stdout, None))
+        return _parse(process.stdout, None)
+
+
+def _is_amending() -> bool:
+    """Git does not tell its hooks, but an amend keeps the author's date."""
+    date = os.environ.get("GIT_AUTHOR_DATE")
+    return bool(date and git.ask("log", "-1", "--no-show-signature", "--date=raw", "--format=@%ad") == date)
 
 
 def _parse(lines: Iterable[bytes], end: bytes | None) -> tuple[FileChange, ...]:

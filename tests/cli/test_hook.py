@@ -169,3 +169,11 @@ def test_the_pre_commit_manifest_runs_a_real_command(enforcing, cli):
     result = cli(*hook["entry"].split()[1:], *hook["args"], message)
     assert (hook["stages"], result.status) == (["commit-msg"], 1)
     assert "verb-form" in result.out
+
+
+def test_rewording_a_change_to_documentation_needs_no_reason_either(repository, cli):
+    repository.commit("Start", {".github/saywhy.yml": "mode: enforce"})
+    repository.commit("stuff", {"README.md": "Dark mode"}, "--date=2020-01-01T12:00:00+02:00")
+    cli("hook", "install")
+    assert commit(repository.path, "Add dark mode").returncode == 1
+    repository.git("commit", "--amend", "-m", "Add dark mode")
