@@ -1,4 +1,4 @@
-"""The parts of GitHub's answers that we read."""
+"""The parts of GitHub's answers that we read. Only what a check cannot do without is required."""
 
 from typing import Any, NamedTuple, cast
 
@@ -18,13 +18,13 @@ class Account(Struct, frozen=True):
 
 
 class Home(Struct, frozen=True):
-    id: int
-    full_name: str
+    id: int | None = None
+    full_name: str = ""
 
 
 class Branch(Struct, frozen=True):
-    ref: str
     sha: str
+    ref: str = ""
     repo: Home | None = None
     """None once a fork is deleted."""
 
@@ -35,10 +35,10 @@ class Label(Struct, frozen=True):
 
 class Pull(Struct, frozen=True):
     number: int
-    state: str
-    title: str
     head: Branch
     base: Branch
+    state: str = "open"
+    title: str = ""
     body: str | None = None
     user: Account | None = None
     draft: bool = False
@@ -55,7 +55,7 @@ class Pull(Struct, frozen=True):
 
     @property
     def is_from_fork(self) -> bool:
-        return not (self.head.repo and self.base.repo and self.head.repo.id == self.base.repo.id)
+        return not (self.head.repo and self.head.repo == self.base.repo)
 
 
 class Issue(Struct, frozen=True):
@@ -89,7 +89,7 @@ def commit_from(data: dict[str, Any]) -> Commit:
     return Commit(
         message=data["commit"]["message"],
         sha=data["sha"],
-        parents=len(data["parents"]),
+        parents=len(data["parents"]) if "parents" in data else None,
         author=account.get("login") or person.get("name") or "",
         email=person.get("email") or "",
         bot=account.get("type") == "Bot",

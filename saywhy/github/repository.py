@@ -6,12 +6,12 @@ from itertools import islice
 from typing import Any
 from urllib.parse import quote
 
-from msgspec import convert
+from msgspec import ValidationError, convert
 
 from saywhy.commit import Commit
 from saywhy.evidence import FileChange
 from saywhy.github.client import PAGE_SIZE, Client
-from saywhy.github.errors import NotFound, Refused
+from saywhy.github.errors import NotFound, Refused, Unavailable
 from saywhy.github.facts import Comparison, Issue, Pull, commit_from, file_from
 
 MAX_COMMITS = 5000
@@ -41,12 +41,18 @@ class Repository:
 
     def pull(self, number: int, repository_id: int) -> Pull:
         """Also learns the repository's present name, so that no later call is redirected."""
-        pull = convert(self.client.get(f"{self.path}/pulls/{number}"), Pull)
-        if pull.base.repo and pull.base.repo.id != repository_id:  # another repository has taken the name
-            pull = convert(self.client.get(f"/repositories/{repository_id}/pulls/{number}"), Pull)
-        if pull.base.repo:
+        pull = self._pull_at(f"{self.path}/pulls/{number}")
+        if pull.base.repo and pull.base.repo.id not in (None, repository_id):  # another repository has taken the name
+            pull = self._pull_at(f"/repositories/{repository_id}/pulls/{number}")
+        if pull.base.repo and pull.base.repo.full_name:
             self.name = pull.base.repo.full_name
         return pull
+
+    def _pull_at(self, path: str) -> Pull:
+        try:
+            return convert(self.client.get(path), Pull)
+        except ValidationError as error:
+            raise Unavailable(f"GitHub's answer to GET {path} was not a pull request ({error})") from None
 
     def pull_commits(self, pull: Pull) -> list[Commit]:
         """Oldest first, and the first LISTED_COMMITS at most. One call per hundred."""
@@ -56,7 +62,7 @@ class Repository:
         """`git log base..head`. One call per hundred commits."""
         pages = self.client.pages(f"{self.path}/compare/{quote(base)}...{quote(head)}")
         first = next(pages).data
-        total, files = first["total_commits"], first.get("files", ())
+        total, files = first.get("total_commits", 0), first.get("files", ())
         if total > MAX_COMMITS:
             raise TooManyCommits(total)
         commits = [commit_from(item) for item in first["commits"]]

@@ -7,7 +7,7 @@ import pytest
 from saywhy.github.errors import Unavailable
 from saywhy.jobs import LeaseLost
 from saywhy.store import cache
-from tests.standin import changed, webhooks
+from tests.standin import changed, webhooks, world
 from tests.worker.handlers.messages import ENFORCE, GOOD, NO_WHY, VAGUE
 
 ALWAYS = 1000
@@ -149,3 +149,21 @@ def test_a_renamed_app_still_knows_its_review(app, repo, monkeypatch, is_name_re
     pull.force_push(GOOD)
     app.changed(pull, "synchronize")
     assert ["look good now" in review["body"] for review in pull.reviews] == [True]
+
+
+def test_the_barest_answers_are_enough(app, repo, monkeypatch):
+    pull = repo.open_pull([GOOD, VAGUE, "Merge branch 'main'"])
+    payload = webhooks.pull_request(pull)
+    ends = {"head": {"sha": pull.head}, "base": {"sha": repo.branches["main"], "ref": "main"}}
+    monkeypatch.setattr(world.Pull, "json", lambda pull: {"number": pull.number, **ends})
+    monkeypatch.setattr(world.Commit, "json", lambda commit: {"sha": commit.sha, "commit": {"message": commit.message}})
+    app.deliver("pull_request", payload)
+    assert (pull.check["output"]["title"], len(pull.reviews)) == ("1 of 2 commit messages could say more", 1)
+
+
+def test_an_answer_that_is_no_pull_request_is_reported(app, repo, monkeypatch):
+    pull = repo.open_pull([GOOD])
+    payload = webhooks.pull_request(pull)
+    monkeypatch.setattr(world.Pull, "json", lambda _: {})
+    app.deliver("pull_request", payload)
+    assert pull.check["output"]["title"] == "Could not check the commit messages"
