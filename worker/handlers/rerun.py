@@ -1,5 +1,8 @@
 """Find what a re-run is about, and have it checked afresh."""
 
+from contextlib import suppress
+
+from saywhy.github.errors import NotFound
 from saywhy.github.facts import Pull
 from saywhy.jobs import PullRequest, Rerun
 from worker.handlers import landings, merge_group, policies
@@ -13,17 +16,23 @@ def handle(work: Work, rerun: Rerun) -> None:
     names = [rerun.external_id] if rerun.external_id else [*runs, *map(str, rerun.numbers)]
     if not names:  # a fork's pull request whose check was never made: the event names nothing
         names = [str(pull.number) for pull in work.repository.open_pulls() if pull.head.sha == sha]
+    pulls: dict[str, Pull] = {}
     for name in dict.fromkeys(names):
         if group := merge_group.group_of(sha, name):
             policies.forget(work, organisation_too=True)
             work.follow_with(group)
         elif name.isdecimal():
-            pull = work.pull(int(name))
-            if pull.head.sha != sha:
-                work.publisher.check(sha, name, superseded())
-            elif not pull.is_open and name in runs:
-                work.publisher.conclude_again(runs[name])
-            check_afresh(work, pull)
+            # The event also lists, by their own numbers, pull requests that forks opened from this branch.
+            with suppress(NotFound):
+                pulls[name] = work.pull(int(name))
+    # The newest run decides, and neutral passes: it must not cover another pull request's verdict.
+    is_a_head = any(pull.head.sha == sha for pull in pulls.values())
+    for name, pull in pulls.items():
+        if not is_a_head:
+            work.publisher.check(sha, name, superseded())
+        elif not pull.is_open and name in runs:
+            work.publisher.conclude_again(runs[name])
+        check_afresh(work, pull)
 
 
 def give_up(work: Work, rerun: Rerun, reason: str) -> None:

@@ -35,3 +35,14 @@ def test_a_closed_pull_requests_check_finishes_as_it_was(app, repo):
     pull.state, pull.check["status"] = "closed", "queued"
     app.press(pull, "rerun")
     assert (pull.check["status"], pull.check["conclusion"]) == ("completed", "neutral")
+
+
+def test_the_numbers_of_a_forks_own_pull_requests_pass_nothing(app, repo):
+    app.configure(ENFORCE)
+    unrelated = repo.open_pull([GOOD])
+    pull = app.opened(repo.open_pull([VAGUE]))
+    payload = webhooks.check_suite(repo, pull.head)
+    payload["check_suite"]["pull_requests"] += [{"number": unrelated.number}, {"number": 99}]
+    app.deliver("check_suite", payload)
+    assert [run["conclusion"] for run in repo.check_runs if run["head_sha"] == pull.head] == ["failure"]
+    assert {job.state for job in app.rows("jobs")} == {"done"}
