@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 RESULTS = "degradation.json"
 FORMAT = 1
 MOST_VALIDATION_EXAMPLES = 1000
-"""A test of learning from little data should not stop early on the advice of much."""
+"""A test of learning from little data should not lean on much more to stop early and to calibrate."""
 
 log = logging.getLogger(__name__)
 
@@ -103,6 +103,7 @@ class Study:
         return [row for name, series in self._load().series.items() for row in summary(name, series.trials)]
 
     def _trial(self, job: "Job", size: int, seed: int, copies: int) -> Trial:
+        from training.calibration import calibrate
         from training.fitting import TrainingFailed
         from training.trainer import train
 
@@ -114,7 +115,9 @@ class Study:
             log.warning("%s", failure)
             outcome = None
         else:
-            outcome = self._outcome(calibrated(model.logits(self.test.texts), [(1.0, 0.0)] * len(model.outputs)))
+            # As an export would. Uncalibrated, a model that weighs rare answers up gives them too often.
+            calibration = calibrate(model.logits(job.validation.texts), job.validation.targets)
+            outcome = self._outcome(calibrated(model.logits(self.test.texts), calibration))
         # Keras models and their traced graphs refer to each other, and are large.
         gc.collect()
         return Trial(size, seed, round(time.monotonic() - started, 1), outcome)
