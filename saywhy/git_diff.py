@@ -29,7 +29,9 @@ class CommitDiffs:
 
     def __call__(self, commit: Commit) -> Evidence:
         if self._process is None:
-            command = ("diff-tree", "--stdin", "--no-commit-id", *self._options)
+            # The oldest commit of a shallow clone looks like a first commit, but did not add every file.
+            root = ["--root"] * (git.ask("rev-parse", "--is-shallow-repository") == "false")
+            command = ("diff-tree", "--stdin", "--no-commit-id", *root, *self._options)
             self._process = git.start(*command, stderr=subprocess.DEVNULL)
         assert self._process.stdin and self._process.stdout
         self._process.stdin.write(f"{commit.sha}\n".encode() + self._end)
@@ -51,6 +53,9 @@ def staged_evidence(commit: Commit) -> Evidence:
     """The `evidence` of `judge` in the commit-msg hook: what is about to be committed."""
     if git.work_tree() is None:
         return Evidence()
+    if git.ask("rev-parse", "--verify", "--quiet", "HEAD") is None:
+        empty_tree = git.ask("hash-object", "-t", "tree", "--stdin")
+        return Evidence(files=_staged_since(empty_tree) if empty_tree else ())
     return Evidence(files=_staged_since("HEAD") or (_staged_since("HEAD^") if _is_amending() else ()))
 
 

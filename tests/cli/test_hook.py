@@ -177,3 +177,10 @@ def test_rewording_a_change_to_documentation_needs_no_reason_either(repository, 
     cli("hook", "install")
     assert commit(repository.path, "Add dark mode").returncode == 1
     repository.git("commit", "--amend", "-m", "Add dark mode")
+
+
+def test_a_first_commit_of_documentation_is_routine_as_in_the_app(repository, cli):
+    cli("hook", "install")
+    repository.write({"README.md": "Dark mode"})
+    assert commit(repository.path, "Add dark mode").stderr == ""
+    assert cli("check").status == 0
