@@ -25,7 +25,8 @@ _REASON = re.compile(
 _SENTENCE = re.compile(r"(?<!\.\w)(?<!\bvs)[.;] +(?=\w)|。| +(?:-{1,2}|[–—]) +")
 _NEXT_ACTION = re.compile(r"(?:,? and|,) (?:also )?")
 _CLAUSE = re.compile(
-    r"[,:] (?=(?:[^\s,]+ ){3})|[，；]| (?=(?:but|and not|when|if|unless|instead of|rather than|while) )"
+    r"[,:] (?!which |who |whose )(?=(?:[^\s,]+ ){3})|[，；]"
+    r"| (?=(?:but|and not|when|if|unless|instead of|rather than|while) )"
 )
 _LINKS = (
     "that|which|where|by|into|with|without|for|in|on|from|to|as|at|via|using|during|after|before|que|con|com|avec|mit"

@@ -51,6 +51,12 @@ def suggestion_for(text, **rules):
             "Deflake TestUploadClientRetriesThreeTimes…\n\n"
             "Deflake TestUploadClientRetriesThreeTimes\nTestUploadClientGivesUpAfterTimeout.",
         ),
+        (
+            "Remove the upload cap for version one clients, which nobody has run lately anyway",
+            {},
+            "Remove the upload cap for version one clients\n\n"
+            "Remove the upload cap for version one clients, which nobody has run\nlately anyway.",
+        ),
         ("fix the loader\nit hung on empty files", {}, "fix the loader\n\nit hung on empty files"),
         (
             "Close idle sockets after a minute in the pool of the upload\nclient. They used to leak.\n- and a test",
