@@ -24,6 +24,12 @@ def pytest_configure():
     os.environ.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _empty_data_folder(tmp_path_factory):
+    """`saywhy check` would use the active model of whoever runs the tests."""
+    os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("data"))
+
+
 class Repository:
     def __init__(self, path):
         self.path = path
