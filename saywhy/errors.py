@@ -1,5 +1,7 @@
 """The errors that are shown to people as they stand."""
 
+TRAIN_EXTRA = "the `train` extra (pip install '.[train]' in a checkout of saywhy)"
+
 
 class SaywhyError(Exception):
     """A problem that the user can mend. Its text names the cause and, where there is one, the next step."""

@@ -5,7 +5,7 @@ import logging
 import os
 from importlib.util import find_spec
 
-from saywhy.errors import SaywhyError
+from saywhy.errors import TRAIN_EXTRA, SaywhyError
 
 _PACKAGES = ("tensorflow", "keras_nlp", "sklearn", "onnx", "huggingface_hub")
 
@@ -13,7 +13,7 @@ _PACKAGES = ("tensorflow", "keras_nlp", "sklearn", "onnx", "huggingface_hub")
 def require_extra(*packages: str) -> None:
     """Say what to install, unless these packages, by default all that training needs, are there."""
     if missing := [name for name in packages or _PACKAGES if not find_spec(name)]:
-        raise SaywhyError(f"this needs {', '.join(missing)}; install the `train` extra: pip install 'saywhy[train]'")
+        raise SaywhyError(f"this needs {', '.join(missing)}; install {TRAIN_EXTRA}")
 
 
 def import_training_stack() -> None:

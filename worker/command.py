@@ -4,7 +4,7 @@ import argparse
 import signal
 import time
 
-from saywhy.errors import SaywhyError
+from saywhy.errors import TRAIN_EXTRA, SaywhyError
 from saywhy.logs import configure_logging
 from saywhy.processes import Child, positive_number, preflight
 from saywhy.settings import Settings
@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
         from worker.retrain.subprocesses import can_retrain
 
         if not can_retrain():
-            raise SaywhyError("retraining needs the `train` extra: pip install 'saywhy[train]'")
+            raise SaywhyError(f"retraining needs {TRAIN_EXTRA}")
     preflight()
     configure_logging(settings.log_level)
     signals: list[int] = []

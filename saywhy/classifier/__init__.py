@@ -6,7 +6,7 @@ Importing this package loads nothing heavy, so a check that needs no model does 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from saywhy.errors import SaywhyError
+from saywhy.errors import TRAIN_EXTRA, SaywhyError
 from saywhy.scoring import Scorer
 
 if TYPE_CHECKING:
@@ -31,9 +31,7 @@ def load_classifier(bundle_dir: Path | None = None, device: str = "cpu") -> "Cla
 
         return Classifier(manifest, restore_on_gpu(folder))
     except ModuleNotFoundError as error:
-        raise SaywhyError(
-            f"serving on a GPU needs {error.name}; install the `train` extra: pip install 'saywhy[train]'"
-        ) from None
+        raise SaywhyError(f"serving on a GPU needs {error.name}; install {TRAIN_EXTRA}") from None
 
 
 def load_scorer(bundle_dir: Path | None = None, device: str = "cpu") -> Scorer:

@@ -129,6 +129,7 @@ def _session(path: Path) -> Any:
     options.intra_op_num_threads = 1
     # The graph was fused when it was written; the runtime's own SkipLayerNormalization is slower.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-    # A plan of memory for each shape of batch would only pile up.
+    # Plans of memory for each shape of batch, and an arena, hold tens of megabytes and save no time.
     options.enable_mem_pattern = False
+    options.enable_cpu_mem_arena = False
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])

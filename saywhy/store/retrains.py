@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 from sqlalchemy import Engine, Select, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from saywhy.errors import SaywhyError
+from saywhy.errors import TRAIN_EXTRA, SaywhyError
 from saywhy.store import cache, labels
 from saywhy.store.database import Now, storable
 from saywhy.store.schema import retrains
@@ -57,10 +57,7 @@ def ask(database: Engine, origin: Origin = "admin", *, own_lease: float | None =
             + (withheld if counts.withheld else "")
         )
     if own_lease is None and not worker_alive(database):
-        raise SaywhyError(
-            "No running worker can retrain. Install the `train` extra for one "
-            "(pip install 'saywhy[train]') and restart it."
-        )
+        raise SaywhyError(f"No running worker can retrain. Install {TRAIN_EXTRA} for one, and restart it.")
     _end_lapsed(database)
     statement = insert(retrains).values(
         origin=origin,

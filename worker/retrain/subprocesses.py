@@ -13,12 +13,12 @@ from typing import IO
 
 import msgspec
 
-from saywhy.errors import SaywhyError
+from saywhy.errors import TRAIN_EXTRA, SaywhyError
 from saywhy.processes import python_module
 from saywhy.retraining import PACKAGES, Event, Label, Refusal, Request
 
 MODULE = "training.retraining"
-NO_EXTRA = "Retraining needs the `train` extra: pip install 'saywhy[train]'"
+NO_EXTRA = f"Retraining needs {TRAIN_EXTRA}"
 _SILENCE_SECONDS = 0.5
 
 

@@ -79,7 +79,7 @@ def test_mistakes_are_explained(cli, arguments, problem):
 
 def test_a_plain_install_is_told_of_the_extra(cli, labels_file, monkeypatch):
     monkeypatch.setattr(extra, "find_spec", lambda name: None)
-    assert "saywhy[train]" in cli("train", "--data", labels_file).err
+    assert ".[train]" in cli("train", "--data", labels_file).err
 
 
 def test_training_spreads_over_two_devices_in_mixed_precision(labels_file):

@@ -28,7 +28,7 @@ def test_a_file_that_will_not_do_gets_a_clear_message(cli, settings, tmp_path, c
 def test_without_the_extra_it_says_what_to_install(cli, settings, monkeypatch):
     monkeypatch.setattr(subprocesses, "PACKAGES", ("onnx", "not_installed"))
     status, _, err = cli("retrain")
-    assert (status, "saywhy[train]" in err) == (2, True)
+    assert (status, ".[train]" in err) == (2, True)
 
 
 def test_labels_that_the_model_agrees_with_leave_it_active(cli, database, tmp_path):
