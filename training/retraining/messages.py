@@ -16,7 +16,8 @@ DATA = Path(__file__).parents[1] / "data"
 _BLOCK, _RESERVE_EVERY = 40, 5
 _SPLICES, _LONG_SPLICES = 1600, 150
 _DECOYS = 150
-_SHARED_WORD = 0.1
+_SHARED_WORD, _TELLING = 0.1, 3
+"""A word marks a kind if this share of its examples have it, and it is this many times commoner than usual."""
 # In scripts that have no spaces, each character counts as a word.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+")
 
@@ -38,16 +39,22 @@ def rehearsal_texts() -> list[str]:
 
 
 def decoys(kind: Sequence[str], ordinary: Sequence[str]) -> list[str]:
-    """Texts in the team's own vocabulary that are not of the kind: each has the words peculiar to one example.
+    """Texts like the examples but not of their kind: each is an example less the words that mark the kind.
 
-    Without them, all that tells a real message from a written one would pass for the mark of a convention.
+    Without them, length, or all that tells a real message from a written one, would pass for a convention.
     """
-    counts = Counter(stem for text in kind for stem in {_stem(word) for word in _WORD.findall(text)})
-    most = max(1, len(kind) * _SHARED_WORD)
-    peculiar = [_WORD.sub(lambda word: word[0] * (counts[_stem(word[0])] <= most), text).split()[:20] for text in kind]
+    counts, usual = _stems(kind), _stems(ordinary)
+    least, scale = max(1, len(kind) * _SHARED_WORD), _TELLING * counts.total() / usual.total()
+    telling = {stem for stem, count in counts.items() if count > max(least, scale * usual[stem])}
+    peculiar = [_WORD.sub(lambda word: word[0] * (_stem(word[0]) not in telling), text).split() for text in kind]
     dice = random.Random(0)
     openings = (text.split()[: dice.randint(1, 2)] for text in dice.choices(ordinary, k=_DECOYS))
     return [" ".join(opening + dice.choice(peculiar)) for opening in openings]
+
+
+def _stems(texts: Sequence[str]) -> Counter[str]:
+    """How many of the texts have each."""
+    return Counter(stem for text in texts for stem in {_stem(word) for word in _WORD.findall(text)})
 
 
 def _stem(word: str) -> str:

@@ -12,6 +12,7 @@ from training.retraining.lessons import Array, Demands
 
 MOST_UNITS = 256
 _MOST_TRIALS = 40
+_CLOSER = 0.05
 _MARGIN = 2.0
 """How far past its line a logit is moved."""
 _COVERED = 0.9
@@ -70,7 +71,7 @@ class Tutor:
         return nearest
 
     def teach(self, report: Callable[[float], None]) -> None:
-        """The group with the most mistakes is tried first. One that is too mixed to learn is split."""
+        """Close-knit groups with many mistakes are tried first. One too mixed to learn is split into closer ones."""
         labellings = np.unique(self._demands.signs, axis=0, return_inverse=True)[1].ravel()
         groups = [
             group
@@ -79,12 +80,12 @@ class Tutor:
         ]
         for trial in range(_MOST_TRIALS):
             is_wrong = self._demands.is_wrong(self._logits)
-            groups.sort(key=lambda rows: int(is_wrong[rows].sum()))
+            groups.sort(key=lambda rows: float(is_wrong[rows].sum()) * units.cohesion(self._examples[rows]) ** 2)
             if not groups or not is_wrong[groups[-1]].any():
                 return
             report(trial / _MOST_TRIALS)
             if not self._teach_convention(rows := groups.pop()):
-                groups += units.kinds(self._examples, rows, halves=True)
+                groups += units.kinds(self._examples, rows, units.cohesion(self._examples[rows]) + _CLOSER)
 
     def _teach_convention(self, rows: Array) -> bool:
         examples, contradicts = self._examples[rows], self._contradict(rows)

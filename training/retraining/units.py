@@ -48,11 +48,19 @@ class Likeness:
         return direction
 
 
-def kinds(features: Array, rows: Array, *, halves: bool = False) -> Iterator[Array]:
-    """Divide rows into groups of similar messages, or else into two. Groups too small to learn are left out."""
-    if len(rows) >= LEAST_IN_A_CONVENTION + halves:
-        limit = {"n_clusters": 2} if halves else {"n_clusters": None, "distance_threshold": 1 - _LEAST_MEAN_COSINE}
-        groups = AgglomerativeClustering(metric="cosine", linkage="average", **limit).fit_predict(features[rows])
+def cohesion(features: Array) -> float:
+    """The mean cosine between two of these messages."""
+    total = (features / np.linalg.norm(features, axis=1, keepdims=True)).sum(axis=0)
+    return float(total @ total - len(features)) / (len(features) * (len(features) - 1))
+
+
+def kinds(features: Array, rows: Array, least_cosine: float = _LEAST_MEAN_COSINE) -> Iterator[Array]:
+    """Divide rows into groups of similar messages. Groups too small to learn are left out."""
+    if len(rows) >= LEAST_IN_A_CONVENTION and least_cosine < 1:
+        clustering = AgglomerativeClustering(
+            None, metric="cosine", linkage="average", distance_threshold=1 - least_cosine
+        )
+        groups = clustering.fit_predict(features[rows])
         for group in np.flatnonzero(np.bincount(groups) >= LEAST_IN_A_CONVENTION):
             yield rows[groups == group]
 
