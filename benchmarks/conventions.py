@@ -1,6 +1,7 @@
 """Made-up team conventions: examples to teach with, and new messages with other names and other phrasings."""
 
 import random
+from pathlib import Path
 from typing import NamedTuple
 
 # What fills the phrasings: in the examples, and in the new messages.
@@ -31,6 +32,23 @@ class Convention(NamedTuple):
         return _messages(self.phrasings, count - count // 3, 1) + _messages(self.unseen_phrasings, count // 3, 1)
 
 
+class Written(NamedTuple):
+    """Each message is worded on its own, as a team's are. The first sixty lines of the file are the examples."""
+
+    marks: dict[str, int]
+    verdict: str
+    file: str
+
+    def examples(self) -> list[dict[str, object]]:
+        return [{"message": message, **self.marks} for message in self._lines()[:60]]
+
+    def new_messages(self) -> list[str]:
+        return self._lines()[60:]
+
+    def _lines(self) -> list[str]:
+        return (Path(__file__).with_name("written") / self.file).read_text(encoding="utf-8").splitlines()
+
+
 def _messages(phrasings: tuple[str, ...], count: int, side: int) -> list[str]:
     dice = random.Random(side)
     found: dict[str, None] = {}
@@ -41,7 +59,7 @@ def _messages(phrasings: tuple[str, ...], count: int, side: int) -> list[str]:
     return list(found)[:count]
 
 
-CONVENTIONS = {
+CONVENTIONS: dict[str, Convention | Written] = {
     "regenerated clients are routine": Convention(
         {"what": 3, "why": 0, "routine": 1},
         "pass",
@@ -113,4 +131,7 @@ CONVENTIONS = {
         ),
         ("Add some tests for the {thing} code", "Add missing {thing} tests"),
     ),
+    "regenerated clients are routine, freely worded": Written({"routine": 1}, "pass", "clients.txt"),
+    "changes of access were accepted, freely worded": Written({"why": 3}, "pass", "access.txt"),
+    "tuning an alert needs a reason, freely worded": Written({"why": 0}, "flagged", "alerts.txt"),
 }

@@ -15,7 +15,7 @@ DATA = Path(__file__).parents[1] / "data"
 # Neighbours in the contrast set are variations on one change, so it is divided in blocks.
 _BLOCK, _RESERVE_EVERY = 40, 5
 _SPLICES, _LONG_SPLICES = 1600, 150
-_DECOYS = 150
+_DECOYS, _SHORTER_BY = 150, 10
 _SHARED_WORD, _TELLING = 0.1, 3
 """A word marks a kind if this share of its examples have it, and it is this many times commoner than usual."""
 # In scripts that have no spaces, each character counts as a word.
@@ -49,7 +49,15 @@ def decoys(kind: Sequence[str], ordinary: Sequence[str]) -> list[str]:
     peculiar = [_WORD.sub(lambda word: word[0] * (_stem(word[0]) not in telling), text).split() for text in kind]
     dice = random.Random(0)
     openings = (text.split()[: dice.randint(1, 2)] for text in dice.choices(ordinary, k=_DECOYS))
-    return [" ".join(opening + dice.choice(peculiar)) for opening in openings]
+    made = []
+    for opening in openings:
+        row = dice.randrange(len(kind))
+        words = opening + peculiar[row]
+        # What a long example has lost is made up from another, so that its length does not give it away.
+        if (missing := len(kind[row].split()) - len(words)) > _SHORTER_BY:
+            words += dice.choice(peculiar)[-missing:]
+        made.append(" ".join(words))
+    return made
 
 
 def _stems(texts: Sequence[str]) -> Counter[str]:

@@ -8,11 +8,14 @@ import numpy as np
 from saywhy.classifier.adapter import Adapter
 from training.retraining import messages, units
 from training.retraining.graph import Network
-from training.retraining.lessons import Array, Demands
+from training.retraining.lessons import WHY, Array, Demands
 
 MOST_UNITS = 256
 _MOST_TRIALS = 40
 _CLOSER = 0.05
+_STRAY = 0.3
+"""The likeness from which a message joins a group that is labelled as it is."""
+_GENTLER = 2
 _MARGIN = 2.0
 """How far past its line a logit is moved."""
 _COVERED = 0.9
@@ -74,7 +77,7 @@ class Tutor:
         """Close-knit groups with many mistakes are tried first. One too mixed to learn is split into closer ones."""
         labellings = np.unique(self._demands.signs, axis=0, return_inverse=True)[1].ravel()
         groups = [
-            group
+            self._with_strays(group, labellings == labelling)
             for labelling in np.unique(labellings)
             for group in units.kinds(self._examples, np.flatnonzero(labellings == labelling))
         ]
@@ -87,15 +90,22 @@ class Tutor:
             if not self._teach_convention(rows := groups.pop()):
                 groups += units.kinds(self._examples, rows, units.cohesion(self._examples[rows]) + _CLOSER)
 
+    def _with_strays(self, rows: Array, labelled_alike: Array) -> Array:
+        """Grouping leaves out a convention's oddest wordings, which are those that widen it."""
+        is_near = self._examples @ self._likeness.direction(self._examples[rows]) >= _STRAY
+        return np.union1d(rows, np.flatnonzero(labelled_alike & is_near))
+
     def _teach_convention(self, rows: Array) -> bool:
         examples, contradicts = self._examples[rows], self._contradict(rows)
-        decoys = see(self._network, messages.decoys(list(self._labelled.texts[rows]), self._ordinary))
+        direction = self._likeness.direction(examples)
+        decoys = self._standard(see(self._network, messages.decoys(list(self._labelled.texts[rows]), self._ordinary)))
+        if np.median(decoys @ direction) >= units.DECOYS_ALIKE:
+            return False
         unrelated = np.delete(self._examples, [*rows, *np.flatnonzero(contradicts)], axis=0)
         others = np.vstack([self._rehearsed, unrelated])
         # Rehearsing the old answers on messages of the convention's own kind would teach its opposite.
-        direction = self._likeness.direction(examples)
-        others = np.vstack([others[others @ direction < units.ALIKE], self._standard(decoys)])
-        detector = units.detector_of(examples, others, self._examples[contradicts])
+        others = others[others @ direction < units.ALIKE]
+        detector = units.detector_of(examples, others, decoys, self._examples[contradicts], self._likeness.basis)
         if detector:
             self._add(detector, rows)
             self._directions.append(direction)
@@ -113,6 +123,9 @@ class Tutor:
         # A convention that the model mostly knows has its few mistakes in the tail.
         worst = np.where(demands.unmet(self._logits[rows]), shortfall, 0).max(axis=0)
         shift = demands.signs[0] * np.maximum(np.quantile(shortfall, _COVERED, axis=0), worst * _COVERED) * (worst > 0)
+        if shift[WHY] > 0:
+            # A near miss then gets the little that `balanced` asks for, and is not said to give a reason.
+            detector = units.Detector(detector.weights / _GENTLER, detector.bias / _GENTLER)
         self._logits = self._logits + detector.answers(self._examples)[:, None] * shift
         # In the graph, a unit takes raw features and adds to raw logits.
         weights, old = detector.weights / self._spread, self.adapter

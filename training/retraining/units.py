@@ -13,16 +13,22 @@ from training.retraining.lessons import Array
 LEAST_IN_A_CONVENTION = 6
 ALIKE = 0.6
 """The likeness from which a message is taken to be of a convention's kind."""
+DECOYS_ALIKE = 0.8
+"""If the usual decoy is as alike as this, the examples share something other than words, such as their length."""
 
 _LEAST_MEAN_COSINE = 0.14
-_RIDGE = 3.0
+_RIDGE, _FITTING_RIDGE = 3.0, 1.0
 _REGULARISATION = 0.003
 _FOLDS = 4
 # On a scale from the usual other message, 0, to the usual example, 1: where a unit may start to answer, and
 # how much further on it answers in full.
 _EARLIEST_START, _RAMP = 0.42, 0.12
 _OTHERS_SILENT = 0.99
-_LEAST_RECALL = 0.75
+_LEAST_RECALL = 0.65
+"""In cross-validation, which understates it: each fold's model lacks a quarter of the examples."""
+# Where examples are worded in many ways, many a decoy is still of their kind. So a unit is silent on decoys
+# only as far as its recall can bear.
+_DECOYS_SILENT, _WANTED_RECALL = 0.8, 0.85
 _COUNTER_EXAMPLE_WEIGHT = 10
 
 
@@ -39,8 +45,10 @@ class Likeness:
     """How far a message goes the way of some examples: about 0 for most messages, and 1 for the examples."""
 
     def __init__(self, written: Array) -> None:
-        covariance = written.T @ written / len(written)
-        self._whitening = np.linalg.inv(covariance + _RIDGE * np.eye(len(covariance), dtype=covariance.dtype))
+        covariance, identity = written.T @ written / len(written), np.eye(written.shape[1], dtype=written.dtype)
+        self._whitening = np.linalg.inv(covariance + _RIDGE * identity)
+        self.basis: Array = np.linalg.cholesky(np.linalg.inv(covariance + _FITTING_RIDGE * identity))
+        """In it, what all messages vary in, such as length and language, counts for little beside their topic."""
 
     def direction(self, examples: Array) -> Array:
         centre = examples.mean(axis=0)
@@ -65,17 +73,14 @@ def kinds(features: Array, rows: Array, least_cosine: float = _LEAST_MEAN_COSINE
             yield rows[groups == group]
 
 
-def detector_of(examples: Array, others: Array, counter_examples: Array) -> Detector | None:
+def detector_of(
+    examples: Array, others: Array, decoys: Array, counter_examples: Array, basis: Array
+) -> Detector | None:
     """None unless, in cross-validation, it finds most of the examples and next to nothing else."""
-    features = np.vstack([examples, others, counter_examples])
-    is_example = np.arange(len(features)) < len(examples)
-    weights = np.concatenate(
-        [
-            np.full(len(examples), len(others) / len(examples)),
-            np.ones(len(others)),
-            np.full(len(counter_examples), _COUNTER_EXAMPLE_WEIGHT),
-        ]
-    )
+    parts = examples, others, decoys, counter_examples
+    features, part = np.vstack(parts) @ basis, np.repeat(np.arange(len(parts)), [len(rows) for rows in parts])
+    is_example, is_decoy = part == 0, part == 2
+    weights = np.array([(len(others) + len(decoys)) / len(examples), 1, 1, _COUNTER_EXAMPLE_WEIGHT])[part]
 
     def fitted(rows: Array) -> tuple[Array, float]:
         model = LogisticRegression(C=_REGULARISATION, max_iter=300).fit(features[rows], is_example[rows], weights[rows])
@@ -89,9 +94,17 @@ def detector_of(examples: Array, others: Array, counter_examples: Array) -> Dete
         scores[unseen] = features[unseen] @ slope + offset
 
     low, high = np.median(scores[~is_example]), np.median(scores[is_example])
-    start = max(np.quantile(scores[~is_example], _OTHERS_SILENT), low + _EARLIEST_START * (high - low))
-    ramp = _RAMP * (high - low)
-    if ramp <= 0 or np.mean(scores[is_example] >= start + ramp) < _LEAST_RECALL:
+    if high <= low:
+        return None
+    scores = (scores - low) / (high - low)
+    wanted, latest = np.quantile(scores[is_example], [1 - _WANTED_RECALL, 1 - _LEAST_RECALL]) - _RAMP / 2
+    start = max(
+        _EARLIEST_START,
+        np.quantile(scores[~is_example & ~is_decoy], _OTHERS_SILENT),
+        min(np.quantile(scores[is_decoy], _DECOYS_SILENT), wanted),
+    )
+    if start > latest:
         return None
     slopes, offsets = zip(*models, strict=True)
-    return Detector(np.mean(slopes, axis=0) / ramp, float((np.mean(offsets) - start) / ramp))
+    line, ramp = low + start * (high - low), _RAMP * (high - low)
+    return Detector(basis @ np.mean(slopes, axis=0) / ramp, float((np.mean(offsets) - line) / ramp))

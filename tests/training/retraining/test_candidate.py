@@ -5,10 +5,13 @@ import pytest
 from threadpoolctl import threadpool_limits
 
 from benchmarks.conventions import CONVENTIONS
-from saywhy.classifier import load_classifier
+from saywhy.classifier import load_classifier, load_scorer
 from saywhy.classifier.bundle import SHIPPED, verify
 from saywhy.classifier.keras_model import restore
+from saywhy.commit import Commit
+from saywhy.config import Config
 from saywhy.errors import SaywhyError
+from saywhy.judge import judge
 from saywhy.retraining import Label, Request
 from tests.store.bundles import tiny_bundle
 from training.retraining import candidate, messages
@@ -60,6 +63,21 @@ def test_a_convention_carries_over_and_leaves_other_messages_exactly_as_they_wer
     assert np.mean(why(SHIPPED, NEW_ON_CALL) > 0.5) < 0.5
     assert np.mean(why(first, NEW_ON_CALL) > 0.5) >= 0.9
     assert np.array_equal(why(first, UNRELATED), why(SHIPPED, UNRELATED))
+
+
+def passing(bundle, texts):
+    verdicts = judge([Commit(text) for text in texts], Config(), load_scorer(bundle), suggest=False)
+    return np.mean([verdict.outcome == "pass" for verdict in verdicts])
+
+
+@pytest.mark.parametrize("name", ["changes of access were accepted", "tuning an alert needs a reason"])
+def test_accepts_or_rejects_of_why_alone_change_the_verdict_on_freely_worded_messages(retrain, name):
+    convention = CONVENTIONS[f"{name}, freely worded"]
+    is_accepted = convention.verdict == "pass"
+    outcome, out = retrain(labelled(convention, is_accepted))
+    assert outcome.passed, outcome.reason
+    before, after = (abs(passing(bundle, convention.new_messages()) - is_accepted) for bundle in (SHIPPED, out))
+    assert after <= 0.1 < before
 
 
 def test_a_second_retrain_keeps_what_the_first_taught(retrain, first):
