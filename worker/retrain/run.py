@@ -44,7 +44,8 @@ class Retrain:
     def run(self) -> None:
         """Whatever happens is recorded in the run's row."""
         threading.Thread(target=self._keep_lease, name="retrain-lease", daemon=True).start()
-        scratch = self._settings.data_dir / "retraining"
+        # Hidden, because it is emptied: an admin may keep files of their own in the data folder.
+        scratch = self._settings.data_dir / ".candidates"
         try:
             # One that was killed may have left its candidate behind.
             shutil.rmtree(scratch, ignore_errors=True)

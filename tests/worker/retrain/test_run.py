@@ -26,7 +26,7 @@ def retrain(settings, database, monkeypatch):
             monkeypatch.setattr(running, "retraining", retraining)
         run_id = retrains.ask(database, own_lease=600)
         Retrain(settings, database, run_id).run()
-        assert not list(settings.data_dir.glob("retraining/*"))
+        assert not list(settings.data_dir.glob(".candidates/*"))
         return retrains.get(database, run_id)
 
     return run
@@ -37,6 +37,12 @@ def test_a_rejected_candidate_is_kept_with_the_reason(retrain, database):
     kept, shipped = models.listed(database)
     assert (run.state, run.model, shipped.active) == ("rejected", kept.name, True)
     assert kept[1:5] == ("rejected", "No better.", (("F1", 0.9, 0.8),), shipped.name)
+
+
+def test_an_admins_own_files_in_the_data_folder_are_left_alone(retrain, settings):
+    (own := settings.private_dir("retraining") / "labels.csv").touch()
+    retrain(Outcome(False, "No better."))
+    assert own.exists()
 
 
 def test_a_damaged_candidate_does_not_go_live(retrain, database):
