@@ -102,11 +102,6 @@ def announce_worker(database: Engine) -> None:
     cache.put(database, 0, _PRESENCE, "", SILENT_AFTER_SECONDS)
 
 
-def withdraw_worker(database: Engine) -> None:
-    """Any other announces itself again with its next heartbeat."""
-    cache.drop(database, 0, _PRESENCE)
-
-
 def worker_alive(database: Engine) -> bool:
     """Whether a worker that can retrain has been heard from lately."""
     return cache.get(database, 0, _PRESENCE) is not None
