@@ -1,17 +1,23 @@
 """Read a file of labels for the service, which knows only yes and no. This needs no `train` extra."""
 
 import sys
+from collections.abc import Sequence
 
 from saywhy.errors import SaywhyError
 from saywhy.retraining import Label
-from training.corpus.records import MARKS, read_records
+from training.corpus.records import MARKS, Record, read_records
 from training.retraining.events import speaking
 
 
 def read_labels(path: str) -> list[Label]:
     """As in `saywhy train`, rows of the `test` split are never learnt from."""
-    labels = []
-    for record in read_records(path):
+    labels, records = [], list(read_records(path))
+    if _may_mean_yes_by_one(records):
+        raise SaywhyError(
+            f"{path} marks `what` and `why` only with 0 and 1, and on their scale of 0 to 3 both mean no. "
+            "Write `yes` or 3 for yes, and `no` or 0 for no."
+        )
+    for record in records:
         given = {mark: getattr(record, mark) for mark in MARKS}
         marks = {mark: value > MARKS[mark] / 2 for mark, value in given.items() if value is not None}
         if marks and record.message.strip() and record.split != "test":
@@ -21,6 +27,13 @@ def read_labels(path: str) -> list[Label]:
             f"{path} holds no labels: give each `message` a `what` or `why` (0 to 3), or a `routine` (0 or 1)"
         )
     return labels
+
+
+def _may_mean_yes_by_one(records: Sequence[Record]) -> bool:
+    """Noughts and ones with nothing higher may be no and yes. Read as two kinds of no, they teach the opposite."""
+    whats, whys = {record.what for record in records}, {record.why for record in records}
+    decisive_whys = {record.why for record in records if not record.routine}
+    return whats | whys <= {None, 0, 1} and ({0, 1} <= whats or {0, 1} <= decisive_whys)
 
 
 if __name__ == "__main__":
