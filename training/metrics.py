@@ -86,7 +86,8 @@ def flagged(
     why = np.array([lacks_why(scores, thresholds, strictness) for scores in rows], bool)
     if strictness == "balanced" and referring is not None:
         why &= ~referring
-    return what | why
+    either: Flags = what | why
+    return either
 
 
 def groups(records: Sequence[Record], strictness: Strictness, referring: Flags) -> tuple[Flags, Flags]:
