@@ -3,6 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -28,10 +29,13 @@ class OnnxModel:
     """Texts share a batch only with texts of the same length. With no padding, none can affect another."""
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self._tokens = read_tokens(folder, manifest.max_tokens)
         self._width = len(manifest.outputs)
-        with reading(folder / NETWORK):
-            self._session = _session(folder / NETWORK)
+        # A commit hook waits for both loads, and neither holds the GIL.
+        with ThreadPoolExecutor(1) as pool:
+            tokens = pool.submit(read_tokens, folder, manifest.max_tokens)
+            with reading(folder / NETWORK):
+                self._session = _session(folder / NETWORK)
+        self._tokens = tokens.result()
 
     def logits(self, texts: Sequence[str]) -> NDArray[np.float32]:
         rows = self._tokens.encode(texts)
@@ -45,8 +49,6 @@ class OnnxModel:
         if len(batches) == 1:
             run(batches[0])
         else:
-            from concurrent.futures import ThreadPoolExecutor
-
             with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
                 list(pool.map(run, batches))
         return logits
