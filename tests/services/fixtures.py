@@ -25,3 +25,11 @@ def either_database(either_settings):
     engine = open_database(either_settings)
     yield engine
     engine.dispose()
+
+
+@pytest.fixture
+def database(settings):
+    """A migrated database, for a folder of tests that has its own `settings` fixture."""
+    engine = open_database(settings)
+    yield engine
+    engine.dispose()

@@ -1,9 +1,8 @@
 import pytest
 
 from saywhy.credentials import admin_token
-from saywhy.store.database import open_database
 from tests.bot.admin.support import Visitor
-from tests.services.fixtures import either_settings, settings_in  # noqa: F401
+from tests.services.fixtures import database, either_settings, settings_in  # noqa: F401
 
 
 @pytest.fixture
@@ -15,14 +14,7 @@ def settings(request, tmp_path):
 
 
 @pytest.fixture
-def database(settings):
-    engine = open_database(settings)
-    yield engine
-    engine.dispose()
-
-
-@pytest.fixture
-def visitor(settings, database):
+def visitor(settings, database):  # noqa: F811
     created = Visitor(settings)
     yield created
     created.app.extensions["saywhy"].database.dispose()

@@ -3,8 +3,7 @@ import json
 import pytest
 
 from benchmarks.conventions import CONVENTIONS
-from saywhy.store.database import open_database
-from tests.services.fixtures import settings_in
+from tests.services.fixtures import database, settings_in  # noqa: F401
 
 
 @pytest.fixture
@@ -13,13 +12,6 @@ def settings(tmp_path, monkeypatch):
     monkeypatch.setenv("SAYWHY_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.chdir(tmp_path)
     return settings_in(tmp_path / "data")
-
-
-@pytest.fixture
-def database(settings):
-    engine = open_database(settings)
-    yield engine
-    engine.dispose()
 
 
 @pytest.fixture
