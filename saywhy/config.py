@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 from saywhy.patterns import compile_pattern, matches_any
 from saywhy.scoring import Strictness
@@ -107,6 +107,10 @@ class Config(Section, frozen=True):
     rules: Rules = Rules()
     merge: Merge = Merge()
     ignore: Ignore = Ignore()
+
+    def at_strictness(self, strictness: Strictness | None) -> "Config":
+        """The same config at another strictness; None keeps its own."""
+        return structs.replace(self, strictness=strictness or self.strictness)
 
     @property
     def subject_limit(self) -> int | None:

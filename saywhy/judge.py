@@ -7,8 +7,8 @@ from saywhy.commit import Commit
 from saywhy.config import Config
 from saywhy.evidence import Evidence
 from saywhy.message import Message, parse
-from saywhy.paths import routine_kinds
 from saywhy.rewrite.case import Case, Reworder
+from saywhy.rules.meaning import excusing_kinds
 from saywhy.rules.unfinished import fixup_finding
 from saywhy.scoring import Scorer
 from saywhy.skips import skip_reason
@@ -80,8 +80,7 @@ def _without_reading(commit: Commit, message: Message, config: Config, stage: St
 def _verdict(commit: Commit, assessment: Assessment, facts: Evidence, assessor: Assessor) -> Verdict:
     findings = assessment.findings
     note = UNREADABLE if assessor.scorer and assessment.scores is None else None
-    may_be_routine = "why" in assessment.rules and assessor.config.strictness != "strict"
-    if may_be_routine and (kinds := routine_kinds(facts.files)):
+    if "why" in assessment.rules and (kinds := excusing_kinds(facts, assessor.config)):
         findings = tuple(finding for finding in findings if finding.rule != "why")
         note = f"changes only {' and '.join(kinds)}, so it needs no reason"
     return Verdict(commit, "flagged" if findings else "pass", assessment.scores, findings, note=note)

@@ -1,13 +1,12 @@
 """What a pull request will leave in the history: its commits, or one squashed message."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
 from saywhy.commit import Commit
 from saywhy.config import Merge
 from saywhy.jobs import MergeSettings
-from saywhy.message import parse
+from saywhy.message import HTML_COMMENT, parse
 
 Basis = Literal["config", "settings", "rulesets", "history", "nothing"]
 SquashMessage = Literal["pr-body", "commit-messages", "blank"]
@@ -22,7 +21,6 @@ _MESSAGE_SETTINGS: dict[str | None, SquashMessage] = {
     "COMMIT_MESSAGES": "commit-messages",
     "BLANK": "blank",
 }
-_HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
 class Proposal(NamedTuple):
@@ -91,7 +89,7 @@ def squash_commit(landing: Landing, proposal: Proposal, commits: Sequence[Commit
     if len(own) == 1 and not landing.always_title:
         return own[0]
     if landing.message == "pr-body":
-        body = _HTML_COMMENT.sub("", proposal.body).replace("\r\n", "\n")
+        body = HTML_COMMENT.sub("", proposal.body).replace("\r\n", "\n")
     else:
         body = "" if landing.message == "blank" else _joined(own, proposal.title)
     text = f"{proposal.title.strip()}\n\n{body.strip()}".strip()
@@ -138,4 +136,4 @@ def _joined(commits: Sequence[Commit], title: str) -> str:
 
 def _opening(text: str) -> str:
     """Enough of a text to know it again after GitHub has wrapped it."""
-    return " ".join(_HTML_COMMENT.sub("", text).split())[:80]
+    return " ".join(HTML_COMMENT.sub("", text).split())[:80]

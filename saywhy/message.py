@@ -5,6 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 URL = re.compile(r"(?<![a-z])(?:https?|ftp|ssh|git)://[^\s<>]+", re.IGNORECASE)
+HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+"""What GitHub hides of a description."""
 
 _SUFFIX = re.compile(r"(?: \(#\d+\))+$")
 _EMOJI = r"(?::[a-z0-9_+-]{2,40}:|[\u2190-\u2bff\U0001f000-\U0001faff][\ufe0f\u200d]*)"

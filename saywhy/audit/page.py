@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from saywhy.audit.survey import at_strictness
 from saywhy.audit.tally import KINDS, RECENT, Mix, Tally
 from saywhy.audit.timeline import day_name, timeline
 from saywhy.cli.report import inert
@@ -92,7 +91,7 @@ def _add_suggestions(tally: Tally, config: Config, scorer: Scorer | None) -> Non
         for strictness, view in tally.views.items():
             examples = view.latest
             commits = [example.verdict.commit for example in examples]
-            verdicts = judge(commits, at_strictness(config, strictness), scorer, evidence=diffs)
+            verdicts = judge(commits, config.at_strictness(strictness), scorer, evidence=diffs)
             for example, verdict in zip(examples, verdicts, strict=True):
                 example.verdict = example.verdict._replace(suggestion=verdict.suggestion)
 

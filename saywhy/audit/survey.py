@@ -7,8 +7,6 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-import msgspec
-
 from saywhy import git
 from saywhy.commit import Commit
 from saywhy.config import Config
@@ -41,17 +39,13 @@ class _Remembering:
         return [self._known[text] for text in texts]
 
 
-def at_strictness(config: Config, strictness: Strictness) -> Config:
-    return msgspec.structs.replace(config, strictness=strictness)
-
-
 def survey(commits: Iterable[Commit], config: Config, scorer: Scorer | None) -> Iterator[Reading]:
     remaining = iter(commits)
     while batch := list(islice(remaining, _BATCH)):
         with closing(CommitDiffs(patches=False)) as diffs:
             evidence, remembering = cache(diffs), _Remembering(scorer) if scorer else None
             columns = [
-                judge(batch, at_strictness(config, strictness), remembering, evidence=evidence, suggest=False)
+                judge(batch, config.at_strictness(strictness), remembering, evidence=evidence, suggest=False)
                 for strictness in STRICTNESSES
             ]
             for commit, day, *verdicts in zip(batch, _days(batch), *columns, strict=True):

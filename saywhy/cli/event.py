@@ -112,7 +112,7 @@ def load_config(args: argparse.Namespace) -> tuple[Config, str]:
         if process.returncode:
             raise ConfigError(f"{source} could not be fetched. {_FULL_CHECKOUT}", enforcing=True)
         config = parse_config(data, source)
-    return msgspec.structs.replace(config, strictness=args.strictness or config.strictness), source
+    return config.at_strictness(args.strictness), source
 
 
 def verdicts(path: Path, config: Config, scorer: Scorer | None, reword: Reworder | None) -> Iterator[Verdict]:

@@ -8,8 +8,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from saywhy import git
 from saywhy.commit import Commit
 from saywhy.config import CONFIG_PATHS, Config
@@ -39,7 +37,7 @@ def load_config(args: argparse.Namespace) -> tuple[Config, str]:
 
         source = str(args.config or os.path.relpath(path))
         config = parse_config(read_file(path, MAX_CONFIG_BYTES + 1), source)
-    return msgspec.structs.replace(config, strictness=args.strictness or config.strictness), source
+    return config.at_strictness(args.strictness), source
 
 
 def load_scorer(args: argparse.Namespace) -> Scorer | None:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from markdown_it import MarkdownIt
 
-from saywhy.message import URL, is_trailer
+from saywhy.message import HTML_COMMENT, URL, is_trailer
 
 MAX_SOURCE_LENGTH = 65_536
 """GitHub's own limit on a description."""
@@ -14,7 +14,6 @@ MAX_SOURCE_LENGTH = 65_536
 Paragraph = tuple[str, ...]
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["lheading", "inline"])
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _SUMMARY = re.compile(r"(?i)<summary>([^<\n]{0,200})</summary>")
 _MARKUP = re.compile(
     r"(?i)</?(?:details|summary|br|p|b|i|em|strong|su[bp]|div|img|a|h\d)\b[^<>]{0,500}>"
@@ -82,7 +81,7 @@ def _key(text: str) -> str:
 
 def _prose_blocks(markdown: str) -> Iterator[list[str]]:
     """Runs of lines that are prose, in sections that may hold the reason."""
-    text = _MARKUP.sub("", _SUMMARY.sub(r"\n\n# \1\n\n", _COMMENT.sub("", markdown)))
+    text = _MARKUP.sub("", _SUMMARY.sub(r"\n\n# \1\n\n", HTML_COMMENT.sub("", markdown)))
     wanted = True
     quoted = 0
     previous = ""

@@ -10,14 +10,13 @@ from saywhy import gaps
 from saywhy.assessor import Assessment, Assessor
 from saywhy.config import Config
 from saywhy.message import parse
-from saywhy.paths import routine_kinds
 from saywhy.rewrite.case import Case, Reworder
 from saywhy.rewrite.draft import Draft, split_footer, wrap
 from saywhy.rewrite.form import mended
 from saywhy.rewrite.split import rejoined
 from saywhy.rewrite.subjects import drafted_subjects, subject_with_gap
 from saywhy.rewrite.words import stems
-from saywhy.rules.meaning import meaning_findings
+from saywhy.rules.meaning import excusing_kinds, meaning_findings
 from saywhy.rules.unfinished import without_wip_mark
 from saywhy.scoring import EVEN, lacks_what
 from saywhy.verdict import Suggestion
@@ -95,7 +94,7 @@ def _says_what(assessment: Assessment) -> bool:
 
 
 def _excused(case: Case, config: Config) -> set[str]:
-    return {"why"} if config.strictness != "strict" and routine_kinds(case.evidence.files) else set()
+    return {"why"} if excusing_kinds(case.evidence, config) else set()
 
 
 def _starting_point(case: Case) -> Draft:

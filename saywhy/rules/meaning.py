@@ -3,8 +3,10 @@
 import re
 
 from saywhy.config import Config
+from saywhy.evidence import Evidence
 from saywhy.gaps import is_fix
 from saywhy.message import Message
+from saywhy.paths import FileKind, routine_kinds
 from saywhy.scoring import EVEN, Scores, Thresholds, lacks_what, lacks_why
 from saywhy.verdict import Finding
 
@@ -30,6 +32,11 @@ def meaning_findings(message: Message, scores: Scores, thresholds: Thresholds, c
         question = "what was wrong before this fix" if is_fix(message) else "the problem solved, or what is gained"
         findings.append(Finding("why", message.body[0].number if message.body else 1, f"Say why: {question}."))
     return findings
+
+
+def excusing_kinds(evidence: Evidence, config: Config) -> list[FileKind]:
+    """The kinds of file changed, where they spare the commit a reason."""
+    return [] if config.strictness == "strict" else routine_kinds(evidence.files)
 
 
 def _names_only_a_place(message: Message, scores: Scores) -> bool:

@@ -2,7 +2,7 @@ from contextlib import closing
 from datetime import date
 
 from saywhy import git
-from saywhy.audit.survey import at_strictness, survey
+from saywhy.audit.survey import survey
 from saywhy.config import Config
 from saywhy.git_diff import CommitDiffs
 from saywhy.judge import judge
@@ -27,7 +27,7 @@ def test_one_model_pass_gives_what_check_would_at_each_strictness(repository, sc
     assert len(counting.texts) == 3
     with closing(CommitDiffs()) as diffs:
         for name in STRICTNESSES:
-            expected = judge(commits, at_strictness(Config(), name), scorer, evidence=diffs, suggest=False)
+            expected = judge(commits, Config().at_strictness(name), scorer, evidence=diffs, suggest=False)
             assert [reading.verdicts[name] for reading in readings] == expected
 
 
