@@ -3,6 +3,7 @@
 Importing this package loads nothing heavy, so a check that needs no model does not pay for one.
 """
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,25 +18,46 @@ DEVICES = ("cpu", "gpu")
 
 def load_classifier(bundle_dir: Path | None = None, device: str = "cpu") -> "Classifier":
     """Load any bundle, by default the shipped one: with ONNX Runtime for `cpu`, with Keras for `gpu`."""
+    return _start_classifier(bundle_dir, device)()
+
+
+def load_scorer(bundle_dir: Path | None = None, device: str = "cpu") -> Scorer:
+    """Load a bundle that was trained on the three marks."""
+    return start_scorer(bundle_dir, device)()
+
+
+def start_scorer(bundle_dir: Path | None = None, device: str = "cpu") -> Callable[[], Scorer]:
+    """`load_scorer` in two steps: the function that it gives waits for what is being read in the background."""
+    classifier = _start_classifier(bundle_dir, device)
+
+    def finish() -> Scorer:
+        from saywhy.classifier.runtime import MarkScorer
+
+        return MarkScorer(classifier())
+
+    return finish
+
+
+def _start_classifier(bundle_dir: Path | None, device: str) -> Callable[[], "Classifier"]:
     from saywhy.classifier.bundle import SHIPPED, read_manifest
-    from saywhy.classifier.runtime import Classifier, OnnxModel
+    from saywhy.classifier.loading import Loading
 
     if device not in DEVICES:
         raise SaywhyError(f"the device is {device!r}; give one of {', '.join(DEVICES)}")
     folder = Path(bundle_dir or SHIPPED)
     manifest = read_manifest(folder)
-    if device == "cpu":
-        return Classifier(manifest, OnnxModel(folder, manifest))
-    try:
-        from saywhy.classifier.keras_model import restore_on_gpu
+    loading = Loading(folder, manifest) if device == "cpu" else None
 
-        return Classifier(manifest, restore_on_gpu(folder))
-    except ModuleNotFoundError as error:
-        raise SaywhyError(f"serving on a GPU needs {error.name}; install {TRAIN_EXTRA}") from None
+    def finish() -> "Classifier":
+        from saywhy.classifier.runtime import Classifier, OnnxModel
 
+        if loading:
+            return Classifier(manifest, OnnxModel(folder, manifest, loading))
+        try:
+            from saywhy.classifier.keras_model import restore_on_gpu
 
-def load_scorer(bundle_dir: Path | None = None, device: str = "cpu") -> Scorer:
-    """Load a bundle that was trained on the three marks."""
-    from saywhy.classifier.runtime import MarkScorer
+            return Classifier(manifest, restore_on_gpu(folder))
+        except ModuleNotFoundError as error:
+            raise SaywhyError(f"serving on a GPU needs {error.name}; install {TRAIN_EXTRA}") from None
 
-    return MarkScorer(load_classifier(bundle_dir, device))
+    return finish

@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from saywhy.classifier.bundle import NETWORK, Manifest, reading
+from saywhy.classifier.bundle import Manifest
 from saywhy.classifier.languages import identify
-from saywhy.classifier.tokens import read_tokens
+from saywhy.classifier.loading import Loading
 from saywhy.errors import SaywhyError
 from saywhy.scoring import Scores, Strictness, Thresholds
 
@@ -28,14 +28,10 @@ class Model(Protocol):
 class OnnxModel:
     """Texts share a batch only with texts of the same length. With no padding, none can affect another."""
 
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, begun: Loading | None = None) -> None:
         self._width = len(manifest.outputs)
-        # A commit hook waits for both loads, and neither holds the GIL.
-        with ThreadPoolExecutor(1) as pool:
-            tokens = pool.submit(read_tokens, folder, manifest.max_tokens)
-            with reading(folder / NETWORK):
-                self._session = _session(folder / NETWORK)
-        self._tokens = tokens.result()
+        loading = begun or Loading(folder, manifest)
+        self._session, self._tokens = loading.session.result(), loading.tokens.result()
 
     def logits(self, texts: Sequence[str]) -> NDArray[np.float32]:
         rows = self._tokens.encode(texts)
@@ -117,21 +113,3 @@ def _batches_of_one_length(rows: Sequence[Sequence[int]]) -> list[list[int]]:
         size = max(1, _TOKENS_IN_A_BATCH // length)
         batches += (indices[start : start + size] for start in range(0, len(indices), size))
     return batches
-
-
-def _session(path: Path) -> Any:
-    # ONNX Runtime reports its use to its maker unless this is set before it is imported.
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    onnxruntime.disable_telemetry_events()
-    onnxruntime.set_default_logger_severity(4)
-    options = onnxruntime.SessionOptions()
-    # A batch to a thread is faster than many threads to a batch, and leaves no pool that a fork would break.
-    options.intra_op_num_threads = 1
-    # The graph was fused when it was written; the runtime's own SkipLayerNormalization is slower.
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-    # Plans of memory for each shape of batch, and an arena, hold tens of megabytes and save no time.
-    options.enable_mem_pattern = False
-    options.enable_cpu_mem_arena = False
-    return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])

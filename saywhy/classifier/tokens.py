@@ -2,24 +2,34 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from saywhy.classifier.bundle import TOKENIZER, reading
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 MAX_TOKENS = 128
 _HEAD_SHARE = 5 / 8
 
 
 class Tokens:
-    """A `tokenizer.json`, with the length that its network reads."""
+    """A `tokenizer.json`, as text or as a file, with the length that its network reads."""
 
-    def __init__(self, definition: str, max_tokens: int = MAX_TOKENS) -> None:
-        self.definition = definition
+    def __init__(self, source: str | Path, max_tokens: int = MAX_TOKENS) -> None:
         self.max_tokens = max_tokens
-        self._compiled = Tokenizer.from_str(definition).compile()
+        if isinstance(source, str):
+            self._json, self._compiled = source.encode(), Tokenizer.from_str(source).compile()
+        else:
+            self._json, self._compiled = source.read_bytes(), Tokenizer.from_file(source).compile()
+
+    @property
+    def definition(self) -> str:
+        """Only training needs the text. Decoding it would cost a commit hook 10 ms."""
+        return self._json.decode()
 
     @property
     def size(self) -> int:
@@ -40,11 +50,13 @@ class Tokens:
 
 def read_tokens(folder: Path, max_tokens: int) -> Tokens:
     with reading(folder / TOKENIZER):
-        return Tokens((folder / TOKENIZER).read_text(encoding="utf-8"), max_tokens)
+        return Tokens(folder / TOKENIZER, max_tokens)
 
 
-def padded(rows: Sequence[Sequence[int]]) -> dict[str, NDArray[np.int32]]:
+def padded(rows: Sequence[Sequence[int]]) -> dict[str, "NDArray[np.int32]"]:
     """The input of every Keras network here: ids padded on the right, and a mask that is 1 on real tokens."""
+    import numpy as np  # here, so that a tokenizer can load while NumPy is being imported
+
     token_ids = np.zeros((len(rows), max(map(len, rows))), np.int32)
     padding_mask = np.zeros_like(token_ids)
     for index, row in enumerate(rows):

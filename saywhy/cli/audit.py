@@ -7,7 +7,7 @@ from saywhy import git
 from saywhy.audit.page import Scope, render, share
 from saywhy.audit.survey import survey
 from saywhy.audit.tally import RECENT, Tally
-from saywhy.cli import judging
+from saywhy.cli import judging, options
 from saywhy.cli.report import inert, styled
 from saywhy.errors import SaywhyError
 
@@ -16,7 +16,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("range", nargs="?", metavar="RANGE", help="such as v1.0..main; default: this branch's history")
     parser.add_argument("--html", type=Path, metavar="FILE", help="write the report as one self-contained page")
     parser.add_argument("--last", type=int, metavar="N", help="only the newest N commits")
-    judging.add_judging_options(parser)
+    options.add_judging_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -24,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
         raise SaywhyError(f"Cannot write {args.html}: name a file in a folder that exists.")
     revisions, description = _revisions(args.range, args.last)
     config, source = judging.load_config(args)
-    scorer = judging.load_scorer(args)
+    scorer = options.load_scorer(args)
 
     tally = Tally(config.strictness)
     commits = judging.with_progress(git.read_commits(revisions), git.count_commits(revisions))

@@ -1,27 +1,11 @@
 """`saywhy check`: judge a range of commits, one message, a hook's file or JSON Lines."""
 
 import argparse
-import json
-import shlex
-import sys
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import closing
+import gc
+import os
 from pathlib import Path
 
-from saywhy import git
-from saywhy.cli import inputs, judging, report
-from saywhy.cli.main import COULD_NOT_RUN
-from saywhy.commit import Commit
-from saywhy.config import Config
-from saywhy.errors import ConfigError, SaywhyError
-from saywhy.git_diff import CommitDiffs, staged_evidence
-from saywhy.llm import reworder_from_environment
-from saywhy.scoring import Scorer
-from saywhy.verdict import Outcome, Verdict
-
-FLAGGED = 1
-REJECTED_FILE = "SAYWHY_REJECTED_MSG"
+from saywhy.cli import options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -33,106 +17,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
     what.add_argument("--event", type=Path, metavar="FILE", help="what a GitHub Actions event brings")
     parser.add_argument("--format", choices=("text", "json", "github"), default="text")
     parser.add_argument("--explain", action="store_true", help="show how much each word of one message counts")
-    judging.add_judging_options(parser)
+    options.add_judging_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    # The hook and the Action stand in someone's way, so they fail only where the config enforces.
-    follows_mode = args.edit is not None or args.format == "github"
-    enforcing = False
-    try:
-        config, source = _config(args)
-        enforcing = config.mode == "enforce"
-        status = FLAGGED if _check(args, config, source) else 0
-    except SaywhyError as error:
-        if not follows_mode:
-            raise
-        enforcing = enforcing or (isinstance(error, ConfigError) and error.enforcing)
-        if args.format == "github":
-            from saywhy.cli.actions import annotate
+    if args.owns_process:
+        gc.set_threshold(50_000)  # importing makes many objects, and no garbage
+    scorer = options.start_scorer(args)
+    from saywhy.cli.checking import check  # the judge is imported while the model is read
 
-            annotate("saywhy could not check", str(error), enforcing)
-        else:
-            print(f"saywhy could not check: {error}", file=sys.stderr)
-        status = COULD_NOT_RUN
-    if follows_mode and not enforcing:
-        return 0
-    if status and args.edit:
-        _keep_rejected(args.edit)
+    status = check(args, scorer)
+    if args.owns_process:
+        # Freeing the model and the interpreter piece by piece would take a fifth of a commit hook's time.
+        print(end="", flush=True)
+        os._exit(status)
     return status
-
-
-def _config(args: argparse.Namespace) -> tuple[Config, str]:
-    if args.event:
-        from saywhy.cli import event
-
-        return event.load_config(args)
-    return judging.load_config(args)
-
-
-def _check(args: argparse.Namespace, config: Config, source: str) -> bool:
-    """Print the report, and say whether anything was flagged."""
-    scorer = judging.load_scorer(args)
-    verdicts: Iterable[Verdict] = _verdicts(args, config, scorer)
-    if args.explain:
-        from saywhy.cli.explain import explained
-
-        verdicts = explained(verdicts, scorer, args.format)
-    outcomes: Counter[Outcome] = Counter()
-    verdicts = _counted(verdicts, outcomes)
-    setting = f"Config: {source}; {config.strictness}{'' if scorer else ', without the model'}."
-
-    if args.format == "json":
-        for verdict in verdicts:
-            print(json.dumps(verdict.as_json()))
-    elif args.format == "github":
-        from saywhy.cli.actions import publish
-
-        publish(verdicts, outcomes, setting, config.mode == "enforce")
-    else:
-        for verdict in verdicts:
-            if args.explain or (verdict.findings if args.edit else verdict.is_notable):
-                report.print_verdict(verdict)
-        if not args.edit:
-            print(report.tally(outcomes), report.styled(report.inert(setting), "dim"))
-        elif outcomes["flagged"]:
-            advice = "Only advice: the commit goes ahead. Reword it with git commit --amend. "
-            print(advice * (config.mode == "advise") + report.styled(report.inert(setting), "dim"))
-    return bool(outcomes["flagged"])
-
-
-def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None) -> Iterator[Verdict]:
-    reword = reworder_from_environment()
-    if args.message is not None:
-        yield from judging.judge_stream([Commit(args.message)], config, scorer, reword=reword)
-    elif args.edit:
-        commits = [inputs.read_editor_file(args.edit)]
-        yield from judging.judge_stream(
-            commits, config, scorer, stage="editing", evidence=staged_evidence, reword=reword
-        )
-    elif args.event:
-        from saywhy.cli import event
-
-        yield from event.verdicts(args.event, config, scorer, reword)
-    elif args.jsonl:
-        stream = inputs.read_jsonl(args.jsonl)
-        yield from judging.judge_stream(stream, config, scorer, evidence=inputs.described_evidence, reword=reword)
-    else:
-        revisions = git.resolve_range(args.range)
-        total = git.count_commits(revisions) if sys.stderr.isatty() else None
-        with closing(CommitDiffs()) as diffs:
-            stream = git.read_commits(revisions)
-            yield from judging.judge_stream(stream, config, scorer, total=total, evidence=diffs, reword=reword)
-
-
-def _counted(verdicts: Iterable[Verdict], outcomes: Counter[Outcome]) -> Iterator[Verdict]:
-    for verdict in verdicts:
-        outcomes[verdict.outcome] += 1
-        yield verdict
-
-
-def _keep_rejected(path: Path) -> None:
-    """Git overwrites its own copy at the next commit, so keep one that it leaves alone."""
-    if path.is_file() and (kept := git.ask("rev-parse", "--path-format=absolute", "--git-path", REJECTED_FILE)):
-        Path(kept).write_text(inputs.read_editor_file(path).message.strip() + "\n", encoding="utf-8")
-        print(f"Your message is kept. To go on from it: git commit --edit --file {shlex.quote(kept)}", file=sys.stderr)

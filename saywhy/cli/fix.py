@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from saywhy import git
-from saywhy.cli import judging
+from saywhy.cli import judging, options
 from saywhy.cli.main import INTERRUPTED
 from saywhy.cli.report import inert, print_verdict, styled
 from saywhy.commit import Commit
@@ -35,7 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--yes", "-y", action="store_true", help="ask nothing; take the suggestions that have no gap")
     parser.add_argument("--force", action="store_true", help="reword commits that are already pushed, too")
     parser.add_argument("--no-sign", action="store_true", help="drop signatures in place of signing again")
-    judging.add_judging_options(parser)
+    options.add_judging_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
         print(f"Nothing to fix.{hint}")
         return 0
     config, _ = judging.load_config(args)
-    scorer = judging.load_scorer(args)
+    scorer = options.load_scorer(args)
     with closing(CommitDiffs()) as diffs:
         verdicts = judging.judge_stream(
             git.read_commits(revisions), config, scorer, total=total, evidence=diffs, reword=reworder_from_environment()

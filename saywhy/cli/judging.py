@@ -1,4 +1,4 @@
-"""What the commands that judge messages share: their options, the config, the model and batching."""
+"""What the commands that judge messages share: the config and batching."""
 
 import argparse
 import os
@@ -13,20 +13,12 @@ from saywhy.commit import Commit
 from saywhy.config import CONFIG_PATHS, Config
 from saywhy.errors import SaywhyError
 from saywhy.judge import judge
-from saywhy.scoring import STRICTNESSES, Scorer
+from saywhy.scoring import Scorer
 from saywhy.verdict import Verdict
 
 BATCH = 512
 """Commits judged at once. Memory does not grow with the length of a range."""
 _LONG_RANGE = 200
-
-
-def add_judging_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--strictness", choices=STRICTNESSES, type=str.lower, help="overrules the config")
-    parser.add_argument("--config", type=Path, metavar="FILE", help="in place of .github/saywhy.yml")
-    model = parser.add_mutually_exclusive_group()
-    model.add_argument("--model", type=Path, metavar="DIR", help="a bundle to use in place of the active one")
-    model.add_argument("--no-model", action="store_true", help="apply only the rules that need no model")
 
 
 def load_config(args: argparse.Namespace) -> tuple[Config, str]:
@@ -38,23 +30,6 @@ def load_config(args: argparse.Namespace) -> tuple[Config, str]:
         source = str(args.config or os.path.relpath(path))
         config = parse_config(read_file(path, MAX_CONFIG_BYTES + 1), source)
     return config.at_strictness(args.strictness), source
-
-
-def load_scorer(args: argparse.Namespace) -> Scorer | None:
-    if args.no_model:
-        return None
-    from saywhy import classifier
-    from saywhy.active import local_bundle
-    from saywhy.settings import Settings
-
-    settings = Settings.from_environment()
-    active = None if args.model else local_bundle(settings)
-    try:
-        return classifier.load_scorer(args.model or active, settings.device)
-    except SaywhyError as error:
-        if active and settings.device == "cpu":
-            raise SaywhyError(f"{error}. `saywhy model activate {active.name}` restores it.") from error
-        raise
 
 
 def read_file(path: Path, most: int) -> bytes:

@@ -48,7 +48,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         if arguments[:1] == [name]:
             module = importlib.import_module(module_name)
             module.configure(subparser)
-            subparser.set_defaults(run=module.run)
+            subparser.set_defaults(run=module.run, owns_process=argv is None)
     args = parser.parse_args(arguments)
 
     if args.version:

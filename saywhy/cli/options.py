@@ -1,0 +1,54 @@
+"""The options of the commands that judge messages, and the model that they choose. It imports none of the judge."""
+
+import argparse
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from saywhy.errors import SaywhyError
+from saywhy.scoring import STRICTNESSES, Scorer
+
+WaitForScorer = Callable[[], Scorer | None]
+
+
+def add_judging_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--strictness", choices=STRICTNESSES, type=str.lower, help="overrules the config")
+    parser.add_argument("--config", type=Path, metavar="FILE", help="in place of .github/saywhy.yml")
+    model = parser.add_mutually_exclusive_group()
+    model.add_argument("--model", type=Path, metavar="DIR", help="a bundle to use in place of the active one")
+    model.add_argument("--no-model", action="store_true", help="apply only the rules that need no model")
+
+
+def load_scorer(args: argparse.Namespace) -> Scorer | None:
+    return start_scorer(args)()
+
+
+def start_scorer(args: argparse.Namespace) -> WaitForScorer:
+    """Begin to load the model. Errors wait for the function that it gives, as their meaning depends on the config."""
+    if args.no_model:
+        return lambda: None
+    # No work here is NumPy's, and the threads that its BLAS starts would spin on the cores that load the model.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from saywhy import classifier
+    from saywhy.active import local_bundle
+    from saywhy.settings import Settings
+
+    remedy, started = "", None
+    try:
+        settings = Settings.from_environment()
+        active = None if args.model else local_bundle(settings)
+        if active and settings.device == "cpu":
+            remedy = f". `saywhy model activate {active.name}` restores it."
+        started = classifier.start_scorer(args.model or active, settings.device)
+    except SaywhyError as error:
+        early = error
+
+    def wait() -> Scorer:
+        try:
+            if started is None:
+                raise early
+            return started()
+        except SaywhyError as error:
+            raise SaywhyError(f"{error}{remedy}") from error
+
+    return wait
