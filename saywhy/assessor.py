@@ -23,22 +23,32 @@ class Assessment(NamedTuple):
         return {finding.rule for finding in self.findings}
 
 
+class Remembering:
+    """A scorer that reads no text twice."""
+
+    def __init__(self, scorer: Scorer) -> None:
+        self.name, self.thresholds = scorer.name, scorer.thresholds
+        self._scorer = scorer
+        self._known: dict[str, Scores | None] = {}
+
+    def score(self, texts: Sequence[str]) -> list[Scores | None]:
+        if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
+            self._known.update(zip(new, self._scorer.score(new), strict=True))
+        return [self._known[text] for text in texts]
+
+
 class Assessor:
     """Lives for one call of `judge`, and scores no text twice in it."""
 
     def __init__(self, config: Config, scorer: Scorer | None, stage: Stage) -> None:
         self.config = config
-        self.scorer = scorer if config.rules.what or config.rules.why else None
+        self.scorer = Remembering(scorer) if scorer and (config.rules.what or config.rules.why) else None
         self.flags_wip = config.rules.wip and stage == "landing"
-        self._scores: dict[str, Scores | None] = {}
 
     def score(self, messages: Sequence[Message]) -> list[Scores | None]:
         if self.scorer is None:
             return [None] * len(messages)
-        texts = [classifier_text(message) for message in messages]
-        if new := [text for text in dict.fromkeys(texts) if text not in self._scores]:
-            self._scores.update(zip(new, self.scorer.score(new), strict=True))
-        return [self._scores[text] for text in texts]
+        return self.scorer.score([classifier_text(message) for message in messages])
 
     def assess(self, messages: Sequence[Message]) -> list[Assessment]:
         return [

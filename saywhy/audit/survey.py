@@ -8,11 +8,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from saywhy import git
+from saywhy.assessor import Remembering
 from saywhy.commit import Commit
 from saywhy.config import Config
 from saywhy.git_diff import CommitDiffs
 from saywhy.judge import judge
-from saywhy.scoring import STRICTNESSES, Scorer, Scores, Strictness
+from saywhy.scoring import STRICTNESSES, Scorer, Strictness
 from saywhy.verdict import Verdict
 
 _BATCH = 512
@@ -25,25 +26,12 @@ class Reading(NamedTuple):
     paths: tuple[str, ...]
 
 
-class _Remembering:
-    """A scorer that reads no text twice: scores do not depend on the strictness, only their thresholds do."""
-
-    def __init__(self, scorer: Scorer) -> None:
-        self.name, self.thresholds = scorer.name, scorer.thresholds
-        self._scorer = scorer
-        self._known: dict[str, Scores | None] = {}
-
-    def score(self, texts: Sequence[str]) -> list[Scores | None]:
-        if new := [text for text in texts if text not in self._known]:
-            self._known.update(zip(new, self._scorer.score(new), strict=True))
-        return [self._known[text] for text in texts]
-
-
 def survey(commits: Iterable[Commit], config: Config, scorer: Scorer | None) -> Iterator[Reading]:
     remaining = iter(commits)
     while batch := list(islice(remaining, _BATCH)):
         with closing(CommitDiffs(patches=False)) as diffs:
-            evidence, remembering = cache(diffs), _Remembering(scorer) if scorer else None
+            # Scores do not depend on the strictness, only their thresholds do.
+            evidence, remembering = cache(diffs), Remembering(scorer) if scorer else None
             columns = [
                 judge(batch, config.at_strictness(strictness), remembering, evidence=evidence, suggest=False)
                 for strictness in STRICTNESSES
