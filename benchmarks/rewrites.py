@@ -31,6 +31,11 @@ TEMPLATES = (
 )
 
 
+def described(number: int, subject: str, body: str) -> dict[str, str]:
+    """A line for `check --jsonl`: the subject alone, and the body in one of the templates."""
+    return {"message": subject, "description": TEMPLATES[number % len(TEMPLATES)].format(subject=subject, body=body)}
+
+
 def check(rows: list[dict[str, str]], strictness: str) -> list[Any]:
     command = [sys.executable, "-m", "saywhy", "check", "--jsonl", "-", "--format", "json", "--strictness", strictness]
     done = subprocess.run(
@@ -53,12 +58,9 @@ def main() -> None:
     parsed = (parse(record.message) for record in read_records(args.file) if record.strict)
     messages = [message for message in parsed if message.body]
 
-    rows = [
-        {"message": m.subject, "description": TEMPLATES[n % len(TEMPLATES)].format(subject=m.subject, body=m.body_text)}
-        for n, m in enumerate(messages)
-    ]
-    described = zip(messages, check(rows, args.strictness), strict=True)
-    flagged = [(message, result) for message, result in described if result["verdict"] == "flagged"]
+    rows = [described(number, message.subject, message.body_text) for number, message in enumerate(messages)]
+    checked = zip(messages, check(rows, args.strictness), strict=True)
+    flagged = [(message, result) for message, result in checked if result["verdict"] == "flagged"]
     again = check([{"message": result["suggestion"] or ""} for _, result in flagged], args.strictness)
     passing = sum(result["verdict"] == "pass" for result in again)
     bare = check([{"message": message.subject} for message, _ in flagged], args.strictness)

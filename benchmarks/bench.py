@@ -1,0 +1,70 @@
+"""What every benchmark is handed: a folder, the sizes, messages, and ways to time a process."""
+
+import itertools
+import os
+import re
+import statistics
+import subprocess
+import sysconfig
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks import messages
+
+SAYWHY = str(Path(sysconfig.get_path("scripts")) / "saywhy")
+_QUICK_SHARE = 50
+
+
+class Command(NamedTuple):
+    arguments: Sequence[str | Path]
+    prints: str
+    """A regular expression that shows that it did the work. One that gave up early must not count as fast."""
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    """The most that its largest process had resident."""
+
+
+class Bench:
+    def __init__(self, folder: Path, quick: bool, clone: Path | None) -> None:
+        self.folder, self.quick = folder, quick
+        self._messages = messages.from_clone(clone) if clone else messages.made_up()
+
+    def size(self, full: int, quick: int | None = None) -> int:
+        return (quick or max(1, full // _QUICK_SHARE)) if self.quick else full
+
+    def messages(self, count: int) -> list[str]:
+        """None that it gave before."""
+        return list(itertools.islice(self._messages, count))
+
+    def repository(self, texts: Sequence[str]) -> Path:
+        return messages.write_repository(Path(tempfile.mkdtemp(dir=self.folder)), texts)
+
+    def run(self, command: Command, cwd: Path | None = None) -> Run:
+        """Time a whole process, from before its start until it has ended."""
+        with tempfile.TemporaryFile() as output:
+            start = time.perf_counter()
+            process = subprocess.Popen(
+                command.arguments, cwd=cwd or self.folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+            )
+            try:
+                _, status, usage = os.wait4(process.pid, 0)
+                seconds = time.perf_counter() - start
+            finally:
+                process.kill()
+            output.seek(max(0, output.seek(0, os.SEEK_END) - 4000))
+            tail = output.read().decode(errors="replace")
+        if not re.search(command.prints, tail):
+            line = " ".join(map(str, command.arguments))
+            raise RuntimeError(f"`{line}` ended with {os.waitstatus_to_exitcode(status)} and printed: {tail[-1000:]}")
+        return Run(seconds, usage.ru_maxrss * 1024 / 1e6)
+
+    def race(self, rounds: int, *commands: Command, cwd: Path | None = None) -> list[float]:
+        """The median seconds of each. They take turns, so that a busy moment falls on all alike."""
+        turns = [[self.run(command, cwd).seconds for command in commands] for _ in range(self.size(rounds, 1))]
+        return [statistics.median(times) for times in zip(*turns, strict=True)]

@@ -1,0 +1,39 @@
+"""The peer of the classifier, in a process of its own: python -m benchmarks.keras_baseline < MESSAGES.json
+
+Prints the seconds that Keras `predict` of all-MiniLM-L6-v2 takes for the messages, each padded to 128 tokens.
+Starting, loading, tokenizing and compiling are left out, which favours Keras.
+"""
+
+import json
+import sys
+import time
+
+import numpy as np
+
+from saywhy.classifier.tokens import MAX_TOKENS, padded
+from training.extra import import_training_stack
+
+MODEL = "hf://sentence-transformers/all-MiniLM-L6-v2"
+BATCH = 32
+
+
+def main() -> None:
+    messages = json.load(sys.stdin)
+    import_training_stack()
+    import keras
+
+    from training.pretrained import _load
+
+    backbone, tokens = _load(MODEL)
+    batch = padded([*tokens.encode(messages), [0] * MAX_TOKENS])
+    inputs = {name: rows[:-1] for name, rows in batch.items()}
+    inputs["segment_ids"] = np.zeros_like(inputs["token_ids"])
+    pooled = keras.Model(backbone.input, keras.ops.mean(backbone.output["sequence_output"], axis=1))
+    pooled.predict({name: rows[: 2 * BATCH] for name, rows in inputs.items()}, batch_size=BATCH, verbose=0)
+    start = time.perf_counter()
+    pooled.predict(inputs, batch_size=BATCH, verbose=0)
+    print(time.perf_counter() - start)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,37 @@
+"""The linters that saywhy is timed beside. Each is installed on first use, under .cache/peers."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+VERSIONS = {"commitlint": "20.5.3", "gitlint": "0.19.1", "commit-check": "2.19.3"}
+FOLDER = Path(__file__).parents[1] / ".cache" / "peers"
+
+
+def commitlint() -> list[str]:
+    """With config-conventional, named in JSON: the kind of config file that commitlint loads fastest."""
+    version = VERSIONS["commitlint"]
+    folder = FOLDER / f"commitlint-{version}"
+    config = folder / "commitlint.json"
+    if not config.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        packages = [f"@commitlint/{name}@{version}" for name in ("cli", "config-conventional")]
+        _install("npm", "install", "--prefix", folder, "--no-audit", "--no-fund", "--ignore-scripts", *packages)
+        config.write_text(json.dumps({"extends": ["@commitlint/config-conventional"]}))
+    return [str(folder / "node_modules" / ".bin" / "commitlint"), "--config", str(config)]
+
+
+def from_pypi(name: str) -> list[str]:
+    """In an environment of its own, because each pins libraries that saywhy uses too."""
+    folder = FOLDER / f"{name}-{VERSIONS[name]}"
+    program = folder / "bin" / name
+    if not (folder / "installed").exists():
+        _install(sys.executable, "-m", "venv", folder)
+        _install(folder / "bin" / "python", "-m", "pip", "install", "--quiet", f"{name}=={VERSIONS[name]}")
+        (folder / "installed").touch()
+    return [str(program)]
+
+
+def _install(*command: str | Path) -> None:
+    subprocess.run(command, check=True, stdout=sys.stderr)

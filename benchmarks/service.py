@@ -1,0 +1,147 @@
+"""Benchmarks of the App: real processes, and the tests' stand-in for GitHub on loopback."""
+
+import contextlib
+import math
+import os
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from sqlalchemy import text
+
+from benchmarks.bench import Bench
+from benchmarks.command_line import commitlint_once
+from benchmarks.results import Row
+from benchmarks.sizing import JobCost
+from saywhy.store.workers import HEARTBEAT_SECONDS
+from tests.services import PostgreSQL, Redis
+from tests.services.deployment import Deployment, children_of
+from tests.standin import Pull, StandIn, webhooks
+
+FLAT = 0.95
+"""Memory is flat if the first tenth of the jobs already took this much of it."""
+
+_DELAY = 0.1
+_JOBS_AT_ONCE = 100
+
+
+def delivery(bench: Bench) -> Iterator[Row]:
+    with _github() as hub, _deployment(bench, hub) as service:
+        repository = hub.repository()
+
+        def seconds_to_check(commits: int) -> float:
+            pull = repository.open_pull(bench.messages(commits))
+            webhook = _webhook(hub, pull)
+            start = time.perf_counter()
+            assert webhook.send(f"{service.url}/webhook") == 202
+            while not pull.check:  # which is created complete
+                time.sleep(0.002)
+            seconds = time.perf_counter() - start
+            service.wait(service.is_idle, "the job to end")
+            _confirm([pull])
+            return seconds
+
+        seconds_to_check(10)  # fetches the token and the config
+        ours = statistics.median(seconds_to_check(10) for _ in range(bench.size(21, 5)))
+        [commitlint] = bench.race(11, commitlint_once(bench), cwd=bench.repository([]))
+        what = "delivery to finished check"
+        yield Row(f"{what}, 10 commits", 1000 * ours, "ms", "commitlint, one message", 1000 * commitlint, at_least=1)
+        many = bench.size(1000, 300)
+        ours = statistics.median(seconds_to_check(many) for _ in range(bench.size(3)))
+        yield Row(f"{what}, {many:,} commits", ours, "s")
+
+
+def workers(bench: Bench) -> Iterator[Row | JobCost]:
+    rates, most = {}, bench.size(8, 2)
+    # Each worker gets the same messages, so that the two runs differ in nothing else. No score outlives a job.
+    texts = [bench.messages(5) for _ in range(bench.size(20, 3))]
+    with Redis() as redis, PostgreSQL(fsync=True) as postgresql:
+        for count in (1, most):
+            settings = {"SAYWHY_BROKER_URL": redis.url, "SAYWHY_DATABASE_URL": postgresql.new_database()}
+            with _github() as hub, _deployment(bench, hub, count, **settings) as service:
+                repository, hub.delay = hub.repository(), _DELAY
+                _check_all(hub, service, [repository.open_pull(bench.messages(5)) for _ in range(2 * count)])
+                pulls = [repository.open_pull(messages) for messages in texts for _ in range(count)]
+                calls, cpu, stored = len(hub.calls), _cpu_seconds(service), _stored_bytes(service)
+                rates[count] = len(pulls) / _check_all(hub, service, pulls)
+                cost = JobCost(
+                    cpu_seconds=(_cpu_seconds(service) - cpu) / len(pulls),
+                    seconds=1 / rates[1],
+                    requests=(len(hub.calls) - calls) / len(pulls),
+                    writes=sum(call.method != "GET" for call in hub.calls[calls:]) / len(pulls),
+                    stored_bytes=(_stored_bytes(service) - stored) / len(pulls),
+                )
+    what = f"{most} workers, GitHub {1000 * _DELAY:.0f} ms away: pull requests"
+    yield Row(what, rates[most], "a second", "1 worker", rates[1], at_least=0.75 * most)
+    yield cost
+
+
+def memory(bench: Bench) -> Iterator[Row]:
+    with _github() as hub, _deployment(bench, hub) as service:
+        yield Row("`serve`, idle with the model loaded", _idle_megabytes(service), "MB", under=300)
+        batches, readings = bench.size(100, 2), {}
+        for batch in range(1, batches + 1):
+            repository = hub.repository(f"team{batch}/widgets", installation=batch % 20 + 1)
+            _check_all(hub, service, [repository.open_pull(bench.messages(2)) for _ in range(_JOBS_AT_ONCE)])
+            if batch in (math.ceil(batches / 10), batches):
+                readings[batch * _JOBS_AT_ONCE] = _idle_megabytes(service)
+        (few, early), (many, late) = readings.items()
+        yield Row(f"`serve`, idle after {many:,} jobs", late, "MB", f"after {few:,}", early, at_least=FLAT)
+        large = bench.size(1000, 300)
+        _check_all(hub, service, [repository.open_pull(bench.messages(large)) for _ in range(4)])
+        yield Row(f"`serve`, idle after 4 more of {large:,} commits", _idle_megabytes(service), "MB", under=300)
+
+
+@contextlib.contextmanager
+def _github() -> Iterator[StandIn]:
+    with StandIn() as hub:
+        hub.faults.reads_per_hour = hub.faults.writes_per_minute = math.inf
+        yield hub
+
+
+def _deployment(bench: Bench, hub: StandIn, workers: int = 0, **settings: str) -> Deployment:
+    folder = tempfile.mkdtemp(dir=bench.folder)
+    return Deployment(folder, hub.environment(folder) | settings, workers, worker_options=["--concurrency", "1"])
+
+
+def _webhook(hub: StandIn, pull: Pull) -> webhooks.Delivery:
+    return hub.delivery("pull_request", webhooks.pull_request(pull))
+
+
+def _check_all(hub: StandIn, service: Deployment, pulls: Sequence[Pull]) -> float:
+    """The seconds from the first delivery to the end of the last job."""
+    deliveries = [_webhook(hub, pull) for pull in pulls]
+    start = time.perf_counter()
+    service.deliver(*deliveries)
+    seconds = time.perf_counter() - start
+    _confirm(pulls)
+    return seconds
+
+
+def _confirm(pulls: Sequence[Pull]) -> None:
+    for pull in pulls:
+        assert pull.check and "could not" not in pull.check["output"]["title"].lower(), pull.check
+
+
+def _processes(service: Deployment) -> list[Path]:
+    parents = [process.pid for process in (service.server, *service.workers)]
+    return [Path(f"/proc/{pid}") for parent in parents for pid in (parent, *children_of(parent))]
+
+
+def _idle_megabytes(service: Deployment) -> float:
+    """Resident in all its processes together. A page that two of them share counts twice."""
+    time.sleep(HEARTBEAT_SECONDS + 1)  # an idle worker gives memory back with each heartbeat
+    pages = sum(int((process / "statm").read_text().split()[1]) for process in _processes(service))
+    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def _cpu_seconds(service: Deployment) -> float:
+    fields = [(process / "stat").read_text().rpartition(") ")[2].split() for process in _processes(service)]
+    return sum(int(ticks) for values in fields for ticks in values[11:13]) / os.sysconf("SC_CLK_TCK")
+
+
+def _stored_bytes(service: Deployment) -> int:
+    with service.database.connect() as connection:
+        return connection.execute(text("SELECT pg_database_size(current_database())")).scalar_one()
