@@ -25,7 +25,8 @@ def parse_config(data: bytes, source: str) -> Config:
     values = _read(data, problems)
     if problems:
         lines = [f"{source} is not a valid config:", *(f"  {problem}" for problem in problems[:_MOST_PROBLEMS])]
-        raise ConfigError("\n".join(lines), enforcing=bool(_ENFORCES.search(data[:MAX_CONFIG_BYTES])))
+        letters = data[:MAX_CONFIG_BYTES].replace(b"\0", b"")  # YAML may be UTF-16
+        raise ConfigError("\n".join(lines), enforcing=bool(_ENFORCES.search(letters)))
     return msgspec.convert(values, Config)
 
 
@@ -45,6 +46,8 @@ def _read(data: bytes, problems: list[str]) -> dict[str, Any]:
         problems.append(f"{where}{error.problem}{hint}")
     except yaml.YAMLError:
         problems.append("it is not readable text; save it as UTF-8")
+    except (ValueError, OverflowError):  # PyYAML lets these through
+        problems.append("it has a number or a \\U escape that is out of range; put a text with \\ in single quotes")
     return {}
 
 
@@ -75,6 +78,8 @@ def _read_section(node: yaml.Node, section: type[Section], path: str, problems: 
     types = {field.encode_name: field.type for field in msgspec.structs.fields(section)}
     values: dict[str, Any] = {}
     for key_node, value_node in node.value:
+        if len(problems) >= _MOST_PROBLEMS:
+            break
         key = key_node.value if isinstance(key_node, yaml.ScalarNode) else "…"
         where = f"line {key_node.start_mark.line + 1}"
         if key not in types:
@@ -98,7 +103,7 @@ def _read_value(node: yaml.Node, kind: Any, key: str) -> Any:
         if key.startswith("ignore."):  # a list of one, or of none, as people write it
             value = [value] if isinstance(value, str) else [] if value is None else value
         converted = msgspec.convert(value, kind)
-    except (ValueError, LookupError, AttributeError, msgspec.ValidationError):  # PyYAML's, for `!!int x`
+    except (ValueError, OverflowError, LookupError, AttributeError, msgspec.ValidationError):  # PyYAML's: `!!int x`
         raise ValueError(_expectation(node, kind)) from None
     if key in _PATTERN_KEYS and not isinstance(converted, bool):
         for pattern in [converted] if isinstance(converted, str) else converted:

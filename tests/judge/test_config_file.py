@@ -1,4 +1,3 @@
-import contextlib
 import json
 import re
 from pathlib import Path
@@ -61,6 +60,10 @@ def test_an_empty_file_is_the_defaults(data):
         ("mode = enforce", "the file must hold lines of the form 'key: value'"),
         ("mode: !!python/object:os.system x", "line 1"),
         ("mode: !!bool x", "'mode' must be"),
+        (r'mode: "\U00110000"', "out of range"),
+        (r'mode: "\U99999999"', "out of range"),
+        (f"%YAML 1.{'9' * 5000}\n---", "out of range"),
+        (f"mode: 1{':1' * 400}.5", "'mode' must be"),
         ("a: &a [x]\nb: *a", "alias"),
         ("rules: " + "[" * 5000, "nests deeper"),
         ("#" * (MAX_CONFIG_BYTES + 1), "over the limit"),
@@ -78,15 +81,21 @@ def test_every_problem_is_reported_at_once():
 
 def test_a_broken_file_still_tells_whether_it_enforces():
     assert error_of("mode: enforce\nrules: [").enforcing
+    assert error_of("mode: enforce\nrules: [".encode("utf-16")).enforcing
     assert not error_of("# mode: enforce\nrules: [").enforcing
 
 
-@given(
-    st.lists(st.sampled_from([*re.split(r"(\W)", TEXT), *"[]{}*&!?|>'\"-", "!!int ", "2027-13-01", "\0"]), max_size=25)
-)
-def test_any_file_gives_a_config_or_a_report(pieces):
-    with contextlib.suppress(ConfigError):
-        assert isinstance(parse_config("".join(pieces).encode(), "team.yml"), Config)
+TAGS = [tag.replace("tag:yaml.org,2002:", "!!") + " " for tag in yaml.SafeLoader.yaml_constructors if tag]
+PIECES = [*re.split(r"(\W)", TEXT), *"[]{}*&!?|>'\"-=%\\\0\x1b\u202e", *TAGS, "<<", "2027-13-01", "0x", ".nan", "1:1"]
+KEYS = ["", "mode: ", "rules: ", "rules:\n ticket: ", "rules:\n conventional: ", "ignore:\n patterns: "]
+
+
+@given(st.sampled_from(KEYS), st.lists(st.sampled_from(PIECES), max_size=12), st.sampled_from(["utf-8", "utf-16"]))
+def test_any_file_gives_a_config_or_a_report(key, pieces, encoding):
+    try:
+        assert isinstance(parse_config((key + "".join(pieces)).encode(encoding), "team.yml"), Config)
+    except ConfigError as error:
+        assert str(error).replace("\n", "").isprintable()
 
 
 def test_the_published_schema_is_current():
