@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from saywhy import jobs
-from saywhy.events import CHECK_NAME, is_wanted
+from saywhy.events import CHECK_NAME, is_wanted, pulls_of_run
 
 COMMAND = "/saywhy"
 MAX_COMMANDS = 50
@@ -187,9 +187,8 @@ def _check_run(body: bytes) -> jobs.Payload | None:
     if button == "rerun":
         numbers = tuple(pull.number for pull in run.pull_requests)
         return jobs.Rerun(run.head_sha, run.external_id or None, numbers)
-    if button == "override" and run.external_id and run.external_id.isdecimal():
-        number = _decode(run.external_id.encode(), Number)
-        return jobs.Command(number, event.sender.login, ("override",), head_sha=run.head_sha)
+    if button == "override" and (sharing := pulls_of_run(run.external_id)):
+        return jobs.Command(sharing[0], event.sender.login, ("override",), head_sha=run.head_sha)
     return None
 
 

@@ -1,5 +1,8 @@
 """The webhooks that the App acts on. GitHub adds events and actions over time, so any other is no error."""
 
+import re
+from collections.abc import Iterable
+
 ACTIONS: dict[str, tuple[str | None, ...]] = {
     "pull_request": (
         *("opened", "synchronize", "reopened", "edited", "ready_for_review", "closed"),
@@ -16,6 +19,18 @@ ACTIONS: dict[str, tuple[str | None, ...]] = {
 }
 
 CHECK_NAME = "saywhy"
+_NUMBER = re.compile(r"[1-9][0-9]{0,8}")
+
+
+def run_id_for(numbers: Iterable[int]) -> str:
+    """The external id of the check run of the pull requests that share a head. It shows the first one's verdict."""
+    return ",".join(map(str, numbers))
+
+
+def pulls_of_run(external_id: str | None) -> list[int]:
+    """Undo `run_id_for`. A merge group's run has none."""
+    names = (external_id or "").split(",")
+    return [int(name) for name in names] if all(_NUMBER.fullmatch(name) for name in names) else []
 
 
 def is_wanted(event: str, action: str | None) -> bool:

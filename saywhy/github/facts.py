@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, cast
 from msgspec import Struct
 
 from saywhy.commit import Commit
+from saywhy.events import pulls_of_run
 from saywhy.evidence import FileChange, FileStatus
 
 
@@ -75,6 +76,11 @@ class CheckRun(Struct, frozen=True):
     id: int
     external_id: str | None = None
     conclusion: str | None = None
+
+    @property
+    def numbers(self) -> list[int]:
+        """The pull requests that it is for."""
+        return pulls_of_run(self.external_id)
 
 
 class Comparison(NamedTuple):

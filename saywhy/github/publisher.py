@@ -1,6 +1,6 @@
 """Everything that the App writes to a repository, and the look-ups that make each write safe to repeat."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from msgspec import convert
@@ -57,19 +57,21 @@ class Publisher:
             return []
         return sorted(convert(runs, list[CheckRun]), key=lambda run: -run.id)
 
-    def check(self, sha: str, external_id: str, check: Check) -> None:
-        """Create the completed run, or bring the one that exists up to date."""
+    def check(self, sha: str, external_id: str, check: Check, runs: Sequence[CheckRun] | None = None) -> None:
+        """Bring `runs` up to date, by default those with this id, or create the completed run if there is none."""
+        if runs is None:
+            runs = [run for run in self.check_runs(sha) if run.external_id == external_id]
         fields = {
+            "external_id": external_id,
             "status": "completed",
             "conclusion": check.conclusion,
             "output": {"title": check.title, "summary": check.summary, "text": check.text},
             "actions": [button._asdict() for button in check.buttons],
         }
-        if run := next((run for run in self.check_runs(sha) if run.external_id == external_id), None):
+        for run in runs:
             self._write("PATCH", f"check-runs/{run.id}", fields)
-        else:
-            identity = {"name": CHECK_NAME, "head_sha": sha, "external_id": external_id}
-            self._write("POST", "check-runs", identity | fields)
+        if not runs:
+            self._write("POST", "check-runs", {"name": CHECK_NAME, "head_sha": sha, **fields})
 
     def conclude_again(self, run: CheckRun) -> None:
         self._write("PATCH", f"check-runs/{run.id}", {"conclusion": run.conclusion or "neutral"})

@@ -29,7 +29,7 @@ from sqlalchemy import (
     update,
 )
 
-from saywhy.jobs import Job, Payload
+from saywhy.jobs import Job, Payload, PullRequest
 from saywhy.store.database import Now, storable, upsert
 from saywhy.store.schema import installations, jobs
 
@@ -134,6 +134,14 @@ def cancel_repositories(database: Engine, installation_id: int, repository_ids: 
             connection.execute(statement.where(jobs.c.due_at > 0), [{"gone": i} for i in repository_ids])
 
 
+def pulls_under_way(database: Engine, job: Job, head_sha: str) -> list[int]:
+    """The pull requests in a job's repository that are being checked at this head, or are about to be."""
+    values = {"installation": job.installation_id, "repository": job.repository_id, "head": head_sha}
+    with database.connect() as connection:
+        payloads = connection.execute(_PULLS_UNDER_WAY, values).scalars().all()
+    return [msgspec.json.decode(payload, type=PullRequest).number for payload in payloads]
+
+
 class Backlog(NamedTuple):
     queued: int
     running: int
@@ -208,6 +216,14 @@ _ANY_DUE = (
     .where(_DUE, exists().where(installations.c.id == jobs.c.installation_id, _IN_SERVICE))
     .order_by(jobs.c.due_at)
     .limit(1)
+)
+
+_PULLS_UNDER_WAY = select(jobs.c.payload).where(
+    jobs.c.installation_id == bindparam("installation"),
+    jobs.c.due_at.is_not(None),
+    jobs.c.repository_id == bindparam("repository"),
+    jobs.c.kind == "pull_request",
+    jobs.c.payload.contains(bindparam("head")),
 )
 
 _busy = (

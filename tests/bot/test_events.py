@@ -4,7 +4,7 @@ import json
 
 import pytest
 import yaml
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from bot.events import Malformed, commands_in, read_event
@@ -101,6 +101,18 @@ def places_in(value):
     for key in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
         yield value, key
         yield from places_in(value[key])
+
+
+@given(
+    st.sampled_from([(name, action) for name, actions in ACTIONS.items() for action in actions]),
+    st.binary()
+    | st.lists(st.sampled_from([*'{}[]:,"\\1', "null", '"action"', '"ref"', '"issue"'])).map("".join).map(str.encode),
+)
+@example(("push", None), b'"a":' + b"[" * 100_000)
+def test_a_body_that_names_no_repository_makes_no_job(kind, rest):
+    name, action = kind
+    with contextlib.suppress(Malformed):
+        assert read_event(name, "guid", b'{"action": %b, %b}' % (json.dumps(action).encode(), rest)) is None
 
 
 def test_a_damaged_body_is_either_refused_or_fit_to_store(tmp_path):

@@ -11,11 +11,10 @@ from saywhy.jobs import PullRequest, RetryLater
 from saywhy.landing import own_commits, squash_commit
 from saywhy.store import verdicts
 from saywhy.verdict import Stage
-from worker.handlers import landings, policies, statuses
+from worker.handlers import landings, policies, shared_head, statuses
 from worker.handlers.evidence import Gatherer
 from worker.handlers.judging import judged, with_decisions
 from worker.handlers.work import DAY, Work
-from worker.reports.check import check
 from worker.reports.review import review
 from worker.result import Result
 
@@ -27,10 +26,11 @@ _SETTLING_SECONDS = 5
 def handle(work: Work, payload: PullRequest) -> None:
     landings.remember_settings(work, payload.merge_settings)
     pull = work.pull(payload.number)
+    shared_head.release_others(work, pull)
     if not pull.is_open:
         return
     result, setback = _assess(work, pull)
-    result = _publish_check(work, pull.number, result)
+    result = _publish_check(work, pull.number, result, lambda other: _assess_whole(work, other))
     # The verdict is out. Whatever GitHub refuses now, such as a review of a locked conversation, leaves it so.
     try:
         _publish_review(work, pull, result)
@@ -64,6 +64,13 @@ def give_up(work: Work, payload: PullRequest, reason: str) -> None:
 def checked_for(work: Work, number: int) -> str | None:
     """The delivery for which the check was last published; None if its verdicts are not stored."""
     return work.recall(_checked_key(work, number), str)
+
+
+def _assess_whole(work: Work, pull: Pull) -> Result:
+    result, setback = _assess(work, pull)
+    if setback:
+        raise setback
+    return with_decisions(work, result, pull.number, pull.head.sha)
 
 
 def _assess(work: Work, pull: Pull) -> tuple[Result, Unavailable | None]:
@@ -117,9 +124,9 @@ def _judge(work: Work, pull: Pull, result: Result) -> Result:
     return judged(work, result._replace(landing=landing), commits, evidence, stage)
 
 
-def _publish_check(work: Work, number: int, result: Result) -> Result:
+def _publish_check(work: Work, number: int, result: Result, assess: shared_head.Assess | None = None) -> Result:
     result = with_decisions(work, result, number, result.head)
-    work.publisher.check(result.head, str(number), check(result))
+    shared_head.publish(work, number, result, assess)
     verdicts.record(work.database, work.job, [entry.verdict for entry in result.entries], result.model)
     work.remember(_checked_key(work, number), work.job.delivery_id, work.context.settings.retention_days * DAY)
     return result

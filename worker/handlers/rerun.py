@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from saywhy.events import pulls_of_run
 from saywhy.github.errors import NotFound
 from saywhy.github.facts import Pull
 from saywhy.jobs import PullRequest, Rerun
@@ -12,8 +13,8 @@ from worker.reports.check import superseded
 
 def handle(work: Work, rerun: Rerun) -> None:
     sha = rerun.head_sha
-    runs = {run.external_id or "": run for run in reversed(work.publisher.check_runs(sha))}
-    names = [rerun.external_id] if rerun.external_id else [*runs, *map(str, rerun.numbers)]
+    runs = {name: run for run in reversed(work.publisher.check_runs(sha)) for name in _names(run.external_id)}
+    names = _names(rerun.external_id) if rerun.external_id else [*runs, *map(str, rerun.numbers)]
     if not names:  # a fork's pull request whose check was never made: the event names nothing
         names = [str(pull.number) for pull in work.repository.open_pulls() if pull.head.sha == sha]
     pulls: dict[str, Pull] = {}
@@ -29,7 +30,7 @@ def handle(work: Work, rerun: Rerun) -> None:
     is_a_head = any(pull.head.sha == sha for pull in pulls.values())
     for name, pull in pulls.items():
         if not is_a_head:
-            work.publisher.check(sha, name, superseded())
+            work.publisher.check(sha, name, superseded(), [runs[name]] if name in runs else [])
         elif not pull.is_open and name in runs:
             work.publisher.conclude_again(runs[name])
         check_afresh(work, pull)
@@ -40,7 +41,7 @@ def give_up(work: Work, rerun: Rerun, reason: str) -> None:
     name = rerun.external_id or ""
     if group := merge_group.group_of(rerun.head_sha, name):
         work.follow_with(group)
-    for number in [int(name)] if name.isdecimal() else rerun.numbers:
+    for number in pulls_of_run(name) or rerun.numbers:
         work.follow_with(PullRequest(number, rerun.head_sha))
 
 
@@ -48,3 +49,8 @@ def check_afresh(work: Work, pull: Pull) -> None:
     policies.forget(work, organisation_too=True)
     landings.forget(work, pull.base.ref)
     work.follow_with(PullRequest(pull.number, pull.head.sha))
+
+
+def _names(external_id: str | None) -> list[str]:
+    """What a run is about: the numbers of its pull requests, or else its merge group."""
+    return [*map(str, pulls_of_run(external_id))] or [external_id or ""]

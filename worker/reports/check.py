@@ -1,5 +1,7 @@
 """The check run: a title, a table of commits, the suggestions, and what was assumed."""
 
+from collections.abc import Sequence
+
 from saywhy.github.publisher import Button, Check
 from saywhy.landing import Basis, Landing, SquashMessage
 from saywhy.markdown import cell, code, fence, plain, shorten
@@ -26,10 +28,11 @@ _BODIES: dict[SquashMessage, str] = {
 }
 
 
-def check(result: Result, *, can_override: bool = True) -> Check:
+def check(result: Result, *, can_override: bool = True, sharing: Sequence[int] = ()) -> Check:
+    """`sharing` are the open pull requests with this head; the result is the first one's."""
     stands = bool(result.flagged) or result.is_incomplete
     buttons = (RERUN, OVERRIDE) if stands and can_override else (RERUN,)
-    summary = fitted(lambda rows: _summary(result, rows, can_override), MAX_ROWS)
+    summary = fitted(lambda rows: paragraphs(_shared(sharing), _summary(result, rows, can_override)), MAX_ROWS)
     text = fitted(lambda most: paragraphs(*map(section, result.flagged[:most])), MAX_SECTIONS)
     return Check(result.conclusion, _title(result), summary, text, buttons)
 
@@ -37,6 +40,16 @@ def check(result: Result, *, can_override: bool = True) -> Check:
 def superseded() -> Check:
     summary = "This commit is no longer the head of its pull request. The verdict is on the newest commit."
     return Check("neutral", "Superseded by a newer commit", summary)
+
+
+def _shared(numbers: Sequence[int]) -> str | None:
+    if len(numbers) < 2:
+        return None
+    return (
+        f"**This is the verdict on #{numbers[0]}.** The same commit is the head of "
+        f"{', '.join(f'#{number}' for number in numbers[1:])}, and GitHub keeps one result for a commit, "
+        "so the worst one stands until that pull request is mended or closed."
+    )
 
 
 def _title(result: Result) -> str:
