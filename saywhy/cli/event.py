@@ -4,6 +4,7 @@ Of the event's text only commit ids and branch names reach git, and only as whol
 """
 
 import argparse
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import closing
@@ -16,12 +17,12 @@ from saywhy import git
 from saywhy.cli import judging
 from saywhy.commit import Commit
 from saywhy.config import CONFIG_PATHS, Config
-from saywhy.config_file import parse_config
+from saywhy.config_file import MAX_CONFIG_BYTES, parse_config
 from saywhy.errors import ConfigError, SaywhyError
 from saywhy.evidence import DESCRIPTION, TEMPLATE_PATHS, Evidence, Source
 from saywhy.git_diff import CommitDiffs
 from saywhy.jobs import MergeSettings
-from saywhy.landing import RECENT, Habit, Proposal, choose_landing, own_commits, squash_commit
+from saywhy.landing import RECENT, Habit, Landing, Proposal, choose_landing, own_commits, squash_commit
 from saywhy.message import parse
 from saywhy.pull import ignored_part, judge_squash
 from saywhy.rewrite.case import Reworder
@@ -74,7 +75,7 @@ class _Pushed(msgspec.Struct):
     id: Sha
 
 
-class _Repository(msgspec.Struct):
+class _Repository(MergeSettings, frozen=True):
     default_branch: str = ""
 
 
@@ -108,8 +109,9 @@ def load_config(args: argparse.Namespace) -> tuple[Config, str]:
         path = min(found, key=CONFIG_PATHS.index)
         source = f"{path} at {base[:8]}"
         with git.start("cat-file", "blob", f"{base}:{path}") as process:
-            data, _ = process.communicate()
-        if process.returncode:
+            assert process.stdout
+            data = process.stdout.read(MAX_CONFIG_BYTES + 1)
+        if process.returncode and len(data) <= MAX_CONFIG_BYTES:
             raise ConfigError(f"{source} could not be fetched. {_FULL_CHECKOUT}", enforcing=True)
         config = parse_config(data, source)
     return config.at_strictness(args.strictness), source
@@ -124,8 +126,8 @@ def verdicts(path: Path, config: Config, scorer: Scorer | None, reword: Reworder
         revisions = _between(group.base_sha, group.head_sha)
     elif branch := event.pushed_branch:
         revisions = _pushed(event, branch)
-        if config.ignore.ignores_branch(branch):
-            yield from _skipped(revisions, "the config ignores this branch")
+        if excuse := _excuse(config, branch, event.repository):
+            yield from _skipped(revisions, excuse)
             return
     else:
         return
@@ -147,8 +149,7 @@ def _judge_pull_request(
         return
 
     commits = list(git.read_commits(revisions))
-    any_method = frozenset({"merge", "rebase", "squash"})  # rulesets need the API
-    landing = choose_landing(config.merge, home, lambda: any_method, lambda: _habit(pull.base.sha))
+    landing = _landing(config, home, pull.base.sha)
     own = len(own_commits(commits))
     stage: Stage = "draft" if pull.draft else "landing"
     template = _template(pull.base.sha) if pull.body else ""
@@ -170,6 +171,21 @@ def _judge_pull_request(
             yield judge_squash(squash, config, scorer, stage=stage, evidence=evidence, reword=reword)
         else:
             yield from judging.judge_stream(commits, config, scorer, stage=stage, evidence=evidence, reword=reword)
+
+
+def _excuse(config: Config, branch: str, home: _Repository) -> str | None:
+    """Why a push is not judged. What reaches the default branch or a protected one has landed as it is."""
+    if config.ignore.ignores_branch(branch):
+        return "the config ignores this branch"
+    if branch == home.default_branch or os.environ.get("GITHUB_REF_PROTECTED") == "true":
+        return None
+    tip = _branch_tip(home.default_branch)
+    return "squashed away when its pull request merges" if tip and _landing(config, home, tip).squash else None
+
+
+def _landing(config: Config, settings: MergeSettings, base: str) -> Landing:
+    any_method = frozenset({"merge", "rebase", "squash"})  # rulesets need the API
+    return choose_landing(config.merge, settings, lambda: any_method, lambda: _habit(base))
 
 
 def _template(base: str) -> str:
@@ -220,9 +236,11 @@ def _trusted_commit(event: _Event) -> str | None:
 
 
 def _read(path: Path) -> _Event:
+    if len(data := judging.read_file(path, MAX_EVENT_BYTES + 1)) > MAX_EVENT_BYTES:
+        raise SaywhyError(f"{path} is over the limit of {MAX_EVENT_BYTES:,} bytes.")
     try:
-        return msgspec.json.decode(judging.read_file(path, MAX_EVENT_BYTES), type=_Event)
-    except msgspec.DecodeError as error:
+        return msgspec.json.decode(data, type=_Event)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise SaywhyError(f"{path} is not a GitHub event: {error}") from None
 
 

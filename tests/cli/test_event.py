@@ -165,6 +165,18 @@ def test_a_new_branch(origin, judged):
     assert shas(judged(push(NONE, own[-1]))) == own
 
 
+@pytest.mark.parametrize(
+    ("branch", "protected", "verdict"),
+    [("topic", "false", "skipped"), ("topic", "true", "flagged"), ("main", "false", "flagged")],
+)
+def test_a_push_is_not_judged_if_it_will_be_squashed(origin, judged, monkeypatch, branch, protected, verdict):
+    configure(origin, f"{ENFORCE}merge: {{method: squash}}")
+    monkeypatch.setenv("GITHUB_REF_PROTECTED", protected)
+    origin.git("switch", branch)
+    event = push(origin.base, origin.commit("Adding a cache"), branch)
+    assert [one["verdict"] for one in judged(event, ref=branch)] == [verdict]
+
+
 def test_a_push_leaves_out_what_it_merged_from_the_default_branch(origin, judged):
     before = origin.commit("Add a cache")
     own = [origin.commit("Add a queue"), merge_newer_main(origin)]
@@ -198,6 +210,19 @@ def test_a_required_check_does_not_pass_when_the_base_is_out_of_reach(origin, ch
     origin.base = "1" * 40
     result = cli("check", "--format=github", "--event", checkout(pull(origin)))
     assert (result.status, "fetch-depth: 0" in result.out) == (2, True)
+
+
+def test_a_config_over_the_limit_is_refused_at_the_base_too(origin, checkout, cli):
+    configure(origin, ENFORCE + "#" * 1_000_000)
+    origin.commit("Add a cache")
+    result = cli("check", "--format=github", "--no-model", "--event", checkout(pull(origin)))
+    assert (result.status, "over the limit" in result.out) == (2, True)
+
+
+@pytest.mark.parametrize("data", [b'{"ref": "\xff"}', b'{"a":' + b"[" * 100_000], ids=["not UTF-8", "deep"])
+def test_a_damaged_event(cli, tmp_path, data):
+    (tmp_path / "event.json").write_bytes(data)
+    assert "not a GitHub event" in cli("check", "--no-model", "--event", tmp_path / "event.json").err
 
 
 def test_only_commit_ids_reach_git(checkout, cli):
