@@ -21,6 +21,8 @@ class Source(NamedTuple):
     text: str
 
 
+MAX_SOURCE_LENGTH = 65_536
+"""GitHub's own limit on a description."""
 DESCRIPTION = "the pull request's description"
 TEMPLATE_PATHS = tuple(
     folder + name

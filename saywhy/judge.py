@@ -6,7 +6,7 @@ from saywhy.assessor import Assessment, Assessor
 from saywhy.commit import Commit
 from saywhy.config import Config
 from saywhy.evidence import Evidence
-from saywhy.message import Message, parse
+from saywhy.message import MAX_MESSAGE_LENGTH, Message, parse
 from saywhy.rewrite.case import Case, Reworder
 from saywhy.rules.meaning import excusing_kinds
 from saywhy.rules.unfinished import fixup_finding
@@ -14,7 +14,6 @@ from saywhy.scoring import Scorer
 from saywhy.skips import skip_reason
 from saywhy.verdict import Finding, Stage, Verdict
 
-MAX_MESSAGE_LENGTH = 1_000_000
 UNREADABLE = "the model cannot read this language, so only the form was checked"
 
 
@@ -36,7 +35,7 @@ def judge(
     verdicts: dict[int, Verdict] = {}
     messages: dict[int, Message] = {}
     for index, commit in enumerate(commits):
-        message = parse(commit.message[:MAX_MESSAGE_LENGTH])
+        message = parse(commit.message)
         if verdict := _without_reading(commit, message, config, stage):
             verdicts[index] = verdict
         else:

@@ -4,6 +4,9 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+MAX_MESSAGE_LENGTH = 1_000_000
+"""The judge refuses a longer message, and nothing else reads past this."""
+
 URL = re.compile(r"(?<![a-z])(?:https?|ftp|ssh|git)://[^\s<>]+", re.IGNORECASE)
 HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 """What GitHub hides of a description."""
@@ -133,7 +136,8 @@ class Message(NamedTuple):
 
 def parse(text: str) -> Message:
     """Parse a stored message. A line that starts with `#` is text here; see `strip_editor_file`."""
-    text = text.encode(errors="replace").decode("utf-8-sig")  # no BOM, and no lone surrogate from JSON or argv
+    # No BOM, and no lone surrogate from JSON or argv.
+    text = text[:MAX_MESSAGE_LENGTH].encode(errors="replace").decode("utf-8-sig")
     lines = [line.rstrip() for line in text.split("\n")]
     first = next((index for index, line in enumerate(lines) if line), 0)
     subject, *rest = lines[first:]

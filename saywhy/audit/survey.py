@@ -4,19 +4,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from datetime import date
 from functools import cache
-from itertools import islice
 from typing import NamedTuple
 
 from saywhy import git
 from saywhy.assessor import Remembering
+from saywhy.batches import batches
 from saywhy.commit import Commit
 from saywhy.config import Config
 from saywhy.git_diff import CommitDiffs
 from saywhy.judge import judge
 from saywhy.scoring import STRICTNESSES, Scorer, Strictness
 from saywhy.verdict import Verdict
-
-_BATCH = 512
 
 
 class Reading(NamedTuple):
@@ -27,8 +25,7 @@ class Reading(NamedTuple):
 
 
 def survey(commits: Iterable[Commit], config: Config, scorer: Scorer | None) -> Iterator[Reading]:
-    remaining = iter(commits)
-    while batch := list(islice(remaining, _BATCH)):
+    for batch in batches(commits, lambda commit: len(commit.message)):
         with closing(CommitDiffs(patches=False)) as diffs:
             # Scores do not depend on the strictness, only their thresholds do.
             evidence, remembering = cache(diffs), Remembering(scorer) if scorer else None

@@ -42,7 +42,7 @@ def check(args: argparse.Namespace, scorer: WaitForScorer) -> int:
 
             annotate("saywhy could not check", str(error), enforcing)
         else:
-            print(f"saywhy could not check: {error}", file=sys.stderr)
+            report.print_error(f"saywhy could not check: {error}")
         status = COULD_NOT_RUN
     if follows_mode and not enforcing:
         return 0
@@ -72,7 +72,7 @@ def _report(args: argparse.Namespace, config: Config, source: str, scorer: Score
 
     if args.format == "json":
         for verdict in verdicts:
-            print(json.dumps(verdict.as_json()))
+            print(report.inert_json(json.dumps(verdict.as_json())))
     elif args.format == "github":
         from saywhy.cli.actions import publish
 

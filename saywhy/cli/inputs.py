@@ -12,9 +12,8 @@ from saywhy import git
 from saywhy.cli.judging import read_file
 from saywhy.commit import Commit
 from saywhy.errors import SaywhyError
-from saywhy.evidence import DESCRIPTION, Evidence, Source
-from saywhy.judge import MAX_MESSAGE_LENGTH
-from saywhy.message import strip_editor_file
+from saywhy.evidence import DESCRIPTION, MAX_SOURCE_LENGTH, Evidence, Source
+from saywhy.message import MAX_MESSAGE_LENGTH, strip_editor_file
 
 MAX_LINE_LENGTH = 8 * MAX_MESSAGE_LENGTH
 """Of JSON Lines; room for the longest message, written in escapes."""
@@ -80,5 +79,5 @@ def _commit_from(line: str, where: str) -> Commit:
     if not isinstance(description, str):
         raise SaywhyError(f'{where}: "description" is not text.')
     commit = DescribedCommit(message, sha if isinstance(sha, str) else None)
-    commit.description = description
+    commit.description = description[:MAX_SOURCE_LENGTH]
     return commit

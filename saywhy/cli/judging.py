@@ -4,11 +4,11 @@ import argparse
 import os
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from saywhy import git
+from saywhy.batches import batches
 from saywhy.commit import Commit
 from saywhy.config import CONFIG_PATHS, Config
 from saywhy.errors import SaywhyError
@@ -16,8 +16,6 @@ from saywhy.judge import judge
 from saywhy.scoring import Scorer
 from saywhy.verdict import Verdict
 
-BATCH = 512
-"""Commits judged at once. Memory does not grow with the length of a range."""
 _LONG_RANGE = 200
 
 
@@ -44,8 +42,7 @@ def judge_stream(
     commits: Iterable[Commit], config: Config, scorer: Scorer | None, *, total: int | None = None, **options: Any
 ) -> Iterator[Verdict]:
     """`judge` for any number of commits, with a progress bar on a terminal when `total` is large."""
-    remaining = with_progress(commits, total)
-    while batch := list(islice(remaining, BATCH)):
+    for batch in batches(with_progress(commits, total), lambda commit: len(commit.message)):
         yield from judge(batch, config, scorer, **options)
 
 

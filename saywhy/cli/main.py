@@ -62,7 +62,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return int(args.run(args))
     except SaywhyError as error:
-        print(f"saywhy: {error}", file=sys.stderr)
+        from saywhy.cli.report import print_error
+
+        print_error(f"saywhy: {error}")
         return COULD_NOT_RUN
     except KeyboardInterrupt:
         return INTERRUPTED

@@ -16,7 +16,18 @@ _LONGEST_SUBJECT = 200
 
 def inert(text: str) -> str:
     """One line of someone's text, with all that a terminal or a CI runner would act on spelt out."""
-    return _ACTIVE.sub(lambda match: r"\[" if match[0] == "[" else ascii(match[0])[1:-1], text)
+    shown = _ACTIVE.sub(lambda match: r"\[" if match[0] == "[" else ascii(match[0])[1:-1], text)
+    return shown.replace("::", r":\:", 1) if shown.lstrip().startswith("::") else shown
+
+
+def inert_json(text: str) -> str:
+    """JSON that reads back as the same values, with escapes for all that `inert` would spell out."""
+    return _ACTIVE.sub(lambda match: match[0] if match[0] == "\n" else f"\\u{ord(match[0]):04x}", text)
+
+
+def print_error(text: str) -> None:
+    """An error may quote a file's name, a cell or what git said."""
+    print(*map(inert, text.split("\n")), sep="\n", file=sys.stderr)
 
 
 def styled(text: str, style: str) -> str:

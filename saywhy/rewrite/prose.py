@@ -6,10 +6,8 @@ from functools import lru_cache
 
 from markdown_it import MarkdownIt
 
+from saywhy.evidence import MAX_SOURCE_LENGTH
 from saywhy.message import HTML_COMMENT, URL, is_trailer
-
-MAX_SOURCE_LENGTH = 65_536
-"""GitHub's own limit on a description."""
 
 Paragraph = tuple[str, ...]
 

@@ -1,7 +1,7 @@
 """Pick, from what the author wrote elsewhere, the sentences that give the reason for one commit."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -29,9 +29,9 @@ class Passage(NamedTuple):
 
 
 def reasons_for(
-    message: Message, evidence: Evidence, assessor: Assessor, others: Sequence[frozenset[str]]
+    message: Message, evidence: Evidence, assessor: Assessor, most_shared: Callable[[frozenset[str]], int]
 ) -> list[Passage]:
-    """Passages that give this commit's reason, best first. `others` are the stems of the other subjects."""
+    """Passages that give this commit's reason, best first. `most_shared` counts stems shared with any one subject."""
     topic = stems(message.subject) | stems(
         " ".join(file.path.rpartition("/")[2].partition(".")[0] for file in evidence.files[:20])
     )
@@ -47,7 +47,7 @@ def reasons_for(
     passages.sort(key=lambda passage: (-len(passage.stems & topic) / len(passage.sentences), len(passage.sentences)))
     passages = passages[:_MOST_PASSAGES]
     if not evidence.sole:
-        passages = [p for p in passages if all(len(p.stems & other) <= len(p.stems & topic) for other in others)]
+        passages = [p for p in passages if most_shared(p.stems) <= len(p.stems & topic)]
 
     scores = assessor.score([parse(f"{message.subject}\n\n{passage.text}") for passage in passages])
     merits = {

@@ -3,7 +3,8 @@
 Each message is a generator that yields the drafts it wants judged, so that all messages share classifier batches.
 """
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 
 from saywhy import gaps
@@ -27,6 +28,7 @@ MAX_REWORDED = 5
 _MOST_REASONS = 3
 
 Search = Generator[Draft, Assessment, Draft | None]
+MostShared = Callable[[frozenset[str]], int]
 
 
 def suggest_all(
@@ -35,7 +37,12 @@ def suggest_all(
     """A suggestion, or None, for each case. `subjects` are those of all the commits judged together."""
     shared = any(case.evidence.sources and not case.evidence.sole for case in cases)
     topics = [stems(subject) for subject in subjects] if shared else []
-    drafts = _run([_search(case, assessor, topics) for case in cases], assessor)
+
+    @cache  # or each commit would compare each passage with every other commit
+    def most_shared(words: frozenset[str]) -> int:
+        return max((len(words & topic) for topic in topics), default=0)
+
+    drafts = _run([_search(case, assessor, most_shared) for case in cases], assessor)
     if reword:
         drafts = _in_better_words(cases, drafts, assessor, reword)
     return [draft and draft.as_suggestion() for draft in drafts]
@@ -55,14 +62,14 @@ def _run(searches: Sequence[Search], assessor: Assessor) -> list[Draft | None]:
     return results
 
 
-def _search(case: Case, assessor: Assessor, topics: Sequence[frozenset[str]]) -> Search:
+def _search(case: Case, assessor: Assessor, most_shared: MostShared) -> Search:
     config, evidence = assessor.config, case.evidence
     if len(case.message.own_text) > MAX_REWRITTEN_LENGTH:
         return None
     draft = _starting_point(case)
     needs_reason = "why" in case.rules
     if "what" in case.rules or not draft.subject:
-        better = yield from _better_subject(draft, case, assessor, topics)
+        better = yield from _better_subject(draft, case, assessor, most_shared)
         draft = better or subject_with_gap(draft, evidence, config)
         # An author who must reword anyway is asked for the reason now, and not in a second round.
         scores = (yield draft).scores
@@ -74,16 +81,16 @@ def _search(case: Case, assessor: Assessor, topics: Sequence[frozenset[str]]) ->
     # A subject that is all question no longer shows the kind of change.
     subject = parse(gaps.without_gaps(draft.subject))
     asking = draft.with_paragraph(gaps.why_gap(subject if subject.summary else case.message)).leaving_open("why")
-    return (yield from _first_sound([*_with_reasons(draft, case, assessor, topics), asking], case, assessor))
+    return (yield from _first_sound([*_with_reasons(draft, case, assessor, most_shared), asking], case, assessor))
 
 
-def _better_subject(draft: Draft, case: Case, assessor: Assessor, topics: Sequence[frozenset[str]]) -> Search:
+def _better_subject(draft: Draft, case: Case, assessor: Assessor, most_shared: MostShared) -> Search:
     for candidate in drafted_subjects(draft, case.evidence, assessor.config):
         # Judged alone, so that the body cannot lend a vague subject its meaning.
         if _says_what((yield candidate._replace(body="", trailers=""))):
             return candidate
     # A subject that names a place will do, once the author's own sentences under it say the rest.
-    for candidate in _with_reasons(draft, case, assessor, topics) if stems(draft.message.summary) else ():
+    for candidate in _with_reasons(draft, case, assessor, most_shared) if stems(draft.message.summary) else ():
         if _says_what((yield candidate)):
             return candidate
     return None
@@ -108,12 +115,12 @@ def _starting_point(case: Case) -> Draft:
     return Draft(subject, body, footer, message.suffix)
 
 
-def _with_reasons(draft: Draft, case: Case, assessor: Assessor, topics: Sequence[frozenset[str]]) -> Iterator[Draft]:
+def _with_reasons(draft: Draft, case: Case, assessor: Assessor, most_shared: MostShared) -> Iterator[Draft]:
     if case.evidence.sources:
         from saywhy.rewrite.reasons import reasons_for  # loads a Markdown parser
 
         message = parse(gaps.without_gaps(draft.text))
-        for passage in reasons_for(message, case.evidence, assessor, topics)[:_MOST_REASONS]:
+        for passage in reasons_for(message, case.evidence, assessor, most_shared)[:_MOST_REASONS]:
             paragraph = wrap(passage.text, assessor.config.body_limit)
             yield (
                 draft

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from saywhy.commit import Commit
 from saywhy.config import Config, Ignore, Rules
 from saywhy.evidence import Evidence, FileChange, Source
-from saywhy.judge import MAX_MESSAGE_LENGTH, UNREADABLE, judge
+from saywhy.judge import UNREADABLE, judge
+from saywhy.message import MAX_MESSAGE_LENGTH
 
 GOOD = "Cap upload retries at three\n\nUnlimited retries kept workers busy for hours during an outage."
 NO_REASON = "Add a timeout option to the upload client"

@@ -1,14 +1,13 @@
 """`saywhy corpus filter`: keep the good messages, to train a generator on."""
 
 import argparse
-import itertools
 import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from saywhy.cli.judging import BATCH
+from saywhy.batches import batches
 from saywhy.commit import Commit
 from saywhy.config import Config
 from saywhy.errors import SaywhyError
@@ -54,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
         keep = stack.enter_context(record_writer(args.out))
         reject = stack.enter_context(record_writer(args.rejected)) if args.rejected else None
         progress = stack.enter_context(meter(live=args.out != STANDARD_STREAM or not sys.stdout.isatty()))
-        while batch := list(itertools.islice(records, BATCH)):
+        for batch in batches(records, lambda record: record.size):
             for record, outcome in zip(batch, sort(batch), strict=True):
                 counts[outcome] += 1
                 if outcome == _KEPT:

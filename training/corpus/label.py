@@ -13,7 +13,7 @@ from training.corpus.doubt import add_doubt_options, most_doubtful_first, sample
 from training.corpus.labels import LabelFile, identity, is_fully_marked
 from training.corpus.options import add_files, add_force, positive, read_files, refuse_to_replace
 from training.corpus.progress import say
-from training.corpus.records import MARKS, STANDARD_STREAM, Record, is_csv, write_records
+from training.corpus.records import MARKS, STANDARD_STREAM, Record, is_csv, within_limits, write_records
 from training.corpus.session import Session
 
 
@@ -71,23 +71,27 @@ def configure_import(parser: argparse.ArgumentParser) -> None:
 
 def run_import(args: argparse.Namespace) -> int:
     given: dict[str | bytes, Record] = {}
-    unmarked = 0
-    for record in read_files(args.files):
-        if record.is_marked and (record.sha or record.message.strip()):
-            given[identity(record)] = _joined(given.get(identity(record), record), record)
-        else:
-            unmarked += 1
+    counts: Counter[str] = Counter()
+
+    def marked() -> Iterator[Record]:
+        for record in read_files(args.files):
+            if record.is_marked and (record.sha or record.message.strip()):
+                yield record
+            else:
+                counts["unmarked"] += 1
+
+    for record in within_limits(marked(), ", ".join(args.files)):
+        given[identity(record)] = _joined(given.get(identity(record), record), record)
     if not given:
         raise SaywhyError(f"no marks found; they belong in columns headed {', '.join(MARKS)}")
     labels = LabelFile(args.labels)
-    counts: Counter[str] = Counter()
     for record in given.values():
         before, after = labels.get(record), labels.mark(record)
         counts["new" if not (before and before.is_marked) else "same" if before == after else "changed"] += 1
         counts["partial"] += not is_fully_marked(after)
     labels.save()
     print(f"{labels.path}: {counts['new']:,} new, {counts['changed']:,} changed, {counts['same']:,} the same.")
-    if unmarked:
+    if unmarked := counts["unmarked"]:
         say(f"Rows left out for having no mark or no message: {unmarked:,}.")
     if counts["partial"]:
         say(f"Messages that still lack a mark: {counts['partial']:,}.")

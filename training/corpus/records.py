@@ -17,11 +17,15 @@ from typing import IO, Any, cast
 
 import msgspec
 
+from saywhy.cli.report import inert_json
 from saywhy.errors import SaywhyError
 from training.corpus.spreadsheet import TableError, as_text, read_table
 
 MAX_RECORD_CHARS = 16_000_000
-"""Of one line or cell. A record may carry a diff beside its message."""
+"""Of one line, or one row of CSV. A record may carry a diff beside its message."""
+MAX_LABELLED = 250_000
+MAX_LABELLED_CHARS = 100_000_000
+"""Of the labelled records of one import, which are held in memory."""
 SPLITS = ("train", "validation", "test")
 MARKS = {"what": 3, "why": 3, "routine": 1}
 """Each mark of the rubric, and its highest value."""
@@ -70,6 +74,11 @@ class Record(msgspec.Struct, gc=False):
             return self.strict
         return None if self.routine is None else bool(self.routine)
 
+    @property
+    def size(self) -> int:
+        """About how many characters it holds."""
+        return len(self.message) + (len(msgspec.json.encode(self.extra)) if self.extra else 0)
+
     def as_dict(self) -> dict[str, Any]:
         return {name: value for name in _FIELDS if (value := getattr(self, name)) is not None} | self.extra
 
@@ -97,6 +106,19 @@ def read_records(path: str | Path, *, key: str = "message") -> Iterator[Record]:
         raise SaywhyError(f"cannot read {name}: {error.strerror}") from None
 
 
+def within_limits(labelled: Iterable[Record], name: str) -> Iterator[Record]:
+    """For a reader that keeps them all: a small gzipped file can hold more than memory does."""
+    size = 0
+    for count, record in enumerate(labelled, start=1):
+        size += len(json_line(record).decode())
+        if count > MAX_LABELLED or size > MAX_LABELLED_CHARS:
+            limit = (
+                f"{MAX_LABELLED:,} labelled messages" if count > MAX_LABELLED else f"{MAX_LABELLED_CHARS:,} characters"
+            )
+            raise SaywhyError(f"{name}: over the limit of {limit} for one import; import it in parts")
+        yield record
+
+
 def write_records(path: str | Path, records: Iterable[Record]) -> int:
     """Write them all, as `record_writer` does, and say how many there were."""
     count = 0
@@ -118,9 +140,11 @@ def record_writer(path: str | Path) -> Iterator[Callable[[Record], None]]:
             with _csv_writer(stream) as write:
                 yield write
         else:
+            is_shown = str(path) == STANDARD_STREAM  # perhaps on a terminal, or in a CI log
 
             def write_line(record: Record) -> None:
-                stream.write(json_line(record))
+                line = json_line(record)
+                stream.write(inert_json(line.decode()).encode() if is_shown else line)
 
             yield write_line
 
@@ -164,9 +188,8 @@ def _rows(lines: Iterator[str], key: str) -> Iterator[tuple[int, Mapping[str, An
     if re.match(r"\s*(?:\{|\[\s*(?:\{|$))", first):
         yield from _json_rows(lines)
     else:
-        csv.field_size_limit(MAX_RECORD_CHARS)
         keys = [key, *(alias for alias, field in _ALIASES.items() if field == key)]
-        yield from read_table(lines, keys, [*_FIELDS, *_ALIASES], _column_name)
+        yield from read_table(lines, keys, [*_FIELDS, *_ALIASES], _column_name, MAX_RECORD_CHARS)
 
 
 def _json_rows(lines: Iterator[str]) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -276,8 +299,9 @@ def _replacing(target: Path) -> Iterator[IO[bytes]]:
 def _csv_writer(stream: IO[bytes]) -> Iterator[Callable[[Record], None]]:
     # Excel takes a file for UTF-8 only if it starts with a byte order mark.
     text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")
-    table = csv.writer(text)
-    columns = [name for name in _FIELDS if name != "label"]
+    # Unquoted, `a;=1+1` ends in a formula for a spreadsheet that splits at semicolons as well as commas.
+    table = csv.writer(text, quoting=csv.QUOTE_ALL)
+    columns = dict.fromkeys(name for name in _FIELDS if name != "label")
     started = False
 
     def write(record: Record) -> None:
@@ -285,7 +309,7 @@ def _csv_writer(stream: IO[bytes]) -> Iterator[Callable[[Record], None]]:
         row = record.as_dict()
         unknown = [name for name in row if name not in columns]
         if not started:
-            columns.extend(unknown)
+            columns.update(dict.fromkeys(unknown))
             table.writerow(map(as_text, columns))
             started = True
         elif unknown:

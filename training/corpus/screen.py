@@ -9,10 +9,13 @@ from wcwidth import wrap
 
 from saywhy.cli.report import inert
 from saywhy.errors import SaywhyError
+from saywhy.markdown import shorten
 from training.corpus import rubric
 from training.corpus.session import Session
 
 _KEYS = " 0-3 mark   s skip   u undo   ↑↓ scroll   ? whole rubric   q quit"
+_LONGEST_SHOWN = 20_000
+"""The message is wrapped again at each key."""
 
 
 class Screen:
@@ -100,7 +103,7 @@ class Screen:
         elif record is None:
             lines = [("", " That was the last one. Press q to leave, or u to go back.")]
         else:
-            subject, _, body = record.message.strip().partition("\n")
+            subject, _, body = shorten(record.message.strip(), _LONGEST_SHOWN).partition("\n")
             lines = [("bold", line) for line in self._wrapped(subject)]
             lines += [("", line) for line in self._wrapped(body)]
         lines.insert(0, ("", ""))

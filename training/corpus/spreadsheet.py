@@ -3,9 +3,12 @@
 import csv
 import itertools
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 MAX_TITLE_LINES = 30
+MAX_COLUMNS = 16_384
+"""As many as a spreadsheet has."""
 _SEPARATORS = ",;\t|"
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
 _NOT_KEPT_AS_TEXT = re.compile(r"'*(?:[\s=+\-@＝＋－＠]|[\d.][\d\s.,:/%e-]*\Z|(?:true|false)\Z)", re.IGNORECASE)
@@ -30,16 +33,25 @@ def restored(cell: str) -> str:
 
 
 def read_table(
-    lines: Iterator[str], keys: Sequence[str], known: Collection[str], name_of: Callable[[str], str]
+    lines: Iterator[str], keys: Sequence[str], known: Collection[str], name_of: Callable[[str], str], longest_row: int
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """Rows under the header that names one of the columns `keys`, each with the line where it starts."""
+    csv.field_size_limit(longest_row)
     above, separator, titles = _find_header(lines, keys, known, name_of)
     names = [name_of(title) for title in titles]
-    if twice := next((name for name in names if name and names.count(name) > 1), None):
+    if twice := next((name for name, count in Counter(names).items() if name and count > 1), None):
         raise TableError(above, f"two columns are read as {twice!r}; rename or remove one")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+
+    def measured(text: str) -> str:
+        nonlocal length
+        if (length := length + len(text)) > longest_row:
+            problem = f"the row is over the limit of {longest_row:,} characters; look for a quotation mark left open"
+            raise TableError(line, problem)
+        return text
+
+    reader = csv.reader(map(measured, lines), delimiter=separator, skipinitialspace=True, strict=True)
     while True:
-        line = above + reader.line_num + 1
+        line, length = above + reader.line_num + 1, 0
         try:
             cells = next(reader)
         except StopIteration:
@@ -67,6 +79,8 @@ def _find_header(
     lines: Iterator[str], keys: Sequence[str], known: Collection[str], name_of: Callable[[str], str]
 ) -> tuple[int, str, list[str]]:
     for number, line in enumerate(itertools.islice(lines, MAX_TITLE_LINES + 1), start=1):
+        if max(map(line.count, _SEPARATORS)) >= MAX_COLUMNS:
+            raise TableError(number, f"read as CSV, it is over the limit of {MAX_COLUMNS:,} columns")
         readings = [
             (sum(name_of(title) in known for title in titles), separator, titles)
             for separator in _SEPARATORS

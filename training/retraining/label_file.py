@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from saywhy.errors import SaywhyError
 from saywhy.retraining import Label
-from training.corpus.records import MARKS, Record, read_records
+from training.corpus.records import MARKS, Record, read_records, within_limits
 from training.retraining.events import speaking
 
 
 def read_labels(path: str) -> list[Label]:
     """As in `saywhy train`, rows of the `test` split are never learnt from."""
-    labels, records = [], list(read_records(path))
+    labels, records = [], list(within_limits((record for record in read_records(path) if record.is_marked), path))
     if _may_mean_yes_by_one(records):
         raise SaywhyError(
             f"{path} marks `what` and `why` only with 0 and 1, and on their scale of 0 to 3 both mean no. "

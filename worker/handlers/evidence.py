@@ -13,6 +13,8 @@ from worker.handlers.work import DAY, HOUR, Work
 MAX_DIFFS = 50
 DIFF_ATTEMPTS = 4
 """One fewer than the runner makes before it reports that it could not check."""
+MAX_SEARCHED = 250
+"""Flagged commits whose reason is looked for, which costs the model many passages each."""
 MAX_ISSUES = 5
 MAX_TEXT_LENGTH = 20_000
 MAX_PATCH_LENGTH = 20_000
@@ -32,13 +34,15 @@ class Gatherer:
         self._pull = pull
         self._sole = sole
         self._diffs_left = MAX_DIFFS
+        self._searches_left = MAX_SEARCHED
         self.unread_diffs = 0
         self._issues: dict[int, Source | None] = {}
 
     def __call__(self, commit: Commit) -> Evidence:
         files = tuple(file._replace(patch=file.patch[:MAX_PATCH_LENGTH]) for file in self._files(commit))
-        if self._pull is None:
+        if self._pull is None or not self._searches_left:
             return Evidence(files=files)
+        self._searches_left -= 1
         description = (self._pull.body or "").strip()[:MAX_TEXT_LENGTH]
         sources = [Source(DESCRIPTION, description)] if description else []
         sources += self._closed_issues(f"{commit.message[:MAX_TEXT_LENGTH]}\n{description}")
