@@ -18,17 +18,19 @@ DEVICES = ("cpu", "gpu")
 
 def load_classifier(bundle_dir: Path | None = None, device: str = "cpu") -> "Classifier":
     """Load any bundle, by default the shipped one: with ONNX Runtime for `cpu`, with Keras for `gpu`."""
-    return _start_classifier(bundle_dir, device)()
+    return _start_classifier(bundle_dir, device, brief=False)()
 
 
 def load_scorer(bundle_dir: Path | None = None, device: str = "cpu") -> Scorer:
     """Load a bundle that was trained on the three marks."""
-    return start_scorer(bundle_dir, device)()
+    from saywhy.classifier.runtime import MarkScorer
+
+    return MarkScorer(load_classifier(bundle_dir, device))
 
 
 def start_scorer(bundle_dir: Path | None = None, device: str = "cpu") -> Callable[[], Scorer]:
-    """`load_scorer` in two steps: the function that it gives waits for what is being read in the background."""
-    classifier = _start_classifier(bundle_dir, device)
+    """`load_scorer` for one command, in two steps: the function that it gives waits for the load to end."""
+    classifier = _start_classifier(bundle_dir, device, brief=True)
 
     def finish() -> Scorer:
         from saywhy.classifier.runtime import MarkScorer
@@ -38,7 +40,7 @@ def start_scorer(bundle_dir: Path | None = None, device: str = "cpu") -> Callabl
     return finish
 
 
-def _start_classifier(bundle_dir: Path | None, device: str) -> Callable[[], "Classifier"]:
+def _start_classifier(bundle_dir: Path | None, device: str, *, brief: bool) -> Callable[[], "Classifier"]:
     from saywhy.classifier.bundle import SHIPPED, read_manifest
     from saywhy.classifier.loading import Loading
 
@@ -46,7 +48,7 @@ def _start_classifier(bundle_dir: Path | None, device: str) -> Callable[[], "Cla
         raise SaywhyError(f"the device is {device!r}; give one of {', '.join(DEVICES)}")
     folder = Path(bundle_dir or SHIPPED)
     manifest = read_manifest(folder)
-    loading = Loading(folder, manifest) if device == "cpu" else None
+    loading = Loading(folder, manifest, brief=brief) if device == "cpu" else None
 
     def finish() -> "Classifier":
         from saywhy.classifier.runtime import Classifier, OnnxModel

@@ -9,22 +9,24 @@ from pathlib import Path
 from typing import Any
 
 from saywhy.classifier.bundle import NETWORK, Manifest, reading
+from saywhy.classifier.mapping import graph_without_weights
 from saywhy.classifier.tokens import read_tokens
 
 
 class Loading:
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
+    def __init__(self, folder: Path, manifest: Manifest, *, brief: bool = False) -> None:
+        """`brief` is for one command. A service must outlast a file that is overwritten, and give back memory."""
         pool = ThreadPoolExecutor(2)
         self.tokens = pool.submit(read_tokens, folder, manifest.max_tokens)
         # ONNX Runtime reports its use to its maker unless this is set before it is imported.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
 
-        self.session = pool.submit(_session, onnxruntime, folder / NETWORK)
+        self.session = pool.submit(_session, onnxruntime, folder / NETWORK, brief)
         pool.shutdown(wait=False)
 
 
-def _session(onnxruntime: Any, path: Path) -> Any:
+def _session(onnxruntime: Any, path: Path, brief: bool) -> Any:
     onnxruntime.disable_telemetry_events()
     onnxruntime.set_default_logger_severity(4)
     options = onnxruntime.SessionOptions()
@@ -32,8 +34,12 @@ def _session(onnxruntime: Any, path: Path) -> Any:
     options.intra_op_num_threads = 1
     # The graph was fused when it was written; the runtime's own SkipLayerNormalization is slower.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-    # Plans of memory for each shape of batch, and an arena, hold tens of megabytes and save no time.
+    # Plans of memory for each shape of batch save no time. An arena saves a twentieth, and keeps what it has taken.
     options.enable_mem_pattern = False
-    options.enable_cpu_mem_arena = False
+    options.enable_cpu_mem_arena = brief
     with reading(path):
-        return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+        file = path.resolve()  # the runtime follows no link out of the folder that it is given
+        if brief:
+            options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(file.parent))
+        graph = graph_without_weights(file) if brief else str(path)
+        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
