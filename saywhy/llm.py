@@ -1,18 +1,14 @@
 """The optional OpenAI-compatible endpoint that words rewrites. Off unless set, because diffs are sent to it."""
 
-import logging
 import os
-from concurrent.futures import Future
-from threading import Thread
 from typing import NamedTuple
 
+from saywhy.background import Background
 from saywhy.errors import SaywhyError
 from saywhy.rewrite.case import Reworder
 
 DEFAULT_TIMEOUT = 10.0
 _LONGEST_ANSWER = 4000
-
-log = logging.getLogger(__name__)
 
 
 class Endpoint(NamedTuple):
@@ -23,18 +19,13 @@ class Endpoint(NamedTuple):
 
     def ask(self, instructions: str, request: str) -> str | None:
         # A socket's time-out restarts with each byte, so only a thread can bound the whole wait.
-        answer: Future[str] = Future()
-
-        def call() -> None:
-            try:
-                answer.set_result(self._complete(instructions, request))
-            except Exception as error:
-                answer.set_exception(error)
-
-        Thread(target=call, daemon=True).start()
+        answer = Background(lambda: self._complete(instructions, request), daemon=True)
         try:
             return answer.result(self.timeout)
         except (OSError, ValueError, LookupError, TypeError) as error:
+            import logging  # here, as every commit hook imports this module
+
+            log = logging.getLogger(__name__)
             log.warning("The language model gave no answer (%s); using the plain rewrite", type(error).__name__)
             return None
 

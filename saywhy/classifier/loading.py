@@ -4,10 +4,10 @@ A commit hook is nearly all start-up. Neither read holds the GIL, so each starts
 """
 
 import os
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from saywhy.background import Background
 from saywhy.classifier.bundle import NETWORK, Manifest, reading
 from saywhy.classifier.mapping import graph_without_weights
 from saywhy.classifier.tokens import read_tokens
@@ -16,14 +16,12 @@ from saywhy.classifier.tokens import read_tokens
 class Loading:
     def __init__(self, folder: Path, manifest: Manifest, *, brief: bool = False) -> None:
         """`brief` is for one command. A service must outlast a file that is overwritten, and give back memory."""
-        pool = ThreadPoolExecutor(2)
-        self.tokens = pool.submit(read_tokens, folder, manifest.max_tokens)
+        self.tokens = Background(lambda: read_tokens(folder, manifest.max_tokens))
         # ONNX Runtime reports its use to its maker unless this is set before it is imported.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
 
-        self.session = pool.submit(_session, onnxruntime, folder / NETWORK, brief)
-        pool.shutdown(wait=False)
+        self.session = Background(lambda: _session(onnxruntime, folder / NETWORK, brief))
 
 
 def _session(onnxruntime: Any, path: Path, brief: bool) -> Any:

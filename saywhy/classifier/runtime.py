@@ -3,7 +3,6 @@
 import os
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Protocol
 
@@ -45,6 +44,8 @@ class OnnxModel:
         if len(batches) == 1:
             run(batches[0])
         else:
+            from concurrent.futures import ThreadPoolExecutor  # which one message does not wait for
+
             with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
                 list(pool.map(run, batches))
         return logits

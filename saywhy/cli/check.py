@@ -3,6 +3,7 @@
 import argparse
 import gc
 import os
+import sys
 from pathlib import Path
 
 from saywhy.cli import options
@@ -23,6 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.owns_process:
         gc.set_threshold(50_000)  # importing makes many objects, and no garbage
+        sys.setswitchinterval(0.0005)  # or the threads that load the model wait for the imports
     scorer = options.start_scorer(args)
     from saywhy.cli.checking import check  # the judge is imported while the model is read
 

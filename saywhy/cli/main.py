@@ -43,9 +43,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="store_true", help="print the version")
     subparsers = parser.add_subparsers(metavar="COMMAND")
-    for name, (module_name, summary) in COMMANDS.items():
+    chosen = {name: COMMANDS[name] for name in arguments[:1] if name in COMMANDS}
+    for name, (module_name, summary) in (chosen or COMMANDS).items():
         subparser = subparsers.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-        if arguments[:1] == [name]:
+        if chosen:
             module = importlib.import_module(module_name)
             module.configure(subparser)
             subparser.set_defaults(run=module.run, owns_process=argv is None)
