@@ -17,6 +17,7 @@ MAX_CONFIG_BYTES = 65_536
 MAX_NESTING = 10
 _MOST_PROBLEMS = 20
 _ENFORCES = re.compile(rb"(?im)^[^#\w\n]{0,20}mode\W{1,9}enforc")
+_NO_BREAK_SPACE = "\xa0".encode()
 _PATTERN_KEYS = ("rules.ticket", "ignore.patterns")
 
 
@@ -24,6 +25,8 @@ def parse_config(data: bytes, source: str) -> Config:
     problems: list[str] = []
     values = _read(data, problems)
     if problems:
+        if line := next((n for n, text in enumerate(data.split(b"\n"), 1) if _NO_BREAK_SPACE in text), None):
+            problems.insert(0, f"line {line} has a no-break space, which YAML does not read as a space")
         lines = [f"{source} is not a valid config:", *(f"  {problem}" for problem in problems[:_MOST_PROBLEMS])]
         letters = data[:MAX_CONFIG_BYTES].replace(b"\0", b"")  # YAML may be UTF-16
         raise ConfigError("\n".join(lines), enforcing=bool(_ENFORCES.search(letters)))
@@ -134,6 +137,8 @@ def _expectation(node: yaml.Node, kind: Any) -> str:
     if not isinstance(node, yaml.ScalarNode):
         return expected
     given = node.value[:80]
+    if node.style in ("'", '"') and (given in ("true", "false") or given.isdecimal()):
+        return f"{expected}, not the text {given!r}; leave out the quotation marks"
     close = [word for word in difflib.get_close_matches(given.lower(), words, n=1) if word != given]
     return f"{expected}, not {given!r}" + (f"; did you mean '{close[0]}'?" if close else "")
 

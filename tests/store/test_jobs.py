@@ -34,6 +34,13 @@ def test_a_burst_becomes_one_job_with_the_last_delivery(database):
     assert claim(database) is None
 
 
+def test_pulls_under_way_are_the_unfinished_ones_at_that_head_in_that_repository(database):
+    jobs.enqueue(database, job(1, head="beef"))
+    jobs.finish(database, claim(database))
+    jobs.enqueue(database, job(2, head="beef"), job(3, head="cafe"), job(4, installation=2, head="beef"))
+    assert jobs.pulls_under_way(database, job(), "beef") == [2]
+
+
 def test_a_duplicate_changes_nothing_while_running_or_once_done(database):
     jobs.enqueue(database, job())
     held = claim(database)

@@ -24,7 +24,7 @@ def read_labels(path: str) -> list[Label]:
             labels.append(Label(record.message, marks))
     if not labels:
         raise SaywhyError(
-            f"{path} holds no labels: give each `message` a `what` or `why` (0 to 3), or a `routine` (0 or 1)"
+            f"{path} holds no labels: a row needs a `message`, and a `what` or `why` (0 to 3) or a `routine` (0 or 1)"
         )
     return labels
 

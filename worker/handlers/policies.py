@@ -58,8 +58,9 @@ def _find(work: Work) -> Policy:
         try:
             return Policy(parse_config(file.data, source), source)
         except ConfigError as error:
-            # A slip in the file must not switch enforcement off.
-            return Policy(Config(mode="enforce" if error.enforcing else "advise"), source, str(error))
+            # A slip in the file must not switch enforcement off, nor a size that keeps us from reading its mode.
+            enforces = error.enforcing or (len(file.data) > MAX_CONFIG_BYTES and work.recall(_mode_key(work), bool))
+            return Policy(Config(mode="enforce" if enforces else "advise"), source, str(error))
     return Policy(Config())
 
 

@@ -53,6 +53,14 @@ def test_a_broken_model_is_reported_and_can_be_overridden(app, repo):
     assert pull.check["conclusion"] == "neutral"
 
 
+def test_a_config_too_large_to_read_does_not_switch_enforcement_off(app, repo):
+    app.configure(ENFORCE)
+    pull = app.opened(repo.open_pull([GOOD]))
+    app.configure(ENFORCE + "#" * 2**20)
+    app.press(pull, "rerun")
+    assert (pull.check["conclusion"], "over the limit" in app.summary(pull)) == ("failure", True)
+
+
 def test_an_outage_does_not_switch_enforcement_off(app, repo):
     app.configure(ENFORCE)
     app.opened(repo.open_pull([GOOD]))
