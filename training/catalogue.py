@@ -39,6 +39,8 @@ class Recipe(NamedTuple):
     """Inside a pretrained encoder."""
     pooling: str = "first"
     balance: bool = True
+    sharp: bool = False
+    """Aim at 0 and 1 for the clear marks, which ranks the surest answers better than a smoothed target does."""
     vocabulary: int | None = None
     encoder: Encoder | None = None
 
@@ -100,6 +102,18 @@ MODELS = {
         pooling="mean",
         balance=False,
         vocabulary=40_000,
+    ),
+    "teacher-english": Recipe(
+        "pretrained",
+        "a teacher of the shipped model: RoBERTa, 12 layers",
+        "hf://FacebookAI/roberta-base",
+        rate=5e-5,
+        epochs=1,
+        dropout=0.1,
+        inner_dropout=0.0,
+        pooling="mean",
+        balance=False,
+        sharp=True,
     ),
     "transformer-encoder": Recipe(
         "transformer-encoder", "one encoder block, from scratch", rate=1e-3, epochs=6, vocabulary=20_000

@@ -1,7 +1,7 @@
 """Labelled records as a network learns from them: texts, and a target for each output."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -45,6 +45,11 @@ class Examples:
         texts, records = [self.texts[row] for row in rows], [self.records[row] for row in rows]
         return type(self)(self.outputs, texts, self.targets[rows], records)
 
+    def sharpened(self) -> Self:
+        """With the targets stretched so that the clearest marks are 0 and 1."""
+        low, high = _SOFT_FLAGS
+        return replace(self, targets=((self.targets - low) / (high - low)).clip(0, 1))
+
     def split(self, count: int, seed: int) -> tuple[Self, Self]:
         """A random `count` of the examples, and the others."""
         order = np.random.default_rng(seed).permutation(len(self))
@@ -82,6 +87,13 @@ def to_examples(records: Iterable[Record], outputs: Sequence[str] | None = None)
         rows = [[float(str(record.label) == name) for name in names] for record in records]
     targets = np.array(rows, np.float32).reshape(len(records), len(names))
     return Examples(names, [text_of(record, names) for record in records], targets, records)
+
+
+def without_targets(records: Iterable[Record], outputs: Sequence[str]) -> Examples:
+    """Whatever labels the records have are ignored."""
+    records = list(records)
+    targets = np.full((len(records), len(outputs)), np.nan, np.float32)
+    return Examples(tuple(outputs), [text_of(record, outputs) for record in records], targets, records)
 
 
 def _mark_targets(record: Record) -> list[float]:

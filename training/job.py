@@ -1,13 +1,14 @@
 """What a family of models is handed to build and train one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from saywhy.classifier.keras_model import KerasModel
 from training.catalogue import Recipe
 from training.checkpoints import History
-from training.examples import Examples
+from training.examples import Examples, without_targets
 from training.fitting import Run, Stage, fit, length_buckets, soft_loss, warm_adamw
 
 
@@ -17,13 +18,17 @@ class Job:
     recipe: Recipe
     training: Examples
     validation: Examples
-    unlabelled: Sequence[str] = ()
-    """More text of the same kind, for a vocabulary or a language model."""
+    unlabelled: Examples = field(default_factory=lambda: without_targets([], ()))
+    """More text of the same kind, for a vocabulary, a language model or a teacher."""
     run: Run = field(default_factory=Run)
     patience: int = 2
     train_embeddings: bool = False
     options: Mapping[str, Any] = field(default_factory=dict)
     """Settings that only one family has."""
+    start: Path | None = None
+    """A bundle to go on from, in place of the recipe's own weights."""
+    narrow: int | None = None
+    """How many units to keep in each feed-forward layer of a pretrained encoder."""
 
 
 def fit_examples(model: KerasModel, stage: Stage, job: Job) -> History:

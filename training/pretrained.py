@@ -7,7 +7,7 @@ from typing import Any
 import keras_nlp
 from huggingface_hub import snapshot_download
 
-from saywhy.classifier.keras_model import KerasModel
+from saywhy.classifier.keras_model import KerasModel, restore
 from saywhy.classifier.networks import build_network
 from saywhy.classifier.tokens import MAX_TOKENS, Tokens
 from saywhy.errors import SaywhyError
@@ -15,6 +15,7 @@ from training import vocabulary
 from training.checkpoints import History
 from training.graph import Graph
 from training.job import Job, fine_tune
+from training.narrowing import narrowed
 from training.traced_graph import traced_graph
 from training.transformer_graph import FUSED_BACKBONES, pretrained_graph
 
@@ -22,6 +23,20 @@ _FILES = ["*.json", "vocab.txt", "model*.safetensors", "model*.weights.h5", "ass
 
 
 def build(job: Job) -> KerasModel:
+    model = _trained(job.start, job) if job.start else _untrained(job)
+    return narrowed(model, job.narrow, job.training.texts) if job.narrow else model
+
+
+def _trained(bundle: Path, job: Job) -> KerasModel:
+    model = restore(bundle)
+    if "backbone" not in (layer.name for layer in model.network.layers):
+        raise SaywhyError(f"--start takes a pretrained encoder that `saywhy train` exported, and {bundle} is not one")
+    if model.outputs != job.training.outputs:
+        raise SaywhyError(f"the model in {bundle} answers {', '.join(model.outputs)}, and the labels do not")
+    return model
+
+
+def _untrained(job: Job) -> KerasModel:
     recipe = job.recipe
     source, tokens = _load(recipe.source)
     config = {key: value for key, value in source.get_config().items() if key not in ("name", "trainable", "dtype")}
@@ -29,7 +44,7 @@ def build(job: Job) -> KerasModel:
     config |= {key: value for key, value in changes.items() if key in config}
     kept: Any = slice(None)
     if recipe.vocabulary:
-        tokens, kept = vocabulary.pruned(tokens, [*job.training.texts, *job.unlabelled], recipe.vocabulary)
+        tokens, kept = vocabulary.pruned(tokens, job.training.texts + job.unlabelled.texts, recipe.vocabulary)
         config["vocabulary_size"] = len(kept)
     architecture = {
         "kind": "pretrained",

@@ -25,11 +25,10 @@ class Family(Protocol):
     def train(self, model: KerasModel, job: Job) -> History: ...
 
 
-def train(job: Job, start: KerasModel | None = None) -> tuple[KerasModel, History]:
-    """Train a new model, or go on from `start`, which is changed in place."""
+def train(job: Job) -> tuple[KerasModel, History]:
     family = cast(Family, importlib.import_module(FAMILIES[job.recipe.kind]))
     keras.utils.set_random_seed(job.run.seed)
-    model = start or family.build(job)
+    model = family.build(job)
     history = family.train(model, job)
     refuse_collapse(model.logits(job.validation.texts), job.validation)
     return replace(model, languages=tuple(sorted({*model.languages, *learnt_from(job.training.texts)}))), history

@@ -10,9 +10,11 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from saywhy.classifier.bundle import read_manifest
 from saywhy.errors import SaywhyError
 from training.catalogue import DEFAULT_MODEL, MODELS, Recipe, recipe_for
 from training.corpus.records import read_records
@@ -51,6 +53,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--checkpoints", type=Path, metavar="DIR", help="keep checkpoints here (else beside --out, until the export)"
     )
     add_training_options(parser)
+    others = parser.add_argument_group("distillation", "each DIR is a bundle")
+    others.add_argument("--start", type=Path, metavar="DIR", help="go on from this model's weights and tokenizer")
+    others.add_argument("--narrow", type=count, metavar="N", help="keep N units of each feed-forward layer")
+    others.add_argument(
+        "--teacher", type=Path, nargs="+", action="extend", default=[], metavar="DIR",
+        help="also learn these models' answers, on --data and --unlabelled",
+    )  # fmt: skip
 
 
 def add_training_options(parser: argparse.ArgumentParser) -> None:
@@ -59,7 +68,7 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
     data = parser.add_argument_group("data", "JSON Lines or CSV: `message` and its marks, or `text` and `label`")
     data.add_argument("--data", **files, help="to train on; a `split` field is obeyed")
     data.add_argument("--validation", **files, help="for early stopping, calibration and thresholds")
-    data.add_argument("--unlabelled", **files, help="more text, for the vocabulary or ULMFiT's pretraining")
+    data.add_argument("--unlabelled", **files, help="more text, for the vocabulary, a teacher or ULMFiT")
     data.add_argument(
         "--holdout", type=_share, default=0.2, metavar="SHARE", help="of --data, if nothing else validates (0.2)"
     )
@@ -87,24 +96,34 @@ def run(args: argparse.Namespace) -> int:
             print(f"{name:29}{recipe.summary}")
         print(f"{'hf://OWNER/NAME':29}any Hugging Face encoder that keras-nlp can load")
         return 0
-    job = job_from(args)
+    if (args.start or args.narrow) and recipe_for(args.model).kind != "pretrained":
+        raise SaywhyError(f"--start and --narrow take a pretrained encoder, and {args.model} is not one")
+    parents = {"start": read_manifest(args.start).name} if args.start else {}
+    teachers = {"teachers": [read_manifest(teacher).name for teacher in args.teacher]} if args.teacher else {}
+    job = replace(job_from(args), start=args.start, narrow=args.narrow)
 
     from training import devices, export, trainer
     from training.data_sets import with_copies
+    from training.distillation import taught
     from training.fitting import Run, TrainingFailed
 
     out = (args.out or Path("runs", job.name)).resolve()
     export.check_destination(out)
-    job = replace(job, training=with_copies(job.training, args.augment, args.seed))
     # Each run has a folder of its own, so that only the same settings on the same data resume it.
-    checkpoints = (args.checkpoints or out.with_name(f"{out.name}.checkpoints")) / fingerprint(job)
+    run_name = fingerprint(job, args.augment, parents, teachers)
+    checkpoints = (args.checkpoints or out.with_name(f"{out.name}.checkpoints")) / run_name
     try:
         checkpoints.mkdir(parents=True, exist_ok=True)
         with devices.prepared(args.precision) as precision, shown_progress() as report:
+            examples = job.training
+            if args.teacher:
+                examples = taught(examples + job.unlabelled, args.teacher, checkpoints)
+            job = replace(job, training=with_copies(examples, args.augment, args.seed))
             print(f"Training {job.name} on {len(job.training):,} examples, in {precision}.", file=sys.stderr)
             model, history = trainer.train(replace(job, run=Run(args.seed, checkpoints, report)))
         facts = {"examples": len(job.training), "seed": args.seed, "precision": precision}
         facts |= {name: getattr(job.recipe, name) for name in ("epochs", "rate", "batch_size", "balance")}
+        facts |= {"language": args.language and args.language.lower(), **parents, **teachers}
         manifest = export.export(
             model, job.validation, out, name=job.name, training=facts | {"history": asdict(history)}
         )
@@ -131,12 +150,12 @@ def job_from(args: argparse.Namespace) -> "Job":
         raise SaywhyError("give labelled examples with --data FILE; `saywhy corpus rebuild` makes ours")
 
     from training.data_sets import read_examples
-    from training.examples import text_of
+    from training.examples import without_targets
 
     training, validation = read_examples(
         args.data, args.validation, holdout=args.holdout, limit=args.limit, language=args.language, seed=args.seed
     )
-    unlabelled = [text_of(record, training.outputs) for path in args.unlabelled for record in read_records(path)]
+    unlabelled = without_targets(chain.from_iterable(map(read_records, args.unlabelled)), training.outputs)
     import_training_stack()
 
     from training.fitting import Run
@@ -145,7 +164,7 @@ def job_from(args: argparse.Namespace) -> "Job":
     return Job(
         Path(args.model).name,
         recipe._replace(**given),
-        training,
+        training.sharpened() if recipe.sharp else training,
         validation,
         unlabelled,
         Run(args.seed),
@@ -187,11 +206,11 @@ def shown_progress() -> Iterator[Callable[["Progress"], None]]:
             logger.propagate = True
 
 
-def fingerprint(job: "Job") -> str:
+def fingerprint(job: "Job", *more: object) -> str:
     """Differs between any two jobs that would not train the same model."""
-    settings = (job.recipe, job.run.seed, job.patience, job.train_embeddings, job.options)
-    digest = hashlib.sha256(repr((settings, job.unlabelled)).encode())
-    for examples in (job.training, job.validation):
+    settings = (job.recipe, job.run.seed, job.patience, job.train_embeddings, job.options, job.narrow, more)
+    digest = hashlib.sha256(repr(settings).encode())
+    for examples in (job.training, job.validation, job.unlabelled):
         digest.update(repr(examples.texts).encode() + examples.targets.tobytes())
     return digest.hexdigest()[:16]
 

@@ -42,7 +42,7 @@ def build(job: Job) -> KerasModel:
     if options.adapt_epochs:
         tokens = _vocabulary(job.training.texts, job)
     else:
-        tokens = saved.tokens if saved else _vocabulary(job.unlabelled or job.training.texts, job)
+        tokens = saved.tokens if saved else _vocabulary(job.unlabelled.texts or job.training.texts, job)
     embedding, hidden = saved.widths if saved else (size.embedding, size.hidden)
     shape = Shape(tokens.size, embedding, hidden)
     architecture = {"kind": "ulmfit", "dropout_scale": job.recipe.dropout, **shape._asdict()}
@@ -82,9 +82,9 @@ def _pretrained(job: Job, options: Options) -> Language | None:
     if options.pretrain_epochs == 0:
         return None
     phases = schedule.pretraining(options.pretrain_epochs or SIZES[options.size].pretrain_epochs)
-    texts = [job.unlabelled[row] for row in np.random.default_rng(job.run.seed).permutation(len(job.unlabelled))]
+    texts = job.unlabelled.take(np.random.default_rng(job.run.seed).permutation(len(job.unlabelled))).texts
     tenth = math.ceil(len(texts) / 10)
-    language = _learn(_vocabulary(job.unlabelled, job), None, texts[tenth:], texts[:tenth], phases, job)
+    language = _learn(_vocabulary(job.unlabelled.texts, job), None, texts[tenth:], texts[:tenth], phases, job)
     if options.save_language_models:
         language.save(options.save_language_models / "pretrained.npz")
     return language

@@ -16,8 +16,10 @@ from saywhy.classifier.tokens import padded, read_tokens
 from saywhy.errors import SaywhyError
 from training import export, pretrained, vocabulary
 from training.catalogue import MODELS, recipe_for
+from training.corpus.records import Record, write_records
 from training.fitting import soft_loss, warm_adamw
 from training.job import Job
+from training.narrowing import narrowed
 
 PRESETS = [name for name, recipe in MODELS.items() if recipe.encoder]
 PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "cache", "##s"]
@@ -83,6 +85,46 @@ def test_each_kind_of_encoder_is_served_and_restored(
     np.testing.assert_allclose(restored, expected, atol=tolerance)
     operations = {node.op_type for node in onnx.load(tmp_path / "model.onnx").graph.node}
     assert ("MultiHeadAttention" in operations) is fused
+
+
+def test_narrowing_loses_nothing_where_units_repeat_each_other(build, examples):
+    model = build(recipe_for("bert_base_en"), "BertBackbone", layers=2)
+    random = np.random.default_rng(0)
+    for weight in model.network.weights:
+        weight.assign(weight + random.normal(0, 0.3, weight.shape))
+    for block in model.network.get_layer("backbone").transformer_layers:
+        for weight in block._feedforward_intermediate_dense.weights:
+            weight.assign(np.repeat(weight.numpy()[..., :8], 4, axis=-1))
+    inputs = padded(model.tokens.encode(examples.texts))
+    whole = np.array(model.network(inputs))
+
+    def error(width):
+        return np.abs(np.array(narrowed(model, width, examples.texts).network(inputs)) - whole).max()
+
+    assert error(8) < error(4) / 5
+    with pytest.raises(SaywhyError, match="has only 32 units"):
+        narrowed(model, 33, examples.texts)
+
+
+def test_a_student_goes_on_from_a_bundle_and_learns_what_only_its_teacher_knows(
+    build, cli, examples, records, labels_file, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(export, "refuse_collapse", lambda logits, validation: None)
+    start, labels, more, out = (tmp_path / name for name in ("start", "some.jsonl", "more.jsonl", "student"))
+    export.export(build(recipe_for("hf://any/bert"), "BertBackbone", heads=4), examples, start, name="start")
+    write_records(labels, [record for record in records if not record.routine])
+    typos = [f"Fix a {record.message}" for record in records if record.routine]
+    write_records(more, map(Record, typos))
+    result = cli(
+        "train", "--start", start, "--narrow", 16, "--teacher", SHIPPED, "--data", labels, "--validation", labels_file,
+        "--unlabelled", more, "--epochs", 8, "--train-embeddings", "--batch-size", 8, "--rate", 0.005, "--out", out,
+    )  # fmt: skip
+    assert result.status == 0
+    student = load_classifier(out)
+    assert student.manifest.architecture["config"]["intermediate_dim"] == 16
+    assert student.manifest.training["teachers"] == [load_classifier().manifest.name]
+    typo, other = student.logits([typos[0], "split the cache"])[:, 2]
+    assert typo > 0 > other
 
 
 def test_both_runtimes_agree_on_the_shipped_model(examples):

@@ -10,9 +10,8 @@ from saywhy.classifier import load_classifier, load_scorer
 from saywhy.classifier.bundle import verify
 from saywhy.classifier.keras_model import restore
 from saywhy.errors import SaywhyError
-from training import extra, trainer
+from training import extra
 from training.catalogue import MODELS
-from training.job import Job
 
 SMALL = ("transformer-encoder", "--epochs", 4, "--batch-size", 8, "--rate", 0.003, "--precision", "float32")
 
@@ -23,7 +22,7 @@ def test_the_list_has_every_model(cli):
     assert {"saywhy", "transformer-encoder", "ulmfit", "xlm_roberta_large_multi"} <= set(names)
 
 
-def test_a_trained_bundle_judges_commits_and_can_be_trained_further(cli, labels_file, tmp_path, examples):
+def test_a_trained_bundle_judges_commits_on_both_runtimes(cli, labels_file, tmp_path, examples):
     out = tmp_path / "bundle"
     assert cli("train", *SMALL, "--data", labels_file, "--out", out).status == 0
     assert sorted(tmp_path.iterdir()) == [out, labels_file]
@@ -32,12 +31,11 @@ def test_a_trained_bundle_judges_commits_and_can_be_trained_further(cli, labels_
         result = cli("check", "--model", out, "--strictness", "strict", "--format", "json", "--message", message)
         assert json.loads(result.out)["verdict"] == verdict
 
-    start = restore(out)
-    before = start.logits(examples.texts)
-    np.testing.assert_allclose(before, load_classifier(out).logits(examples.texts), atol=0.1)
-    recipe = MODELS["transformer-encoder"]._replace(epochs=1, rate=1e-4)
-    model, _ = trainer.train(Job("again", recipe, examples, examples), start)
-    assert 0 < np.abs(model.logits(examples.texts) - before).max() < 1
+    texts = examples.texts
+    np.testing.assert_allclose(restore(out).logits(texts), load_classifier(out).logits(texts), atol=0.1)
+    refused = cli("train", "--start", out, "--data", labels_file, "--out", tmp_path / "again")
+    assert refused.status == 2
+    assert "--start takes a pretrained encoder" in refused.err
 
 
 def test_any_file_of_texts_and_labels_trains_and_a_seed_repeats_it(cli, tmp_path):
@@ -69,7 +67,13 @@ def test_other_files_are_never_overwritten(cli, labels_file, tmp_path):
 
 @pytest.mark.parametrize(
     ("arguments", "problem"),
-    [(["bert_base"], "did you mean bert_base_en"), ([], "--data FILE"), (["--data", "absent.csv"], "cannot read")],
+    [
+        (["bert_base"], "did you mean bert_base_en"),
+        ([], "--data FILE"),
+        (["--data", "absent.csv"], "cannot read"),
+        (["ulmfit", "--narrow", "2"], "ulmfit is not one"),
+        (["--teacher", "absent"], "not a model bundle"),
+    ],
 )
 def test_mistakes_are_explained(cli, arguments, problem):
     result = cli("train", *arguments)

@@ -1,0 +1,50 @@
+"""Teachers' answers as targets. The shipped model is the teacher."""
+
+import json
+
+import numpy as np
+import pytest
+
+from saywhy.classifier import load_classifier
+from saywhy.classifier.bundle import MANIFEST, NETWORK, SHIPPED, TOKENIZER
+from saywhy.errors import SaywhyError
+from training import distillation
+from training.corpus.records import Record
+from training.distillation import taught
+from training.examples import to_examples, without_targets
+
+
+@pytest.fixture
+def mixed():
+    labelled = to_examples([Record("tune the cache", lang="en", what=3, why=3)]).sharpened()
+    unlabelled = [Record("Fix a typo in the guide", lang="en"), Record("Corrige une faute de frappe", lang="fr")]
+    return labelled + without_targets(unlabelled, labelled.outputs)
+
+
+def test_a_label_and_a_teacher_share_a_target_and_either_does_alone(mixed, tmp_path):
+    answers = load_classifier().probabilities(mixed.texts)
+    expected = answers.copy()
+    expected[0, :2] = (answers[0, :2] + 1) / 2
+    np.testing.assert_allclose(taught(mixed, [SHIPPED], tmp_path).targets, expected, atol=1e-6)
+
+
+def test_a_teacher_trained_on_one_language_answers_for_no_other(mixed, tmp_path):
+    fields = json.loads((SHIPPED / MANIFEST).read_text())
+    fields["training"]["language"] = "en"
+    (tmp_path / MANIFEST).write_text(json.dumps(fields))
+    for name in (NETWORK, TOKENIZER):
+        (tmp_path / name).symlink_to(SHIPPED / name)
+    assert taught(mixed, [tmp_path], tmp_path / "kept").texts == mixed.texts[:2]
+    assert taught(mixed, [tmp_path, SHIPPED], tmp_path / "kept").texts == mixed.texts
+
+
+def test_a_run_that_resumes_does_not_ask_the_teacher_again(mixed, tmp_path, monkeypatch):
+    first = taught(mixed, [SHIPPED], tmp_path)
+    monkeypatch.delattr(distillation, "load_classifier")
+    np.testing.assert_array_equal(taught(mixed, [SHIPPED], tmp_path).targets, first.targets)
+
+
+def test_a_teacher_of_another_task_is_refused(tmp_path):
+    pets = to_examples([Record("meow", label="cat"), Record("woof", label="dog")])
+    with pytest.raises(SaywhyError, match="answers what, why, routine, and the labels cat, dog"):
+        taught(pets, [SHIPPED], tmp_path)

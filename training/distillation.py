@@ -1,0 +1,54 @@
+"""Targets from teachers: trained bundles whose probabilities a smaller model learns to give."""
+
+import hashlib
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from saywhy.classifier import load_classifier
+from saywhy.classifier.bundle import read_manifest
+from saywhy.errors import SaywhyError
+from training.examples import Examples
+
+_LABEL_SHARE = 0.5
+"""Of a target, where there is both a label and a teacher's answer."""
+
+log = logging.getLogger(__name__)
+
+
+def taught(examples: Examples, teachers: Sequence[Path], store: Path) -> Examples:
+    """The examples with the teachers' mean answer mixed into their targets. Those left with none are dropped.
+
+    The answers are kept in the folder `store`, so that a run that resumes does not ask again.
+    """
+    for teacher in teachers:
+        if (outputs := read_manifest(teacher).outputs) != examples.outputs:
+            raise SaywhyError(
+                f"the teacher in {teacher} answers {', '.join(outputs)}, and the labels {', '.join(examples.outputs)}"
+            )
+    answers = np.ma.masked_invalid([_answers(teacher, examples, store) for teacher in teachers]).mean(axis=0)
+    both = np.ma.stack([np.ma.masked_invalid(examples.targets), answers])
+    targets = np.ma.average(both, axis=0, weights=[_LABEL_SHARE, 1 - _LABEL_SHARE]).filled(np.nan).astype(np.float32)
+    return replace(examples, targets=targets).take(np.flatnonzero(np.isfinite(targets).any(axis=1)))
+
+
+def _answers(teacher: Path, examples: Examples, store: Path) -> NDArray[np.float64]:
+    """NaN for the records of other languages, if the teacher was trained on one."""
+    manifest = read_manifest(teacher)
+    language = manifest.training.get("language")
+    rows = [row for row, record in enumerate(examples.records) if language in (None, record.lang)]
+    texts = [examples.texts[row] for row in rows]
+    kept = store / f"{manifest.checksum[:16]}-{hashlib.sha256(repr(texts).encode()).hexdigest()[:16]}.npy"
+    if not kept.exists():
+        log.info("%s is reading %s texts", manifest.name, f"{len(texts):,}")
+        store.mkdir(parents=True, exist_ok=True)
+        draft = kept.with_suffix(".partial.npy")
+        np.save(draft, load_classifier(teacher).probabilities(texts))
+        draft.replace(kept)
+    answers = np.full(examples.targets.shape, np.nan)
+    answers[rows] = np.load(kept)
+    return answers
