@@ -81,8 +81,8 @@ class Child:
         self._process = subprocess.Popen(
             self._command,
             stdin=subprocess.DEVNULL,
-            # glibc gives each thread a heap of its own, which makes a threaded process grow for no gain.
-            env={"MALLOC_ARENA_MAX": "2", **os.environ, _PARENT: str(os.getpid())},
+            # glibc gives each thread a heap of its own, and gives back all that is free only from the first.
+            env={"MALLOC_ARENA_MAX": "1", **os.environ, _PARENT: str(os.getpid())},
         )
 
     def ask_to_stop(self) -> None:

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING
 
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, set_max_threads
 
 from saywhy.classifier.bundle import TOKENIZER, reading
 
@@ -14,6 +15,10 @@ if TYPE_CHECKING:
 
 MAX_TOKENS = 128
 _HEAD_SHARE = 5 / 8
+
+# A message takes microseconds to encode, and each encoding that runs beside another keeps megabytes for good.
+set_max_threads(1)
+_ONE_AT_A_TIME = Lock()
 
 
 class Tokens:
@@ -38,8 +43,9 @@ class Tokens:
     def whole(self, texts: Sequence[str]) -> list[list[int]]:
         """Every token of each text."""
         encodable = [text.encode(errors="replace").decode() for text in texts]
-        encodings = self._compiled.encode_batch(encodable, encode_special_tokens=True, padding=None, truncation=None)
-        return [encoding.ids for encoding in encodings]
+        with _ONE_AT_A_TIME:
+            encoded = self._compiled.encode_batch(encodable, encode_special_tokens=True, padding=None, truncation=None)
+        return [encoding.ids for encoding in encoded]
 
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
         """At least one token for each text, and of a long one the head and the tail, where reasons stand."""
