@@ -5,7 +5,7 @@ Importing this package loads nothing heavy, so a check that needs no model does 
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from saywhy.errors import TRAIN_EXTRA, SaywhyError
 from saywhy.scoring import Scorer
@@ -14,11 +14,13 @@ if TYPE_CHECKING:
     from saywhy.classifier.runtime import Classifier
 
 DEVICES = ("cpu", "gpu")
+Use = Literal["service", "command", "one message"]
+"""How long a model is kept. The shorter, the less is spent on preparing it; the scores are the same."""
 
 
 def load_classifier(bundle_dir: Path | None = None, device: str = "cpu") -> "Classifier":
     """Load any bundle, by default the shipped one: with ONNX Runtime for `cpu`, with Keras for `gpu`."""
-    return _start_classifier(bundle_dir, device, brief=False)()
+    return _start_classifier(bundle_dir, device, "service")()
 
 
 def load_scorer(bundle_dir: Path | None = None, device: str = "cpu") -> Scorer:
@@ -28,9 +30,9 @@ def load_scorer(bundle_dir: Path | None = None, device: str = "cpu") -> Scorer:
     return MarkScorer(load_classifier(bundle_dir, device))
 
 
-def start_scorer(bundle_dir: Path | None = None, device: str = "cpu") -> Callable[[], Scorer]:
-    """`load_scorer` for one command, in two steps: the function that it gives waits for the load to end."""
-    classifier = _start_classifier(bundle_dir, device, brief=True)
+def start_scorer(bundle_dir: Path | None = None, device: str = "cpu", use: Use = "command") -> Callable[[], Scorer]:
+    """`load_scorer` in two steps: the function that it gives waits for the load to end."""
+    classifier = _start_classifier(bundle_dir, device, use)
 
     def finish() -> Scorer:
         from saywhy.classifier.runtime import MarkScorer
@@ -40,7 +42,7 @@ def start_scorer(bundle_dir: Path | None = None, device: str = "cpu") -> Callabl
     return finish
 
 
-def _start_classifier(bundle_dir: Path | None, device: str, *, brief: bool) -> Callable[[], "Classifier"]:
+def _start_classifier(bundle_dir: Path | None, device: str, use: Use) -> Callable[[], "Classifier"]:
     from saywhy.classifier.bundle import SHIPPED, read_manifest
     from saywhy.classifier.loading import Loading
 
@@ -48,7 +50,7 @@ def _start_classifier(bundle_dir: Path | None, device: str, *, brief: bool) -> C
         raise SaywhyError(f"the device is {device!r}; give one of {', '.join(DEVICES)}")
     folder = Path(bundle_dir or SHIPPED)
     manifest = read_manifest(folder)
-    loading = Loading(folder, manifest, brief=brief) if device == "cpu" else None
+    loading = Loading(folder, manifest, use) if device == "cpu" else None
 
     def finish() -> "Classifier":
         from saywhy.classifier.runtime import Classifier, OnnxModel

@@ -8,23 +8,23 @@ from pathlib import Path
 from typing import Any
 
 from saywhy.background import Background
+from saywhy.classifier import Use
 from saywhy.classifier.bundle import NETWORK, Manifest, reading
 from saywhy.classifier.mapping import graph_without_weights
 from saywhy.classifier.tokens import read_tokens
 
 
 class Loading:
-    def __init__(self, folder: Path, manifest: Manifest, *, brief: bool = False) -> None:
-        """`brief` is for one command. A service must outlast a file that is overwritten, and give back memory."""
+    def __init__(self, folder: Path, manifest: Manifest, use: Use = "service") -> None:
         self.tokens = Background(lambda: read_tokens(folder, manifest.max_tokens))
         # ONNX Runtime reports its use to its maker unless this is set before it is imported.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
 
-        self.session = Background(lambda: _session(onnxruntime, folder / NETWORK, brief))
+        self.session = Background(lambda: _session(onnxruntime, folder / NETWORK, use))
 
 
-def _session(onnxruntime: Any, path: Path, brief: bool) -> Any:
+def _session(onnxruntime: Any, path: Path, use: Use) -> Any:
     onnxruntime.disable_telemetry_events()
     onnxruntime.set_default_logger_severity(4)
     options = onnxruntime.SessionOptions()
@@ -34,10 +34,14 @@ def _session(onnxruntime: Any, path: Path, brief: bool) -> Any:
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     # Plans of memory for each shape of batch save no time. An arena saves a twentieth, and keeps what it has taken.
     options.enable_mem_pattern = False
-    options.enable_cpu_mem_arena = brief
+    options.enable_cpu_mem_arena = use == "command"
+    if use == "one message":  # which would spend longer on these than it gains by them
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+        options.add_session_config_entry("session.disable_prepacking", "1")
     with reading(path):
-        file = path.resolve()  # the runtime follows no link out of the folder that it is given
-        if brief:
+        graph: str | bytes = str(path)
+        if use != "service":  # which must outlast a file that is overwritten
+            file = path.resolve()  # the runtime follows no link out of the folder that it is given
             options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(file.parent))
-        graph = graph_without_weights(file) if brief else str(path)
+            graph = graph_without_weights(file)
         return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

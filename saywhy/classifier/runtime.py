@@ -16,7 +16,7 @@ from saywhy.errors import SaywhyError
 from saywhy.scoring import Scores, Strictness, Thresholds
 
 _TEXTS_AT_ONCE = 4096
-_TOKENS_IN_A_BATCH = 512
+_TOKENS_IN_A_BATCH = 256
 _MAX_THREADS = 8
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 from saywhy.cli import options
 
+_M_TOP_PAD, _M_MMAP_THRESHOLD = -2, -3
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     what = parser.add_mutually_exclusive_group()
@@ -23,9 +25,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.owns_process:
-        gc.set_threshold(50_000)  # importing makes many objects, and no garbage
-        sys.setswitchinterval(0.0005)  # or the threads that load the model wait for the imports
-    scorer = options.start_scorer(args)
+        _tune_for_starting()
+    is_one = not (args.range or args.jsonl or args.event or args.explain)
+    scorer = options.start_scorer(args, "one message" if is_one else "command")
     from saywhy.cli.checking import check  # the judge is imported while the model is read
 
     status = check(args, scorer)
@@ -34,3 +36,17 @@ def run(args: argparse.Namespace) -> int:
         print(end="", flush=True)
         os._exit(status)
     return status
+
+
+def _tune_for_starting() -> None:
+    """Together these take a tenth off a commit hook."""
+    gc.set_threshold(200_000)  # importing makes many objects, and no garbage
+    sys.setswitchinterval(0.0005)  # or the threads that load the model wait for the imports
+    if sys.platform == "linux":
+        sys.setdlopenflags(os.RTLD_LAZY)
+        import ctypes
+
+        # glibc grows a heap in small steps, each of which holds up the page faults of every other thread.
+        if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+            mallopt(_M_TOP_PAD, 32 << 20)
+            mallopt(_M_MMAP_THRESHOLD, 32 << 20)

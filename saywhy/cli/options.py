@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from saywhy import classifier
 from saywhy.errors import SaywhyError
 from saywhy.scoring import STRICTNESSES, Scorer
 
@@ -23,13 +24,12 @@ def load_scorer(args: argparse.Namespace) -> Scorer | None:
     return start_scorer(args)()
 
 
-def start_scorer(args: argparse.Namespace) -> WaitForScorer:
+def start_scorer(args: argparse.Namespace, use: classifier.Use = "command") -> WaitForScorer:
     """Begin to load the model. Errors wait for the function that it gives, as their meaning depends on the config."""
     if args.no_model:
         return lambda: None
     # No work here is NumPy's, and the threads that its BLAS starts would spin on the cores that load the model.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from saywhy import classifier
     from saywhy.active import local_bundle
     from saywhy.settings import Settings
 
@@ -39,7 +39,7 @@ def start_scorer(args: argparse.Namespace) -> WaitForScorer:
         active = None if args.model else local_bundle(settings)
         if active and settings.device == "cpu":
             remedy = f". `saywhy model activate {active.name}` restores it."
-        started = classifier.start_scorer(args.model or active, settings.device)
+        started = classifier.start_scorer(args.model or active, settings.device, use)
     except SaywhyError as error:
         early = error
 

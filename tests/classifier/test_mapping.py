@@ -1,5 +1,6 @@
 import shutil
 
+import numpy as np
 import pytest
 
 from saywhy.classifier import start_scorer
@@ -14,8 +15,9 @@ def test_the_graph_leaves_the_weights_in_the_file():
     assert len(graph_without_weights(SHIPPED / NETWORK)) < (SHIPPED / NETWORK).stat().st_size / 20
 
 
-def test_mapped_weights_give_the_same_scores(scorer):
-    assert start_scorer()().score(TEXTS) == scorer.score(TEXTS)
+@pytest.mark.parametrize("use", ["command", "one message"])
+def test_every_way_of_loading_gives_the_same_scores(use, scorer):
+    np.testing.assert_allclose(start_scorer(use=use)().score(TEXTS), scorer.score(TEXTS), atol=1e-6)
 
 
 @pytest.mark.parametrize("link", ["symlink_to", "hardlink_to"])

@@ -35,6 +35,6 @@ def test_check_finds_the_active_model_without_the_database(cli, settings, tmp_pa
 def test_check_honours_the_device(cli, settings, monkeypatch):
     asked = []
     monkeypatch.setenv("SAYWHY_DEVICE", "gpu")
-    monkeypatch.setattr(classifier, "start_scorer", lambda *given: lambda: asked.append(given))
+    monkeypatch.setattr(classifier, "start_scorer", lambda *given: lambda: asked.append(given[:2]))
     cli(*VAGUE)
     assert asked == [(None, "gpu")]
