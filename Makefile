@@ -4,7 +4,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # pip leaves an editable install uncompiled, which slows every start where Python may not write bytecode.
 COMPILE := $(BIN)/python -m compileall -q saywhy bot worker training
 
-.PHONY: run test lint lock
+.PHONY: run test lint benchmark lock
 
 # Pass options to `saywhy serve` as in: make run ARGS="--port 9000"
 run: .venv/.product
@@ -19,6 +19,11 @@ lint: .venv/.everything
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Choose benchmarks as in: make benchmark ARGS="hook ranges"
+benchmark: .venv/.everything
+	tests/prerequisites.sh
+	$(BIN)/python -m benchmarks $(ARGS)
 
 # Rewrites the lock after a change to pyproject.toml. Versions that still fit are kept.
 lock: .venv/.everything

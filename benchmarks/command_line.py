@@ -60,7 +60,7 @@ def ranges(bench: Bench) -> Iterator[Row]:
 def classifier(bench: Bench) -> Iterator[Row]:
     texts = bench.messages(bench.size(10_000))
     file = _jsonl(bench, ({"message": text} for text in texts))
-    [seconds] = bench.race(3, Command([SAYWHY, "check", "--jsonl", file], _tally(len(texts))))
+    seconds = bench.run(Command([SAYWHY, "check", "--jsonl", file], _tally(len(texts)))).seconds
     sample = texts[: bench.size(512, 64)]
     baseline = [sys.executable, "-m", "benchmarks.keras_baseline"]
     keras = float(subprocess.check_output(baseline, input=json.dumps(sample).encode(), cwd=Path(__file__).parents[1]))

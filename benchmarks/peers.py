@@ -10,7 +10,7 @@ FOLDER = Path(__file__).parents[1] / ".cache" / "peers"
 
 
 def commitlint() -> list[str]:
-    """With config-conventional, named in JSON: the kind of config file that commitlint loads fastest."""
+    """With config-conventional, named in a JSON file, which spares commitlint its loader of scripts."""
     version = VERSIONS["commitlint"]
     folder = FOLDER / f"commitlint-{version}"
     config = folder / "commitlint.json"

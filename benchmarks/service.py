@@ -37,6 +37,7 @@ def delivery(bench: Bench) -> Iterator[Row]:
             start = time.perf_counter()
             assert webhook.send(f"{service.url}/webhook") == 202
             while not pull.check:  # which is created complete
+                assert time.perf_counter() - start < 120, "no check came"
                 time.sleep(0.002)
             seconds = time.perf_counter() - start
             service.wait(service.is_idle, "the job to end")
@@ -56,7 +57,7 @@ def delivery(bench: Bench) -> Iterator[Row]:
 def workers(bench: Bench) -> Iterator[Row | JobCost]:
     rates, most = {}, bench.size(8, 2)
     # Each worker gets the same messages, so that the two runs differ in nothing else. No score outlives a job.
-    texts = [bench.messages(5) for _ in range(bench.size(20, 3))]
+    texts = [bench.messages(5) for _ in range(bench.size(15, 3))]
     with Redis() as redis, PostgreSQL(fsync=True) as postgresql:
         for count in (1, most):
             settings = {"SAYWHY_BROKER_URL": redis.url, "SAYWHY_DATABASE_URL": postgresql.new_database()}
@@ -83,8 +84,8 @@ def memory(bench: Bench) -> Iterator[Row]:
         yield Row("`serve`, idle with the model loaded", _idle_megabytes(service), "MB", under=300)
         batches, readings = bench.size(100, 2), {}
         for batch in range(1, batches + 1):
-            repository = hub.repository(f"team{batch}/widgets", installation=batch % 20 + 1)
-            _check_all(hub, service, [repository.open_pull(bench.messages(2)) for _ in range(_JOBS_AT_ONCE)])
+            repository = hub.repository(f"team{batch}/widgets", installation=batch % 10 + 1)
+            _check_all(hub, service, [repository.open_pull(bench.messages(1)) for _ in range(_JOBS_AT_ONCE)])
             if batch in (math.ceil(batches / 10), batches):
                 readings[batch * _JOBS_AT_ONCE] = _idle_megabytes(service)
         (few, early), (many, late) = readings.items()

@@ -27,11 +27,11 @@ class JobCost(NamedTuple):
     requests: float
     writes: float
     stored_bytes: float
+    """A later job for the same pull request replaces them."""
 
 
 def needs(cost: JobCost, pull_requests_a_day: int) -> dict[str, float]:
-    jobs_a_day = JOBS_A_PULL_REQUEST * pull_requests_a_day
-    an_hour = PEAK * jobs_a_day / 24
+    an_hour = PEAK * JOBS_A_PULL_REQUEST * pull_requests_a_day / 24
     a_second = an_hour / 3600
     share_of_a_limit = max(cost.requests / REQUESTS_AN_HOUR, cost.writes / WRITES_AN_HOUR)
     return {
@@ -41,7 +41,7 @@ def needs(cost: JobCost, pull_requests_a_day: int) -> dict[str, float]:
         f"workers of {CONCURRENCY} threads": math.ceil(a_second * cost.seconds / CONCURRENCY),
         "GitHub requests an hour": an_hour * cost.requests,
         "installations, at least": math.ceil(an_hour * share_of_a_limit),
-        f"database after {RETENTION_DAYS} days, GB": RETENTION_DAYS * jobs_a_day * cost.stored_bytes / 1e9,
+        f"database after {RETENTION_DAYS} days, GB": RETENTION_DAYS * pull_requests_a_day * cost.stored_bytes / 1e9,
     }
 
 

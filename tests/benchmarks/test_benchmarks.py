@@ -1,0 +1,74 @@
+import itertools
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from benchmarks import messages
+from benchmarks.bench import Bench, Command
+from benchmarks.results import Row, results_table
+from benchmarks.sizing import JobCost, needs
+from saywhy.assessor import classifier_text
+from saywhy.message import parse
+
+
+@pytest.mark.parametrize(
+    ("row", "line"),
+    [
+        (Row("a", 100, "ms", "b", 250, at_least=2), "| a | 100 ms | b: 250 ms | 2.50x | 2x | met |"),
+        (Row("a", 1.5, "s", "b", 2.25, at_least=2), "| a | 1.5 s | b: 2.25 s | 1.50x | 2x | **missed** |"),
+        (
+            Row("a", 1000, "a second", "b", 4000, at_least=1 / 3),
+            "| a | 1,000 a second | b: 4,000 a second | 0.25x | 0.33x | **missed** |",
+        ),
+        (Row("a", 300, "MB", under=300), "| a | 300 MB |  |  | under 300 MB | **missed** |"),
+        (Row("a", 12.34, "s"), "| a | 12.3 s |  |  |  |  |"),
+    ],
+)
+def test_a_row_is_held_to_its_target(row, line):
+    assert results_table([row]).splitlines()[-1] == line
+
+
+def test_sizing_follows_the_tighter_of_githubs_limits():
+    cost = JobCost(cpu_seconds=0.05, seconds=1, requests=8, writes=2, stored_bytes=5000)
+    assert list(needs(cost, 1_000_000).values()) == [1_000_000, 500_000, 7, 35, 4_000_000, 2000, 450]
+    assert needs(cost._replace(writes=0.5), 1_000_000)["installations, at least"] == 800
+
+
+def test_made_up_messages_are_seeded_and_differ_in_what_the_model_reads():
+    first, again = (list(itertools.islice(messages.made_up(), 3000)) for _ in range(2))
+    assert first == again
+    assert len({classifier_text(parse(message)) for message in first}) == 3000
+
+
+def test_a_short_history_is_stretched_without_repeats(tmp_path):
+    clone = messages.write_repository(tmp_path, ["Add a\n\nIt is needed.", "Add b", "Add b"])
+    taken = list(itertools.islice(messages.from_clone(clone), 5))
+    assert taken == ["Add b", "Add a\n\nIt is needed.", "Initial commit", "Add b 2", "Add a 2\n\nIt is needed."]
+
+
+def test_a_command_that_gives_up_is_not_timed(tmp_path):
+    with pytest.raises(RuntimeError, match="ended with 2 and printed: saywhy: "):
+        Bench(tmp_path, True, None).run(Command([sys.executable, "-m", "saywhy", "check", "--no-model"], "passed"))
+
+
+def benchmark(folder, *arguments):
+    command = [sys.executable, "-m", "benchmarks", "--quick", "--json", folder / "out.json", *arguments]
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    return done, json.loads((folder / "out.json").read_text())
+
+
+def test_the_command_prints_markdown_and_writes_json(tmp_path):
+    done, results = benchmark(tmp_path, "fix")
+    assert done.returncode == 0, done.stderr
+    assert [row["what"] for row in results["rows"]] == ["`fix --yes`, 2 commits", "`fix --yes`, 20 commits"]
+    assert all(f"| {row['what']} | " in done.stdout for row in results["rows"])
+
+
+def test_a_failure_does_not_stop_the_next_benchmark(tmp_path):
+    done, results = benchmark(tmp_path, "--repository", tmp_path, "fix", "suggestions")  # which is no clone
+    assert done.returncode == 2
+    assert list(results["failures"]) == ["fix", "suggestions"]
+    assert "`suggestions` could not run: " in done.stdout
