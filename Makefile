@@ -4,7 +4,7 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 # pip leaves an editable install uncompiled, which slows every start where Python may not write bytecode.
 COMPILE := $(BIN)/python -m compileall -q saywhy bot worker training
 
-.PHONY: run test lint benchmark lock
+.PHONY: run test lint benchmark model lock
 
 # Pass options to `saywhy serve` as in: make run ARGS="--port 9000"
 run: .venv/.product
@@ -24,6 +24,10 @@ lint: .venv/.everything
 benchmark: .venv/.everything
 	tests/prerequisites.sh
 	$(BIN)/python -m benchmarks $(ARGS)
+
+# Fetches the corpus and trains the shipped model again, into runs/saywhy.
+model: .venv/.everything
+	PATH="$(CURDIR)/$(BIN):$$PATH" training/reproduce.sh
 
 # Rewrites the lock after a change to pyproject.toml. Versions that still fit are kept.
 lock: .venv/.everything

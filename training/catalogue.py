@@ -41,6 +41,7 @@ class Recipe(NamedTuple):
     balance: bool = True
     sharp: bool = False
     """Aim at 0 and 1 for the clear marks, which ranks the surest answers better than a smoothed target does."""
+    quantise: bool = True
     vocabulary: int | None = None
     encoder: Encoder | None = None
 
@@ -92,7 +93,7 @@ def _preset(backbone: str, size: str, source: str, rate: float) -> Recipe:
 MODELS = {
     DEFAULT_MODEL: Recipe(
         "pretrained",
-        "the shipped model: multilingual MiniLM, 12 layers",
+        "multilingual MiniLM, 12 layers: the shipped model's first stage",
         "hf://sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         rate=1.2e-4,
         epochs=2,
@@ -105,7 +106,7 @@ MODELS = {
     ),
     "teacher-english": Recipe(
         "pretrained",
-        "a teacher of the shipped model: RoBERTa, 12 layers",
+        "RoBERTa, 12 layers: the shipped model's teacher",
         "hf://FacebookAI/roberta-base",
         rate=5e-5,
         epochs=1,
@@ -114,6 +115,7 @@ MODELS = {
         pooling="mean",
         balance=False,
         sharp=True,
+        quantise=False,
     ),
     "transformer-encoder": Recipe(
         "transformer-encoder", "one encoder block, from scratch", rate=1e-3, epochs=6, vocabulary=20_000

@@ -9,8 +9,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from saywhy.classifier import load_classifier
 from saywhy.classifier.bundle import read_manifest
+from saywhy.classifier.keras_model import restore
+from saywhy.classifier.runtime import Classifier
 from saywhy.errors import SaywhyError
 from training.examples import Examples
 
@@ -47,7 +48,8 @@ def _answers(teacher: Path, examples: Examples, store: Path) -> NDArray[np.float
         log.info("%s is reading %s texts", manifest.name, f"{len(texts):,}")
         store.mkdir(parents=True, exist_ok=True)
         draft = kept.with_suffix(".partial.npy")
-        np.save(draft, load_classifier(teacher).probabilities(texts))
+        # Keras has the run's GPU and precision, and a teacher is too large to be quick without them.
+        np.save(draft, Classifier(manifest, restore(teacher)).probabilities(texts))
         draft.replace(kept)
     answers = np.full(examples.targets.shape, np.nan)
     answers[rows] = np.load(kept)

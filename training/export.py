@@ -30,14 +30,20 @@ def check_destination(folder: Path) -> None:
 
 
 def export(
-    model: KerasModel, validation: Examples, folder: Path, *, name: str, training: Mapping[str, Any] | None = None
+    model: KerasModel,
+    validation: Examples,
+    folder: Path,
+    *,
+    name: str,
+    training: Mapping[str, Any] | None = None,
+    quantise: bool = True,
 ) -> Manifest:
     """Write the bundle, unless the model has collapsed. `training` is kept in the manifest as it is."""
     check_destination(folder)
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.parent) as scratch:
         draft = Path(scratch)
-        onnx.save(_graph(model), draft / NETWORK)
+        onnx.save(_graph(model, quantise), draft / NETWORK)
         (draft / TOKENIZER).write_text(model.tokens.definition, encoding="utf-8")
         manifest = Manifest(
             model=name,
@@ -61,9 +67,9 @@ def export(
     return manifest
 
 
-def _graph(model: KerasModel) -> onnx.ModelProto:
+def _graph(model: KerasModel, quantise: bool) -> onnx.ModelProto:
     family = importlib.import_module(FAMILIES[model.architecture["kind"]])
-    graph = Graph(model.network)
+    graph = Graph(model.network, quantise=quantise)
     return graph.finish(getattr(family, "graph", traced_graph)(model, graph))
 
 

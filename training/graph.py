@@ -1,6 +1,6 @@
 """Write an ONNX graph around the weights of a Keras network.
 
-Large weights are stored as int8. Activations are quantised with a scale for each token, because ONNX
+Large weights are stored as int8, unless the graph is to keep them whole. Activations are quantised with a scale for each token, because ONNX
 Runtime's own dynamic quantisation takes one scale for the batch, and so lets one message move another.
 """
 
@@ -24,7 +24,8 @@ _KERNEL_MAX = 64
 class Graph:
     """Its input, `token_ids`, is int64 of shape [batch, length], and is never padded."""
 
-    def __init__(self, network: Any) -> None:
+    def __init__(self, network: Any, *, quantise: bool = True) -> None:
+        self._quantise = quantise
         self._indices = {id(weight): index for index, weight in enumerate(network.weights)}
         self._width = network.output_shape[-1]
         self.nodes: list[onnx.NodeProto] = []
@@ -49,18 +50,29 @@ class Graph:
 
     def dequantised(self, variable: Any) -> str:
         """A weight that is stored as int8, and becomes float32 when the graph is loaded."""
+        if not self._quantise:
+            return self.weight(variable)
         values, scales = self._int8(variable, variable.numpy(), axis=-1)
         return self.op("Mul", self.op("Cast", values, to=TensorProto.FLOAT), scales)
 
     def embedding(self, ids: str, table: Any) -> str:
+        if not self._quantise:
+            return self.op("Gather", self.weight(table), ids)
         values, scales = self._int8(table, table.numpy(), axis=1)
         rows = self.op("Cast", self.op("Gather", values, ids), to=TensorProto.FLOAT)
         return self.op("Mul", rows, self.op("Gather", scales, ids))
 
     def dense(self, x: str, kernel: Any, bias: Any = None, *, inputs: int | None = None) -> str:
-        """`x @ kernel + bias` in int8. `inputs` is the width of `x`, where the kernel's first axis is not."""
-        matrix = kernel.numpy().reshape(inputs or kernel.shape[0], -1)
-        values, scales = self._int8(kernel, matrix, axis=0, largest=_KERNEL_MAX)
+        """`x @ kernel + bias`. `inputs` is the width of `x`, where the kernel's first axis is not."""
+        shape = (inputs or kernel.shape[0], -1)
+        if self._quantise:
+            product = self._int8_product(x, kernel, shape)
+        else:
+            product = self.op("MatMul", x, self.weight(kernel, shape))
+        return product if bias is None else self.op("Add", product, self.weight(bias, (-1,)))
+
+    def _int8_product(self, x: str, kernel: Any, shape: tuple[int, int]) -> str:
+        values, scales = self._int8(kernel, kernel.numpy().reshape(shape), axis=0, largest=_KERNEL_MAX)
         step, zero = self.constant(np.float32(1 / _INT8_MAX)), self.constant(np.uint8(128))
         if x not in self._quantised:
             largest = self.op("ReduceMax", self.op("Abs", x), axes=[-1])
@@ -68,8 +80,7 @@ class Graph:
             self._quantised[x] = self.op("QuantizeLinear", self.op("Div", x, largest), step, zero), largest
         quantised, largest = self._quantised[x]
         product = self.op("MatMulIntegerToFloat", quantised, values, step, scales, zero, domain=RUNTIME_DOMAIN)
-        product = self.op("Mul", product, largest)
-        return product if bias is None else self.op("Add", product, self.weight(bias, (-1,)))
+        return self.op("Mul", product, largest)
 
     def finish(self, logits: str) -> onnx.ModelProto:
         graph = helper.make_graph(

@@ -83,6 +83,8 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
     recipe.add_argument("--batch-size", type=count, metavar="N")
     recipe.add_argument("--dropout", type=_share, metavar="SHARE")
     recipe.add_argument("--balance", action=argparse.BooleanOptionalAction, help="weigh rare answers up")
+    recipe.add_argument("--sharp", action=argparse.BooleanOptionalAction, help="aim at 0 and 1 for the clear marks")
+    recipe.add_argument("--quantise", action=argparse.BooleanOptionalAction, help="export int8, not float32")
     recipe.add_argument("--vocabulary", type=count, metavar="N", help="keep this many tokens")
     recipe.add_argument("--train-embeddings", action="store_true", help="of a pretrained encoder too")
     recipe.add_argument("--precision", choices=("auto", "float32", "mixed_bfloat16", "mixed_float16"), default="auto")
@@ -122,10 +124,11 @@ def run(args: argparse.Namespace) -> int:
             print(f"Training {job.name} on {len(job.training):,} examples, in {precision}.", file=sys.stderr)
             model, history = trainer.train(replace(job, run=Run(args.seed, checkpoints, report)))
         facts = {"examples": len(job.training), "seed": args.seed, "precision": precision}
-        facts |= {name: getattr(job.recipe, name) for name in ("epochs", "rate", "batch_size", "balance")}
+        facts |= {name: getattr(job.recipe, name) for name in ("epochs", "rate", "batch_size", "balance", "sharp")}
         facts |= {"language": args.language and args.language.lower(), **parents, **teachers}
+        facts["history"] = asdict(history)
         manifest = export.export(
-            model, job.validation, out, name=job.name, training=facts | {"history": asdict(history)}
+            model, job.validation, out, name=job.name, training=facts, quantise=job.recipe.quantise
         )
     except TrainingFailed as failure:
         shutil.rmtree(checkpoints)
@@ -144,8 +147,8 @@ def run(args: argparse.Namespace) -> int:
 
 def job_from(args: argparse.Namespace) -> "Job":
     """Read the files. Mistakes are found before TensorFlow, which is slow to import, is."""
-    recipe = recipe_for(args.model)
     given = {name: value for name, value in vars(args).items() if name in Recipe._fields and value is not None}
+    recipe = recipe_for(args.model)._replace(**given)
     if not args.data:
         raise SaywhyError("give labelled examples with --data FILE; `saywhy corpus rebuild` makes ours")
 
@@ -155,6 +158,8 @@ def job_from(args: argparse.Namespace) -> "Job":
     training, validation = read_examples(
         args.data, args.validation, holdout=args.holdout, limit=args.limit, language=args.language, seed=args.seed
     )
+    if recipe.sharp:
+        training, validation = training.sharpened(), validation.sharpened()
     unlabelled = without_targets(chain.from_iterable(map(read_records, args.unlabelled)), training.outputs)
     import_training_stack()
 
@@ -163,8 +168,8 @@ def job_from(args: argparse.Namespace) -> "Job":
 
     return Job(
         Path(args.model).name,
-        recipe._replace(**given),
-        training.sharpened() if recipe.sharp else training,
+        recipe,
+        training,
         validation,
         unlabelled,
         Run(args.seed),

@@ -86,6 +86,10 @@ def test_each_kind_of_encoder_is_served_and_restored(
     operations = {node.op_type for node in onnx.load(tmp_path / "model.onnx").graph.node}
     assert ("MultiHeadAttention" in operations) is fused
 
+    if fused:
+        export.export(model, examples, tmp_path, name="test", quantise=False)
+        np.testing.assert_allclose(load_classifier(tmp_path).logits(texts), expected, atol=tolerance / 20)
+
 
 def test_narrowing_loses_nothing_where_units_repeat_each_other(build, examples):
     model = build(recipe_for("bert_base_en"), "BertBackbone", layers=2)

@@ -1,0 +1,22 @@
+#!/bin/sh
+# Trains the shipped model again, from the top of a checkout. Run it again after a stop: it keeps what is finished.
+set -eu
+
+# Status 1 says that some repositories are out of reach, which leaves the others to train on.
+saywhy corpus rebuild --out corpus || [ $? = 1 ]
+saywhy corpus rebuild --out corpus/added --index training/data/added.csv.gz || [ $? = 1 ]
+first="corpus/train.jsonl.gz corpus/contrast.jsonl"
+added="corpus/added/train.jsonl.gz training/data/written.jsonl"
+
+stage() {
+    out=runs/$1
+    shift
+    [ -f "$out/manifest.json" ] || saywhy train "$@" --validation corpus/validation.jsonl.gz --out "$out"
+}
+
+stage base saywhy --data $first --unlabelled corpus/added/train.jsonl.gz
+stage teacher-1 teacher-english --language en --data $first
+stage teacher-2 teacher-english --language en --start runs/teacher-1 --data $added --limit 43000 \
+    --rate 4e-5 --batch-size 48
+stage saywhy saywhy --start runs/base --narrow 512 --teacher runs/teacher-2 --data $first $added \
+    --sharp --epochs 3 --rate 1.5e-4 --batch-size 96
