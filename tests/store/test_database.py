@@ -66,6 +66,14 @@ def test_one_of_many_gets_the_turn_and_it_comes_round_again(either_database):
         assert sum(pool.map(lambda _: cache.take_turn(either_database, "chore", 600), range(6))) == 1
 
 
+def test_a_lock_has_one_holder_until_it_expires(either_database):
+    assert cache.hold(either_database, 1, "lock", "gone", -1)
+    with ThreadPoolExecutor(6) as pool:
+        holders = list(pool.map(lambda n: cache.hold(either_database, 1, "lock", str(n), 600), range(6)))
+    assert sum(holders) == 1
+    assert cache.hold(either_database, 1, "lock", str(holders.index(True)), 600)
+
+
 def test_counts_of_several_processes_add_up_once(either_database):
     for amount in (2, 3):
         tally = counters.Tally()

@@ -29,8 +29,9 @@ def handle(work: Work, payload: PullRequest) -> None:
     shared_head.release_others(work, pull)
     if not pull.is_open:
         return
-    result, setback = _assess(work, pull)
-    result = _publish_check(work, pull.number, result, lambda other: _assess_whole(work, other))
+    with shared_head.turn(work, pull.head.sha):
+        result, setback = _assess(work, pull)
+        result = _publish_check(work, pull.number, result, lambda other: _assess_whole(work, other))
     # The verdict is out. Whatever GitHub refuses now, such as a review of a locked conversation, leaves it so.
     try:
         _publish_review(work, pull, result)
@@ -50,13 +51,15 @@ def give_up(work: Work, payload: PullRequest, reason: str) -> None:
     head = payload.head_sha
     try:
         pull = work.pull(payload.number)
+        shared_head.release_others(work, pull)
         if not pull.is_open:
             return
         head = pull.head.sha
     except (Refused, Unavailable):
         if head is None:
             raise
-    result = _publish_check(work, payload.number, Result(policies.best_known(work), head, problem=reason))
+    with shared_head.turn(work, head):
+        result = _publish_check(work, payload.number, Result(policies.best_known(work), head, problem=reason))
     with suppress(Refused, Unavailable):
         statuses.follow_check(work, result, payload.number)
 

@@ -4,15 +4,15 @@ GitHub keeps checks by commit, so the last verdict written would count for all o
 into a branch that the config ignores, would pass the first. So they share one run, which shows the worst verdict.
 """
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from saywhy.events import run_id_for
 from saywhy.github.errors import NotFound
 from saywhy.github.facts import Pull
-from saywhy.jobs import PullRequest
-from saywhy.store import jobs
+from saywhy.jobs import LeaseLost, PullRequest, RetryLater
+from saywhy.store import cache, jobs
 from worker.handlers.judging import with_decisions
 from worker.handlers.work import DAY, Work
 from worker.reports.check import check
@@ -21,6 +21,8 @@ from worker.result import Result
 MAX_SHARING = 10
 """Each one's job judges them all."""
 _WORST_FIRST = ("failure", "neutral", "success", "skipped")
+_WAIT_SECONDS = 2
+_KEPT_SECONDS = 365 * DAY
 
 Assess = Callable[[Pull], Result]
 
@@ -30,28 +32,46 @@ class _Sharing(NamedTuple):
     numbers: list[int]
 
 
+@contextmanager
+def turn(work: Work, head: str) -> Iterator[None]:
+    """One job at a time judges and publishes for a head, or an earlier verdict could overwrite a later one."""
+    key = f"head:{work.job.repository_id}:{head}"
+    longest = work.context.settings.job_seconds + work.repository.client.timeout  # no write is under way after that
+    if not cache.hold(work.database, work.job.installation_id, key, work.job.subject, longest):
+        raise RetryLater("another pull request with this head is being checked", _WAIT_SECONDS, counts=False)
+    is_ours = True
+    try:
+        yield
+    except LeaseLost:
+        is_ours = False  # the worker that has the job now has its turn too
+        raise
+    finally:
+        if is_ours:
+            work.forget(key)
+
+
 def publish(work: Work, number: int, result: Result, assess: Assess | None) -> None:
-    """Without `assess`, when a failure is being reported, the others are neither read nor forgotten."""
+    """Call in a `turn`. Without `assess`, when a failure is reported, the others are neither read nor forgotten."""
     head = result.head
-    # In this order: a job that ends in between has left its number in a run.
     under_way = jobs.pulls_under_way(work.database, work.job, head)
     runs = [run for run in work.publisher.check_runs(head) if run.numbers]
     others = sorted({*under_way, *(other for run in runs for other in run.numbers)} - {number})
     if assess is None or not others:
-        work.publisher.check(head, run_id_for([number, *others[:MAX_SHARING]]), check(result), runs)
+        numbers = [number, *others[:MAX_SHARING]]
+        if others:
+            work.remember(_key(work, number), _Sharing(head, numbers), _KEPT_SECONDS)
+        work.publisher.check(head, run_id_for(numbers), check(result), runs)
         return
 
     pulls = _open_at(work, head, others)
-    if len(pulls) < MAX_SHARING:
-        results = {number: result} | {pull.number: assess(pull) for pull in pulls}
-        numbers = sorted(results, key=lambda one: (_WORST_FIRST.index(results[one].conclusion), one))
-        shown = results[numbers[0]]
-    else:
-        numbers = [number, *(pull.number for pull in pulls)]
-        problem = f"This commit is the head of more open pull requests than the limit of {MAX_SHARING}."
-        shown = with_decisions(work, Result(result.policy, head, problem=problem), number, head)
+    numbers, shown = _worst_first(work, number, result, pulls, assess)
+    for pull in pulls:
+        release_others(work, pull)  # before what it shared at its last head is overwritten
     for one in numbers if pulls else ():
-        work.remember(_key(work, one), _Sharing(head, numbers), 365 * DAY)
+        work.remember(_key(work, one), _Sharing(head, numbers), _KEPT_SECONDS)
+    # Until now, the job of one that left did not know whom to release.
+    if len(_open_at(work, head, (pull.number for pull in pulls))) < len(pulls):
+        raise RetryLater("a pull request with this head was closed, or moved on", 0, counts=False)
     work.publisher.check(head, run_id_for(numbers), check(shown, sharing=numbers), runs)
 
 
@@ -62,6 +82,19 @@ def release_others(work: Work, pull: Pull) -> None:
         for number in set(shared.numbers) - {pull.number}:
             work.follow_with(PullRequest(number, shared.head))
         work.forget(_key(work, pull.number))
+
+
+def _worst_first(
+    work: Work, number: int, result: Result, pulls: list[Pull], assess: Assess
+) -> tuple[list[int], Result]:
+    """The numbers of all that share the head, and the first one's result."""
+    if len(pulls) >= MAX_SHARING:
+        problem = f"This commit is the head of more open pull requests than the limit of {MAX_SHARING}."
+        refusal = with_decisions(work, Result(result.policy, result.head, problem=problem), number, result.head)
+        return [number, *(pull.number for pull in pulls)], refusal
+    results = {number: result} | {pull.number: assess(pull) for pull in pulls}
+    numbers = sorted(results, key=lambda one: (_WORST_FIRST.index(results[one].conclusion), one))
+    return numbers, results[numbers[0]]
 
 
 def _open_at(work: Work, head: str, numbers: Iterable[int]) -> list[Pull]:

@@ -76,14 +76,17 @@ class Service:
         delivery = self.hub.delivery(event, payload)
         jobs.enqueue(self.database, read_event(event, delivery.guid, delivery.body))
 
+    def drain(self):
+        self._runner.drain()
+        if self._bugs:
+            raise self._bugs[0]
+
     def deliver(self, event, payload):
         """Run what follows from a delivery, with no pause between attempts, until a failure would be reported."""
         self.receive(event, payload)
         failing = update(schema.jobs).where(schema.jobs.c.attempts.between(1, REPORT_AFTER - 1))
         for _ in range(3 * REPORT_AFTER):
-            self._runner.drain()
-            if self._bugs:
-                raise self._bugs[0]
+            self.drain()
             with self.database.begin() as connection:
                 if not connection.execute(failing.filter_by(state="queued").values(due_at=0)).rowcount:
                     return

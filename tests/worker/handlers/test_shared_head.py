@@ -1,5 +1,6 @@
 import pytest
 
+from saywhy.store import cache, jobs
 from tests.standin import webhooks
 from tests.worker.handlers.messages import ENFORCE, GOOD, VAGUE
 from worker.handlers import shared_head
@@ -37,6 +38,64 @@ def test_a_pull_request_that_is_still_queued_counts_already(app, pulls):
     app.before_next_write = lambda: setattr(app, "before_next_write", lambda: first.extend(conclusions(failing)))
     app.opened(failing)
     assert first == ["failure"]
+
+
+def test_a_job_that_is_about_to_write_cannot_undo_a_later_verdict(app, pulls):
+    failing, ignored = pulls
+    app.before_next_write = lambda: app.opened(failing)
+    app.opened(ignored)
+    jobs.retry(app.database, [job.subject for job in app.rows("jobs")])
+    app.drain()
+    assert conclusions(failing) == ["failure"]
+
+
+def test_a_job_whose_worker_died_gets_its_turn_back(app, pulls):
+    failing, _ = pulls
+    app.receive("pull_request", webhooks.pull_request(failing, "opened"))
+    dead = jobs.claim(app.database, lease_seconds=0)
+    assert cache.hold(app.database, dead.job.installation_id, f"head:{app.repo.id}:{failing.head}", dead.subject, 300)
+    app.drain()
+    assert conclusions(failing) == ["failure"]
+    assert not [row for row in app.rows("cache") if row.key.startswith("head:")]
+
+
+def test_closing_one_that_could_not_be_checked_frees_the_others(app, pulls):
+    failing, ignored = pulls
+    app.opened(ignored)
+    app.scorer.is_broken = True
+    app.opened(failing)
+    assert conclusions(ignored) == ["failure"]
+    failing.state = "closed"
+    app.changed(failing, "closed")
+    assert conclusions(ignored) == ["skipped"]
+
+
+def test_one_that_closes_while_another_judges_it_leaves_no_verdict_behind(app, pulls, monkeypatch):
+    failing, ignored = pulls
+    app.opened(failing)
+    score = app.scorer.score
+
+    def closing(texts):
+        monkeypatch.setattr(app.scorer, "score", score)
+        failing.state = "closed"
+        app.changed(failing, "closed")
+        return score(texts)
+
+    monkeypatch.setattr(app.scorer, "score", closing)
+    app.opened(ignored)
+    assert conclusions(ignored) == ["skipped"]
+
+
+def test_one_that_stays_is_freed_when_two_move_on_together(app, repo, pulls):
+    failing, ignored = pulls
+    repo.branches["copy"] = failing.head
+    staying = repo.open_pull(branch="copy", base="scratch")
+    for pull in (failing, staying):
+        app.opened(pull)
+    failing.push(GOOD)
+    app.receive("pull_request", webhooks.pull_request(ignored, "opened"))
+    app.changed(failing, "synchronize")
+    assert conclusions(staying) == ["skipped"]
 
 
 def test_the_button_acts_on_the_pull_request_that_is_shown(app, pulls):
