@@ -19,7 +19,8 @@ class Loading:
         self.tokens = Background(lambda: read_tokens(folder, manifest.max_tokens))
         # ONNX Runtime reports its use to its maker unless this is set before it is imported.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
+        with reading(folder / NETWORK):  # a runtime that will not load must not stop a hook that only advises
+            import onnxruntime
 
         self.session = Background(lambda: _session(onnxruntime, folder / NETWORK, use))
 

@@ -155,6 +155,35 @@ def test_a_terminal_gets_colour_and_a_progress_bar(repository):
     assert b"Reading" in screen
 
 
+def process(*arguments, stdout=subprocess.PIPE, **settings):
+    """A check that ends its own process, with its output buffered as it is for users."""
+    environment = {**os.environ, "PYTHONUNBUFFERED": "", **settings}
+    command = [sys.executable, "-m", "saywhy", "check", *arguments]
+    return subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, text=True, env=environment)
+
+
+def test_all_output_is_written_before_the_process_ends(repository):
+    Path("in.jsonl").write_text(f"{json.dumps({'message': BAD_FORM})}\n" * 200)
+    done = process("--no-model", "--format=json", "--jsonl", "in.jsonl")
+    assert [json.loads(line)["verdict"] for line in done.stdout.splitlines()] == ["flagged"] * 200
+    assert (done.returncode, done.stderr) == (1, "")
+
+
+def test_a_reader_that_has_left_ends_the_check_quietly(repository):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer) as pipe:
+        done = process("--no-model", "--message", BAD_FORM, stdout=pipe)
+    assert (done.returncode, done.stderr) == (141, "")
+
+
+def test_a_runtime_that_will_not_load_stops_no_commit_when_advising(repository):
+    repository.write({"broken/onnxruntime.py": "raise ImportError('DLL load failed')", "message": GOOD})
+    done = process("--edit", "message", PYTHONPATH="broken")
+    assert done.returncode == 0, done.stderr
+    assert "could not check" in done.stderr and "DLL load failed" in done.stderr
+
+
 def test_a_check_imports_no_server_and_no_trainer(tmp_path):
     command = [sys.executable, "-X", "importtime", "-m", "saywhy", "check", "--message", GOOD]
     log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
