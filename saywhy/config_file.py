@@ -25,7 +25,8 @@ def parse_config(data: bytes, source: str) -> Config:
     problems: list[str] = []
     values = _read(data, problems)
     if problems:
-        if line := next((n for n, text in enumerate(data.split(b"\n"), 1) if _NO_BREAK_SPACE in text), None):
+        outside_comments = (text.partition(b"#")[0] for text in data.split(b"\n"))
+        if line := next((n for n, text in enumerate(outside_comments, 1) if _NO_BREAK_SPACE in text), None):
             problems.insert(0, f"line {line} has a no-break space, which YAML does not read as a space")
         lines = [f"{source} is not a valid config:", *(f"  {problem}" for problem in problems[:_MOST_PROBLEMS])]
         letters = data[:MAX_CONFIG_BYTES].replace(b"\0", b"")  # YAML may be UTF-16

@@ -65,6 +65,7 @@ def test_an_empty_file_is_the_defaults(data):
         (f"%YAML 1.{'9' * 5000}\n---", "out of range"),
         (f"mode: 1{':1' * 400}.5", "'mode' must be"),
         ("mode:\xa0enforce\nrules:", "line 1 has a no-break space"),
+        ("# our\xa0rules\nmoed: enforce", "config:\n  line 2: unknown key"),
         ("rules:\n  subject-length: '50'", "leave out the quotation marks"),
         ("a: &a [x]\nb: *a", "alias"),
         ("rules: " + "[" * 5000, "nests deeper"),
