@@ -59,7 +59,8 @@ class Bench:
                 process.kill()
             output.seek(max(0, output.seek(0, os.SEEK_END) - 4000))
             tail = output.read().decode(errors="replace")
-        if not re.search(command.prints, tail):
+        # Silence shows the work only with a status of 0: a crash is silent too.
+        if not re.search(command.prints, tail) or (status and not tail) or os.WIFSIGNALED(status):
             line = " ".join(map(str, command.arguments))
             raise RuntimeError(f"`{line}` ended with {os.waitstatus_to_exitcode(status)} and printed: {tail[-1000:]}")
         return Run(seconds, usage.ru_maxrss * 1024 / 1e6)

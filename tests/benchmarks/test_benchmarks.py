@@ -54,6 +54,12 @@ def test_a_command_that_gives_up_is_not_timed(tmp_path):
         Bench(tmp_path, True, None).run(Command([sys.executable, "-m", "saywhy", "check", "--no-model"], "passed"))
 
 
+@pytest.mark.parametrize("script", ["exit 3", "echo; kill -9 $$"])
+def test_nor_is_one_that_dies_without_a_word(tmp_path, script):
+    with pytest.raises(RuntimeError, match=r"ended with (3|-9) "):
+        Bench(tmp_path, True, None).run(Command(["sh", "-c", script], r"\A\s*\Z"))
+
+
 def benchmark(folder, *arguments):
     command = [sys.executable, "-m", "benchmarks", "--quick", "--json", folder / "out.json", *arguments]
     done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
