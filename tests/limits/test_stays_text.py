@@ -18,7 +18,8 @@ from saywhy.judge import judge
 from saywhy.message import parse
 from saywhy.model_input import MAX_CHARACTERS, model_input
 from tests.test_markdown import PIECES
-from training.corpus.records import Record, read_records, write_records
+from training.corpus.records import Record, read_records
+from training.corpus.writing import write_records
 
 HOSTILE = "\x1b]0;x\x07 \x9b2J \u202e ##[error]x <script>x</script> @octocat [a](b);=1+1"
 MESSAGE = f"Adding {HOSTILE}\n\n::error::x\r::error::x\n```\n{HOSTILE}"

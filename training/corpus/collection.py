@@ -12,9 +12,10 @@ from typing import NamedTuple
 from saywhy.commit import Commit
 from saywhy.errors import SaywhyError
 from saywhy.git import is_bot
-from training.corpus.records import Record, fingerprint, write_records
+from training.corpus.records import Record, fingerprint
 from training.corpus.scrub import scrub
 from training.corpus.state import open_state
+from training.corpus.writing import write_records
 
 MAX_MESSAGE_CHARS = 100_000
 KEPT = "messages"

@@ -16,7 +16,8 @@ from saywhy.scoring import STRICTNESSES, Scorer, Strictness
 from saywhy.verdict import Verdict
 from training.corpus.options import add_files, add_model, read_files
 from training.corpus.progress import meter, say
-from training.corpus.records import STANDARD_STREAM, Record, record_writer
+from training.corpus.records import STANDARD_STREAM, Record
+from training.corpus.writing import record_writer
 
 _KEPT = "kept"
 

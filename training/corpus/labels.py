@@ -4,7 +4,8 @@ from pathlib import Path
 
 import msgspec
 
-from training.corpus.records import MARKS, Record, fingerprint, read_records, write_records
+from training.corpus.records import MARKS, Record, fingerprint, read_records
+from training.corpus.writing import write_records
 
 
 def identity(record: Record) -> str | bytes:

@@ -21,11 +21,12 @@ from training.corpus.options import (
     repository_name,
 )
 from training.corpus.progress import meter, say
-from training.corpus.records import SPLITS, Record, read_records, write_records
+from training.corpus.records import SPLITS, Record, read_records
 from training.corpus.remote import connect
 from training.corpus.scrub import scrub
 from training.corpus.split import split_paths, write_splits
 from training.corpus.state import open_state
+from training.corpus.writing import write_records
 
 DATA = Path(__file__).parent.parent / "data"
 INDEX = DATA / "index.csv.gz"

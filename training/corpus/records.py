@@ -1,15 +1,13 @@
-"""The one streaming reader and writer of message and label files: JSON Lines or CSV, gzipped or not."""
+"""Records, and the one streaming reader of message and label files: JSON Lines or CSV, gzipped or not."""
 
-import csv
 import gzip
 import hashlib
 import io
 import itertools
-import os
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -17,9 +15,8 @@ from typing import IO, Any, cast
 
 import msgspec
 
-from saywhy.cli.report import inert_json
 from saywhy.errors import SaywhyError
-from training.corpus.spreadsheet import TableError, as_text, read_table
+from training.corpus.spreadsheet import TableError, read_table
 
 MAX_RECORD_CHARS = 16_000_000
 """Of one line, or one row of CSV. A record may carry a diff beside its message."""
@@ -31,7 +28,7 @@ MARKS = {"what": 3, "why": 3, "routine": 1}
 """Each mark of the rubric, and its highest value."""
 STANDARD_STREAM = "-"
 
-_FIELDS = ("repo", "sha", "lang", "split", "message", *MARKS, "label")
+FIELDS = ("repo", "sha", "lang", "split", "message", *MARKS, "label")
 _ALIASES = {"text": "message", "commit message": "message", "repository": "repo", "language": "lang"}
 _SPLIT_ALIASES = {"training": "train", "val": "validation", "valid": "validation", "dev": "validation"}
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
@@ -80,7 +77,7 @@ class Record(msgspec.Struct, gc=False):
         return len(self.message) + (len(msgspec.json.encode(self.extra)) if self.extra else 0)
 
     def as_dict(self) -> dict[str, Any]:
-        return {name: value for name in _FIELDS if (value := getattr(self, name)) is not None} | self.extra
+        return {name: value for name in FIELDS if (value := getattr(self, name)) is not None} | self.extra
 
 
 def fingerprint(message: str) -> bytes:
@@ -119,40 +116,6 @@ def within_limits(labelled: Iterable[Record], name: str) -> Iterator[Record]:
         yield record
 
 
-def write_records(path: str | Path, records: Iterable[Record]) -> int:
-    """Write them all, as `record_writer` does, and say how many there were."""
-    count = 0
-    with record_writer(path) as write:
-        for record in records:
-            write(record)
-            count += 1
-    return count
-
-
-@contextmanager
-def record_writer(path: str | Path) -> Iterator[Callable[[Record], None]]:
-    """Write CSV if the name says `.csv`, else JSON Lines; gzipped if it ends `.gz`; `-` is standard output.
-
-    A file appears whole or not at all, so it may be the one that is being read.
-    """
-    with _open_output(path) as stream:
-        if is_csv(path):
-            with _csv_writer(stream) as write:
-                yield write
-        else:
-            is_shown = str(path) == STANDARD_STREAM  # perhaps on a terminal, or in a CI log
-
-            def write_line(record: Record) -> None:
-                line = json_line(record)
-                stream.write(inert_json(line.decode()).encode() if is_shown else line)
-
-            yield write_line
-
-
-def is_csv(path: str | Path) -> bool:
-    return str(path).lower().removesuffix(".gz").endswith(".csv")
-
-
 def json_line(record: Record) -> bytes:
     return msgspec.json.encode(record.as_dict()) + b"\n"
 
@@ -189,7 +152,7 @@ def _rows(lines: Iterator[str], key: str) -> Iterator[tuple[int, Mapping[str, An
         yield from _json_rows(lines)
     else:
         keys = [key, *(alias for alias, field in _ALIASES.items() if field == key)]
-        yield from read_table(lines, keys, [*_FIELDS, *_ALIASES], _column_name, MAX_RECORD_CHARS)
+        yield from read_table(lines, keys, [*FIELDS, *_ALIASES], _column_name, MAX_RECORD_CHARS)
 
 
 def _json_rows(lines: Iterator[str]) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -206,7 +169,7 @@ def _json_rows(lines: Iterator[str]) -> Iterator[tuple[int, dict[str, Any]]]:
 @lru_cache(maxsize=1024)
 def _column_name(title: str) -> str:
     name = " ".join(title.lower().replace("_", " ").split())
-    return name if name in _FIELDS or name in _ALIASES else title.strip()
+    return name if name in FIELDS or name in _ALIASES else title.strip()
 
 
 def _record(row: Mapping[str, Any], key: str) -> Record:
@@ -220,7 +183,7 @@ def _record(row: Mapping[str, Any], key: str) -> Record:
     if not isinstance(message, str):
         raise ValueError("the message must be text")
     record = Record(message, extra=extra)
-    for name in _FIELDS:
+    for name in FIELDS:
         value = extra.pop(name, None)
         if isinstance(value, str):
             value = value.strip() or None
@@ -254,77 +217,3 @@ def _number(value: Any, true: int) -> int | None:
     if text in _TRUTH:
         return true * _TRUTH[text]
     return int(match[1]) if (match := _WHOLE_NUMBER.fullmatch(text)) else None
-
-
-@contextmanager
-def _open_output(path: str | Path) -> Iterator[IO[bytes]]:
-    if str(path) == STANDARD_STREAM:
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-        return
-    target = Path(path)
-    try:
-        with ExitStack() as stack:
-            stream = stack.enter_context(_replacing(target))
-            if target.suffix.lower() == ".gz":
-                packed = gzip.GzipFile("", "wb", compresslevel=6, fileobj=stream, mtime=0)
-                stream = stack.enter_context(io.BufferedWriter(packed))
-            yield stream
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise SaywhyError(f"cannot write {path}: {error.strerror}") from None
-
-
-@contextmanager
-def _replacing(target: Path) -> Iterator[IO[bytes]]:
-    if target.exists() and not target.is_file():  # a pipe or a device, which must stay what it is
-        with target.open("wb") as stream:
-            yield stream
-        return
-    target = target.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as stream:
-            if target.exists():
-                partial.chmod(target.stat().st_mode)
-            yield stream
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-@contextmanager
-def _csv_writer(stream: IO[bytes]) -> Iterator[Callable[[Record], None]]:
-    # Excel takes a file for UTF-8 only if it starts with a byte order mark.
-    text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")
-    # Unquoted, `a;=1+1` ends in a formula for a spreadsheet that splits at semicolons as well as commas.
-    table = csv.writer(text, quoting=csv.QUOTE_ALL)
-    columns = dict.fromkeys(name for name in _FIELDS if name != "label")
-    started = False
-
-    def write(record: Record) -> None:
-        nonlocal started
-        row = record.as_dict()
-        unknown = [name for name in row if name not in columns]
-        if not started:
-            columns.update(dict.fromkeys(unknown))
-            table.writerow(map(as_text, columns))
-            started = True
-        elif unknown:
-            raise SaywhyError(f"only some records have {unknown[0]!r}, which CSV cannot hold; write .jsonl")
-        table.writerow(_cell(row.get(name)) for name in columns)
-
-    try:
-        yield write
-        if not started:
-            table.writerow(columns)
-    finally:
-        text.detach()
-
-
-def _cell(value: Any) -> str:
-    if value is None:
-        return ""
-    return as_text(value) if isinstance(value, str) else msgspec.json.encode(value).decode()

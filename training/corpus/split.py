@@ -10,7 +10,8 @@ from pathlib import Path
 
 from saywhy.errors import SaywhyError
 from training.corpus.options import add_files, add_force, read_files, refuse_to_replace
-from training.corpus.records import SPLITS, Record, fingerprint, read_records, record_writer, write_records
+from training.corpus.records import SPLITS, Record, fingerprint, read_records
+from training.corpus.writing import record_writer, write_records
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from training.corpus.collection import open_collection
-from training.corpus.records import Record, read_records, write_records
+from training.corpus.records import Record, read_records
+from training.corpus.writing import write_records
 
 OUT = "out.jsonl.gz"
 

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from training.corpus.records import Record, read_records, write_records
+from training.corpus.records import Record, read_records
+from training.corpus.writing import write_records
 
 GOOD = "Cache the parsed schema\n\nStart-up took nine seconds because every worker parsed it again."
 

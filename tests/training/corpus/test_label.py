@@ -14,8 +14,9 @@ import pytest
 from saywhy.scoring import Scores
 from training.corpus.doubt import most_doubtful_first, sample
 from training.corpus.labels import LabelFile
-from training.corpus.records import Record, read_records, write_records
+from training.corpus.records import Record, read_records
 from training.corpus.session import Session
+from training.corpus.writing import write_records
 
 
 def marks(path="labels.jsonl"):

@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from training.corpus.rebuild import CONTRAST, INDEX
-from training.corpus.records import SPLITS, Record, read_records, write_records
+from training.corpus.records import SPLITS, Record, read_records
+from training.corpus.writing import write_records
 
 GONE = ["1" * 40, "2" * 40]
 

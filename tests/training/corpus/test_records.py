@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from saywhy.errors import SaywhyError
 from training.corpus import records
-from training.corpus.records import Record, read_records, write_records
+from training.corpus.records import Record, read_records
 from training.corpus.spreadsheet import as_text, restored
+from training.corpus.writing import write_records
 
 EXPECTED = [Record("Größe prüfen, bald\n\nSonst; Absturz", what=3, why=2), Record("wip", what=0, routine=0)]
 CLEAN = 'message,what,why,routine\n"Größe prüfen, bald\n\nSonst; Absturz",3,2,\nwip,0,,0\n'

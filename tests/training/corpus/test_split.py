@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from training.corpus.records import SPLITS, Record, read_records, write_records
+from training.corpus.records import SPLITS, Record, read_records
 from training.corpus.split import assign
+from training.corpus.writing import write_records
 
 
 def read_splits(folder):

@@ -1,6 +1,7 @@
 import json
 
-from training.corpus.records import Record, write_records
+from training.corpus.records import Record
+from training.corpus.writing import write_records
 
 
 def test_stats_count_what_is_there(corpus):

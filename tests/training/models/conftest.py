@@ -2,7 +2,8 @@ from itertools import product
 
 import pytest
 
-from training.corpus.records import Record, write_records
+from training.corpus.records import Record
+from training.corpus.writing import write_records
 from training.examples import to_examples
 
 THINGS = ["parser", "cache", "router", "uploader", "scheduler", "exporter"]

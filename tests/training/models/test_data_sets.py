@@ -3,7 +3,8 @@ import pytest
 from msgspec.structs import replace
 
 from saywhy.errors import SaywhyError
-from training.corpus.records import Record, write_records
+from training.corpus.records import Record
+from training.corpus.writing import write_records
 from training.data_sets import read_examples, with_copies
 from training.examples import to_examples
 

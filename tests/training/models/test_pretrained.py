@@ -16,7 +16,8 @@ from saywhy.classifier.tokens import padded, read_tokens
 from saywhy.errors import SaywhyError
 from training import export, pretrained, vocabulary
 from training.catalogue import MODELS, recipe_for
-from training.corpus.records import Record, write_records
+from training.corpus.records import Record
+from training.corpus.writing import write_records
 from training.fitting import soft_loss, warm_adamw
 from training.job import Job
 from training.narrowing import narrowed

@@ -1,0 +1,126 @@
+"""The one streaming writer of message and label files: JSON Lines or CSV, gzipped or not."""
+
+import csv
+import gzip
+import io
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import msgspec
+
+from saywhy.cli.report import inert_json
+from saywhy.errors import SaywhyError
+from training.corpus.records import FIELDS, STANDARD_STREAM, Record, json_line
+from training.corpus.spreadsheet import as_text
+
+
+def write_records(path: str | Path, records: Iterable[Record]) -> int:
+    """Write them all, as `record_writer` does, and say how many there were."""
+    count = 0
+    with record_writer(path) as write:
+        for record in records:
+            write(record)
+            count += 1
+    return count
+
+
+@contextmanager
+def record_writer(path: str | Path) -> Iterator[Callable[[Record], None]]:
+    """Write CSV if the name says `.csv`, else JSON Lines; gzipped if it ends `.gz`; `-` is standard output.
+
+    A file appears whole or not at all, so it may be the one that is being read.
+    """
+    with _open_output(path) as stream:
+        if is_csv(path):
+            with _csv_writer(stream) as write:
+                yield write
+        else:
+            is_shown = str(path) == STANDARD_STREAM  # perhaps on a terminal, or in a CI log
+
+            def write_line(record: Record) -> None:
+                line = json_line(record)
+                stream.write(inert_json(line.decode()).encode() if is_shown else line)
+
+            yield write_line
+
+
+def is_csv(path: str | Path) -> bool:
+    return str(path).lower().removesuffix(".gz").endswith(".csv")
+
+
+@contextmanager
+def _open_output(path: str | Path) -> Iterator[IO[bytes]]:
+    if str(path) == STANDARD_STREAM:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    target = Path(path)
+    try:
+        with ExitStack() as stack:
+            stream = stack.enter_context(_replacing(target))
+            if target.suffix.lower() == ".gz":
+                packed = gzip.GzipFile("", "wb", compresslevel=6, fileobj=stream, mtime=0)
+                stream = stack.enter_context(io.BufferedWriter(packed))
+            yield stream
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise SaywhyError(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def _replacing(target: Path) -> Iterator[IO[bytes]]:
+    if target.exists() and not target.is_file():  # a pipe or a device, which must stay what it is
+        with target.open("wb") as stream:
+            yield stream
+        return
+    target = target.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as stream:
+            if target.exists():
+                partial.chmod(target.stat().st_mode)
+            yield stream
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def _csv_writer(stream: IO[bytes]) -> Iterator[Callable[[Record], None]]:
+    # Excel takes a file for UTF-8 only if it starts with a byte order mark.
+    text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")
+    # Unquoted, `a;=1+1` ends in a formula for a spreadsheet that splits at semicolons as well as commas.
+    table = csv.writer(text, quoting=csv.QUOTE_ALL)
+    columns = dict.fromkeys(name for name in FIELDS if name != "label")
+    started = False
+
+    def write(record: Record) -> None:
+        nonlocal started
+        row = record.as_dict()
+        unknown = [name for name in row if name not in columns]
+        if not started:
+            columns.update(dict.fromkeys(unknown))
+            table.writerow(map(as_text, columns))
+            started = True
+        elif unknown:
+            raise SaywhyError(f"only some records have {unknown[0]!r}, which CSV cannot hold; write .jsonl")
+        table.writerow(_cell(row.get(name)) for name in columns)
+
+    try:
+        yield write
+        if not started:
+            table.writerow(columns)
+    finally:
+        text.detach()
+
+
+def _cell(value: Any) -> str:
+    if value is None:
+        return ""
+    return as_text(value) if isinstance(value, str) else msgspec.json.encode(value).decode()
