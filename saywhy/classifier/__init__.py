@@ -25,9 +25,7 @@ def load_classifier(bundle_dir: Path | None = None, device: str = "cpu") -> "Cla
 
 def load_scorer(bundle_dir: Path | None = None, device: str = "cpu") -> Scorer:
     """Load a bundle that was trained on the three marks."""
-    from saywhy.classifier.runtime import MarkScorer
-
-    return MarkScorer(load_classifier(bundle_dir, device))
+    return start_scorer(bundle_dir, device, "service")()
 
 
 def start_scorer(bundle_dir: Path | None = None, device: str = "cpu", use: Use = "command") -> Callable[[], Scorer]:
