@@ -1,6 +1,6 @@
 """The errors that are shown to people as they stand."""
 
-TRAIN_EXTRA = "the `train` extra (pip install '.[train]' in a checkout of saywhy)"
+TRAIN_EXTRA = "the `train` extra (pip install -e '.[train]' in a checkout of saywhy)"
 
 
 class SaywhyError(Exception):

@@ -61,14 +61,25 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.print_help()
         return COULD_NOT_RUN
     try:
-        return int(args.run(args))
-    except SaywhyError as error:
+        status = int(args.run(args))
+        print(end="", flush=True)
+        return status
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        return READER_LEFT
+    except (SaywhyError, OSError) as error:
         from saywhy.cli.report import print_error
 
         print_error(f"saywhy: {error}")
         return COULD_NOT_RUN
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    except BrokenPipeError:
+    finally:
+        _drop_unwritable_output()
+
+
+def _drop_unwritable_output() -> None:
+    """Or else Python would try it again on its way out, and change the exit status."""
+    try:
+        print(end="", flush=True)
+    except OSError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return READER_LEFT

@@ -177,6 +177,12 @@ def test_a_reader_that_has_left_ends_the_check_quietly(repository):
     assert (done.returncode, done.stderr) == (141, "")
 
 
+def test_a_full_disk_is_not_taken_for_a_flagged_message(repository):
+    with Path("/dev/full").open("w") as full:
+        done = process("--no-model", "--message", BAD_FORM, stdout=full)
+    assert (done.returncode, done.stderr) == (2, "saywhy: [Errno 28] No space left on device\n")
+
+
 def test_a_runtime_that_will_not_load_stops_no_commit_when_advising(repository):
     repository.write({"broken/onnxruntime.py": "raise ImportError('DLL load failed')", "message": GOOD})
     done = process("--edit", "message", PYTHONPATH="broken")
