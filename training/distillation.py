@@ -22,19 +22,24 @@ log = logging.getLogger(__name__)
 
 
 def taught(examples: Examples, teachers: Sequence[Path], store: Path) -> Examples:
-    """The examples with the teachers' mean answer mixed into their targets. Those left with none are dropped.
+    """The examples with the teachers' mean answer mixed into their targets.
 
-    The answers are kept in the folder `store`, so that a run that resumes does not ask again.
+    Those left with no target are dropped, and so are those of another split than `train`. The answers are kept in
+    the folder `store`, so that a run that resumes does not ask again.
     """
     for teacher in teachers:
         if (outputs := read_manifest(teacher).outputs) != examples.outputs:
             raise SaywhyError(
                 f"the teacher in {teacher} answers {', '.join(outputs)}, and the labels {', '.join(examples.outputs)}"
             )
+    examples = examples.take(row for row, record in enumerate(examples.records) if record.split in (None, "train"))
     answers = np.ma.masked_invalid([_answers(teacher, examples, store) for teacher in teachers]).mean(axis=0)
     both = np.ma.stack([np.ma.masked_invalid(examples.targets), answers])
     targets = np.ma.average(both, axis=0, weights=[_LABEL_SHARE, 1 - _LABEL_SHARE]).filled(np.nan).astype(np.float32)
-    return replace(examples, targets=targets).take(np.flatnonzero(np.isfinite(targets).any(axis=1)))
+    known = np.flatnonzero(np.isfinite(targets).any(axis=1))
+    if unread := len(examples) - len(known):
+        log.warning("%s unlabelled texts are left out: no teacher was trained on their `lang`", f"{unread:,}")
+    return replace(examples, targets=targets).take(known)
 
 
 def _answers(teacher: Path, examples: Examples, store: Path) -> NDArray[np.float64]:

@@ -100,6 +100,8 @@ def run(args: argparse.Namespace) -> int:
         return 0
     if (args.start or args.narrow) and recipe_for(args.model).kind != "pretrained":
         raise SaywhyError(f"--start and --narrow take a pretrained encoder, and {args.model} is not one")
+    if args.start and (args.dropout is not None or args.vocabulary):
+        raise SaywhyError("--start keeps the bundle's dropout and vocabulary; leave out --dropout and --vocabulary")
     parents = {"start": read_manifest(args.start).name} if args.start else {}
     teachers = {"teachers": [read_manifest(teacher).name for teacher in args.teacher]} if args.teacher else {}
     job = replace(job_from(args), start=args.start, narrow=args.narrow)

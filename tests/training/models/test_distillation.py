@@ -38,6 +38,11 @@ def test_a_teacher_trained_on_one_language_answers_for_no_other(mixed, tmp_path)
     assert taught(mixed, [tmp_path, SHIPPED], tmp_path / "kept").texts == mixed.texts
 
 
+def test_held_out_messages_are_not_taught(mixed, tmp_path):
+    held = without_targets([Record("Split the router", split=split) for split in ("test", "validation")], mixed.outputs)
+    assert taught(mixed + held, [SHIPPED], tmp_path).texts == mixed.texts
+
+
 def test_a_run_that_resumes_does_not_ask_the_teacher_again(mixed, tmp_path, monkeypatch):
     first = taught(mixed, [SHIPPED], tmp_path)
     monkeypatch.delattr(distillation, "restore")

@@ -72,6 +72,7 @@ def test_other_files_are_never_overwritten(cli, labels_file, tmp_path):
         ([], "--data FILE"),
         (["--data", "absent.csv"], "cannot read"),
         (["ulmfit", "--narrow", "2"], "ulmfit is not one"),
+        (["--start", "any", "--vocabulary", "99"], "keeps the bundle's dropout and vocabulary"),
         (["--teacher", "absent"], "not a model bundle"),
     ],
 )
