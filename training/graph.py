@@ -1,7 +1,7 @@
 """Write an ONNX graph around the weights of a Keras network.
 
-Large weights are stored as int8, unless the graph is to keep them whole. Activations are quantised with a scale for each token, because ONNX
-Runtime's own dynamic quantisation takes one scale for the batch, and so lets one message move another.
+Unless told otherwise, it stores large weights as int8. Activations are then quantised with a scale for each token,
+because ONNX Runtime's own dynamic quantisation takes one scale for the batch, and so lets one message move another.
 """
 
 from typing import Any
