@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import keras_nlp
+import numpy as np
 from huggingface_hub import snapshot_download
 
 from saywhy.classifier.keras_model import KerasModel, restore
@@ -28,7 +29,7 @@ def build(job: Job) -> KerasModel:
 
 
 def _trained(bundle: Path, job: Job) -> KerasModel:
-    model = restore(bundle)
+    model = restore(bundle, dither=np.random.default_rng(job.run.seed))
     if "backbone" not in (layer.name for layer in model.network.layers):
         raise SaywhyError(f"--start takes a pretrained encoder that `saywhy train` exported, and {bundle} is not one")
     if model.outputs != job.training.outputs:

@@ -40,8 +40,12 @@ class KerasModel:
         return logits
 
 
-def restore(bundle_dir: Path | None = None) -> KerasModel:
-    """The Keras model of a bundle, by default the shipped one, with the weights that its ONNX graph holds."""
+def restore(bundle_dir: Path | None = None, *, dither: np.random.Generator | None = None) -> KerasModel:
+    """The Keras model of a bundle, by default the shipped one, with the weights that its ONNX graph holds.
+
+    `dither` puts each int8 weight anywhere among the values that round to it. Without that, the next export would
+    round most of a short training away.
+    """
     import onnx
 
     from saywhy.classifier.networks import build_network
@@ -55,8 +59,10 @@ def restore(bundle_dir: Path | None = None) -> KerasModel:
         for index, weight in enumerate(network.weights):
             # A weight that the logits do not depend on, such as BERT's pooler, is not stored.
             if (name := weight_name(index)) in stored:
-                value = stored[name] * stored.get(f"{name}/scale", 1)
-                weight.assign(value.reshape(weight.shape))
+                value = stored[name]
+                if dither and value.dtype == np.int8:
+                    value = value + dither.random(value.shape, np.float32) - 0.5
+                weight.assign((value * stored.get(f"{name}/scale", 1)).reshape(weight.shape))
         if adapter := stored_adapter(stored):
             network = adapted(network, adapter, manifest.architecture["pooling"])
     # XLA would compile anew for each length of batch.

@@ -92,6 +92,21 @@ def test_each_kind_of_encoder_is_served_and_restored(
         np.testing.assert_allclose(load_classifier(tmp_path).logits(texts), expected, atol=tolerance / 20)
 
 
+def test_a_small_change_to_a_started_model_survives_its_export(build, examples, tmp_path, monkeypatch):
+    def kernel(model):
+        return model.network.get_layer("backbone").transformer_layers[0]._feedforward_output_dense.kernel
+
+    monkeypatch.setattr(export, "refuse_collapse", lambda logits, validation: None)
+    recipe = recipe_for("hf://any/bert")
+    export.export(build(recipe, "BertBackbone", heads=8), examples, tmp_path, name="start")
+    before = kernel(restore(tmp_path)).numpy()
+    model = pretrained.build(Job("test", recipe, examples, examples, start=tmp_path))
+    change = np.abs(before).max() / 64 / 10
+    kernel(model).assign(kernel(model) + change)
+    export.export(model, examples, tmp_path, name="next")
+    assert (kernel(restore(tmp_path)).numpy() - before).mean() == pytest.approx(change, rel=0.3)
+
+
 def test_narrowing_loses_nothing_where_units_repeat_each_other(build, examples):
     model = build(recipe_for("bert_base_en"), "BertBackbone", layers=2)
     random = np.random.default_rng(0)
