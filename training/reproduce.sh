@@ -14,9 +14,13 @@ stage() {
     [ -f "$out/manifest.json" ] || saywhy train "$@" --validation corpus/validation.jsonl.gz --out "$out"
 }
 
-stage base saywhy --data $first --unlabelled corpus/added/train.jsonl.gz
+stage base saywhy --no-quantise --data $first --unlabelled corpus/added/train.jsonl.gz
 stage teacher-1 teacher-english --language en --data $first
 stage teacher-2 teacher-english --language en --start runs/teacher-1 --data $added --limit 43000 \
     --rate 4e-5 --batch-size 48
-stage saywhy saywhy --start runs/base --narrow 512 --teacher runs/teacher-2 --data $first $added \
+stage student saywhy --no-quantise --start runs/base --narrow 512 --teacher runs/teacher-2 --data $first $added \
     --sharp --epochs 3 --rate 1.5e-4 --batch-size 96
+# Real messages hold too little filler to teach that it is no reason.
+filler=training/data/filler.jsonl
+stage saywhy saywhy --start runs/student --data $first training/data/written.jsonl $filler $filler $filler \
+    --limit 20000 --sharp --epochs 1 --rate 3e-5 --batch-size 64

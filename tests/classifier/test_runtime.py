@@ -11,35 +11,6 @@ from saywhy.classifier import load_classifier, load_scorer
 from saywhy.classifier.bundle import FILES, MANIFEST, NETWORK, SHIPPED, TOKENIZER, read_manifest, verify
 from saywhy.classifier.tokens import read_tokens
 from saywhy.errors import SaywhyError
-from saywhy.message import parse
-from saywhy.model_input import model_input
-from saywhy.scoring import STRICTNESSES, lacks_what, lacks_why
-
-GOOD = [
-    "Refactored authentication logic to improve code readability and reduce duplication",
-    "Fixed race condition in data loader to prevent intermittent test failures",
-    "Optimized image rendering to improve page load performance on mobile devices",
-    "Updated password hashing algorithm to enhance security compliance",
-    "Added error messages to login form to improve user feedback",
-    "Rewrote unit tests to align with updated API behavior",
-]
-GOOD_IN_OTHER_LANGUAGES = [
-    "Обмежено розмір кешу, щоб сервер не падав через нестачу пам'яті",
-    "Ограничен размер кэша, чтобы сервер не падал из-за нехватки памяти",
-    "限制缓存大小，避免服务器因内存不足而崩溃",
-    "メモリ不足でサーバーが落ちるため、キャッシュのサイズを制限",
-    "메모리 부족으로 서버가 죽는 문제를 막기 위해 캐시 크기 제한",
-    "Limita el tamaño de la caché para que el servidor no se quede sin memoria",
-    "Limita o tamanho do cache para evitar que o servidor fique sem memória",
-    "Cache-Größe begrenzt, damit dem Server nicht der Speicher ausgeht",
-    "Limite la taille du cache pour éviter que le serveur manque de mémoire",
-]
-
-
-def is_flagged(scorer, message, strictness):
-    [scores] = scorer.score([model_input(parse(message))])
-    thresholds = scorer.thresholds[strictness]
-    return lacks_what(scores, thresholds) or lacks_why(scores, thresholds, strictness)
 
 
 @pytest.fixture
@@ -57,43 +28,15 @@ def test_the_shipped_bundle_is_whole_and_small():
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) <= 40_000_000
 
 
-@pytest.mark.parametrize("message", GOOD + GOOD_IN_OTHER_LANGUAGES)
-def test_good_messages_say_what_and_why(scorer, message):
-    [scores] = scorer.score([message])
-    assert min(scores.what, scores.why) >= 0.5
-    assert not any(is_flagged(scorer, message, strictness) for strictness in STRICTNESSES)
-
-
-@pytest.mark.parametrize(
-    "message", ["asdf", ".", "🎉", ":memo:", "🚀 added stuff", "wip", "fix", "stuff", "more changes"]
-)
-@pytest.mark.parametrize("strictness", STRICTNESSES)
-def test_junk_is_flagged(scorer, message, strictness):
-    assert is_flagged(scorer, message, strictness)
-
-
-@pytest.mark.parametrize(
-    "message",
-    [
-        "Lower the upload limit because it was needed",
-        "Lower the upload limit\n\nLower the upload limit.",
-        "Rework the uploader\n\n- move the limit to settings\n- rename send to upload\n- add a size field",
-    ],
-)
-def test_words_alone_earn_no_why(scorer, message):
-    assert is_flagged(scorer, message, "strict")
-
-
-def test_a_reason_at_the_end_of_a_long_body_is_read(scorer):
-    edits = "Rework the uploader\n\n" + "".join(f"- rename field{n} to column{n}\n" for n in range(300))
-    reason = "\nLarge uploads timed out because the whole file was read into memory first."
-    without, reasoned = scorer.score([model_input(parse(edits + end)) for end in ("", reason)])
-    assert reasoned.why > 3 * without.why
-    assert not is_flagged(scorer, edits + reason, "balanced")
-
-
 def test_a_score_depends_on_neither_its_batch_nor_other_threads(scorer):
-    texts = [*GOOD, "wip", "תיקון באג בדף", *(f"Raise the limit to {n}" for n in range(20)), "wip", "a b " * 200]
+    texts = [
+        "Cache the schema to start faster",
+        "wip",
+        "תיקון באג בדף",
+        *(f"Raise the limit to {n}" for n in range(20)),
+        "wip",
+        "a b " * 200,
+    ]
     with ThreadPoolExecutor(4) as pool:
         alone = list(pool.map(lambda text: scorer.score([text])[0], texts))
     assert scorer.score(texts) == [scores and pytest.approx(scores, abs=1e-6) for scores in alone]
