@@ -1,12 +1,12 @@
 """The peer of the classifier, in a process of its own: python -m benchmarks.keras_baseline < MESSAGES.json
 
 Prints the seconds that Keras `predict` of all-MiniLM-L6-v2 takes for the messages, each padded to 128 tokens.
-Starting, loading, tokenizing and compiling are left out, which favours Keras.
+It is the best of three passes, without starting, loading, tokenizing or compiling, which favours Keras.
 """
 
 import json
 import sys
-import time
+import timeit
 
 import numpy as np
 
@@ -29,10 +29,7 @@ def main() -> None:
     inputs = {name: rows[:-1] for name, rows in batch.items()}
     inputs["segment_ids"] = np.zeros_like(inputs["token_ids"])
     pooled = keras.Model(backbone.input, keras.ops.mean(backbone.output["sequence_output"], axis=1))
-    pooled.predict({name: rows[: 2 * BATCH] for name, rows in inputs.items()}, batch_size=BATCH, verbose=0)
-    start = time.perf_counter()
-    pooled.predict(inputs, batch_size=BATCH, verbose=0)
-    print(time.perf_counter() - start)
+    print(min(timeit.repeat(lambda: pooled.predict(inputs, batch_size=BATCH, verbose=0), number=1, repeat=3)))
 
 
 if __name__ == "__main__":
