@@ -35,7 +35,7 @@ def taught(examples: Examples, teachers: Sequence[Path], store: Path) -> Example
     examples = examples.take(row for row, record in enumerate(examples.records) if record.split in (None, "train"))
     answers = np.ma.masked_invalid([_answers(teacher, examples, store) for teacher in teachers]).mean(axis=0)
     both = np.ma.stack([np.ma.masked_invalid(examples.targets), answers])
-    targets = np.ma.average(both, axis=0, weights=[_LABEL_SHARE, 1 - _LABEL_SHARE]).filled(np.nan).astype(np.float32)
+    targets = np.ma.filled(np.ma.average(both, 0, [_LABEL_SHARE, 1 - _LABEL_SHARE]), np.nan).astype(np.float32)
     known = np.flatnonzero(np.isfinite(targets).any(axis=1))
     if unread := len(examples) - len(known):
         log.warning("%s unlabelled texts are left out: no teacher was trained on their `lang`", f"{unread:,}")

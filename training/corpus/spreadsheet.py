@@ -42,6 +42,8 @@ def read_table(
     if twice := next((name for name, count in Counter(names).items() if name and count > 1), None):
         raise TableError(above, f"two columns are read as {twice!r}; rename or remove one")
 
+    line = length = 0
+
     def measured(text: str) -> str:
         nonlocal length
         if (length := length + len(text)) > longest_row:
