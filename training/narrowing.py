@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saywhy.classifier.keras_model import KerasModel
-from saywhy.classifier.networks import build_network
+from saywhy.classifier.networks import backbone_inputs, build_network
 from saywhy.errors import SaywhyError
 from training.fitting import length_buckets
 from training.transformer_graph import FUSED_BACKBONES
@@ -64,8 +64,7 @@ def _moments(model: KerasModel, texts: Sequence[str]) -> Iterator[tuple[Any, NDA
     embed = keras.Model(backbone.input, backbone.embeddings_layer_norm.output)
     batches = [inputs for inputs, _ in length_buckets(model.tokens.encode(texts), np.zeros(len(texts)), _BATCH, 0)]
     masks = [batch["padding_mask"] > 0 for batch in batches]
-    given = ({"segment_ids": np.zeros_like(batch["token_ids"]), **batch} for batch in batches)
-    states = [embed({name: inputs[name] for name in backbone.input}) for inputs in given]
+    states = [embed(backbone_inputs(backbone, keras.tree.map_structure(keras.ops.array, batch))) for batch in batches]
     for block in backbone.transformer_layers:
         up, down = block._feedforward_intermediate_dense, block._feedforward_output_dense
         moments = np.zeros((up.units + 1, up.units + 1))

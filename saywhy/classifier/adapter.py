@@ -39,11 +39,12 @@ def adapted(network: Any, adapter: Adapter, pooling: str) -> Any:
     """A Keras network of the `pretrained` kind with the adapter, for serving on a GPU."""
     import keras
 
+    from saywhy.classifier.networks import backbone_inputs
+
     backbone, inputs = network.get_layer("backbone"), network.input
     stack = [backbone.embeddings_layer_norm, *backbone.transformer_layers]
     encoder = keras.Model(backbone.input, [stack[index].output for index in (*adapter.layers, -1)])
-    known = {"segment_ids": keras.ops.zeros_like(inputs["token_ids"]), **inputs}
-    states = encoder({name: known[name] for name in backbone.input})
+    states = encoder(backbone_inputs(backbone, inputs))
     mean = keras.layers.GlobalAveragePooling1D(dtype="float32")
     *features, last = (mean(state, mask=inputs["padding_mask"]) for state in states)
     logits = network.get_layer("head")(states[-1][:, 0, :] if pooling == "first" else last)

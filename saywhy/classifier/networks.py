@@ -33,11 +33,16 @@ def pretrained_network(outputs: int, backbone: str, config: Mapping[str, Any], p
     """A keras-nlp backbone with a dense head on its `first` token, or on the `mean` of its tokens."""
     encoder = getattr(keras_nlp.models, backbone)(**config, name="backbone")
     inputs = _inputs()
-    given = {**inputs, "segment_ids": keras.ops.zeros_like(inputs["token_ids"])}
-    encoded = encoder({name: given[name] for name in encoder.input})
+    encoded = encoder(backbone_inputs(encoder, inputs))
     sequence = encoded["sequence_output"] if isinstance(encoded, dict) else encoded
     pooled = sequence[:, 0, :] if pooling == "first" else _mean(sequence, inputs["padding_mask"])
     return keras.Model(inputs, _head(pooled, outputs, dropout))
+
+
+def backbone_inputs(backbone: Any, inputs: Mapping[str, Any]) -> dict[str, Any]:
+    """Our two inputs as a backbone takes them: BERT wants segments too, and every text is one segment."""
+    given = {**inputs, "segment_ids": keras.ops.zeros_like(inputs["token_ids"])}
+    return {name: given[name] for name in backbone.input}
 
 
 def transformer_encoder(
