@@ -7,7 +7,7 @@ from sqlalchemy import text
 
 from benchmarks.results import Row
 from bot.app import create_app
-from saywhy.credentials import admin_token
+from saywhy.service.credentials import admin_token
 from saywhy.store.database import open_database
 from tests.services import PostgreSQL
 from tests.services.fixtures import settings_in

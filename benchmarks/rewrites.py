@@ -12,8 +12,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from saywhy.gaps import without_gaps
-from saywhy.message import parse
+from saywhy.core.message import parse
+from saywhy.core.placeholders import without_gaps
 from training.corpus.records import read_records
 
 TEMPLATES = (

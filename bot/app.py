@@ -8,7 +8,7 @@ from bot import health, metrics, webhook
 from bot.admin import page, site
 from bot.service import Service
 from bot.setup import flow
-from saywhy.settings import Settings
+from saywhy.service.settings import Settings
 
 BLUEPRINTS = (webhook.blueprint, health.blueprint, metrics.blueprint, page.assets, site.blueprint, flow.blueprint)
 

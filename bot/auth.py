@@ -5,7 +5,7 @@ import hmac
 from flask import request
 
 from bot.service import service
-from saywhy.credentials import admin_token
+from saywhy.service.credentials import admin_token
 
 
 def is_admin_token(candidate: str) -> bool:

@@ -7,8 +7,8 @@ from typing import Annotated, NamedTuple, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
-from saywhy import jobs
-from saywhy.events import CHECK_NAME, is_wanted, pulls_of_run
+from saywhy.github.events import CHECK_NAME, is_wanted, pulls_of_run
+from saywhy.service import jobs
 
 COMMAND = "/saywhy"
 MAX_COMMANDS = 50

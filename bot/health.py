@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import SQLAlchemyError
 
 from bot.service import service
-from saywhy.credentials import webhook_secret
+from saywhy.service.credentials import webhook_secret
 from saywhy.store import workers
 
 blueprint = Blueprint("health", __name__)

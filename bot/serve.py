@@ -16,9 +16,9 @@ from gunicorn.glogging import Logger
 
 from bot.welcome import welcome
 from saywhy.errors import SaywhyError
-from saywhy.logs import configure_logging
-from saywhy.processes import Child, positive_number, preflight
-from saywhy.settings import Settings
+from saywhy.service.logs import configure_logging
+from saywhy.service.processes import Child, positive_number, preflight
+from saywhy.service.settings import Settings
 
 THREADS = 32
 # Browsers refuse the addresses that stand for every interface.

@@ -7,9 +7,9 @@ from typing import cast
 
 from flask import current_app
 
-from saywhy.broker import Doorbell, create_celery
-from saywhy.jobs import Job
-from saywhy.settings import Settings
+from saywhy.service.broker import Doorbell, create_celery
+from saywhy.service.jobs import Job
+from saywhy.service.settings import Settings
 from saywhy.store import jobs
 from saywhy.store.counters import Tally
 from saywhy.store.database import connect

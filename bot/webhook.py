@@ -14,9 +14,9 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from bot.events import Event, InstallationChange, Malformed, RepositoriesRemoved, Withdrawn, read_event
 from bot.service import service
-from saywhy.credentials import webhook_secret
-from saywhy.jobs import Job
-from saywhy.logs import log_fields
+from saywhy.service.credentials import webhook_secret
+from saywhy.service.jobs import Job
+from saywhy.service.logs import log_fields
 from saywhy.store import installations, jobs
 
 MAX_BODY_BYTES = 25 * 1024 * 1024

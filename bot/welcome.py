@@ -1,8 +1,8 @@
 """What `saywhy serve` says when it starts."""
 
 from bot.setup.link import setup_link
-from saywhy.credentials import ADMIN_TOKEN_FILE, admin_token, load_credentials
-from saywhy.settings import Settings
+from saywhy.service.credentials import ADMIN_TOKEN_FILE, admin_token, load_credentials
+from saywhy.service.settings import Settings
 
 
 def welcome(settings: Settings, address: str) -> str:

@@ -2,8 +2,8 @@ import ssl
 
 import pytest
 
-from saywhy.broker import CHECK_QUEUE, CHECK_TASK, RETRAIN_QUEUE, RETRAIN_TASK, create_celery, waiting
 from saywhy.errors import SaywhyError
+from saywhy.service.broker import CHECK_QUEUE, CHECK_TASK, RETRAIN_QUEUE, RETRAIN_TASK, create_celery, waiting
 from tests.services import Redis
 from tests.services.fixtures import settings_in
 

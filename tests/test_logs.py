@@ -4,7 +4,7 @@ import logging
 import pytest
 from sqlalchemy.exc import OperationalError
 
-from saywhy.logs import JsonFormatter, log_fields
+from saywhy.service.logs import JsonFormatter, log_fields
 
 
 def logged(message, error=None):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from saywhy import markdown
+from saywhy.render import markdown
 
 PIECES = [
     *["`", "```", "````", "~~~", "|", "\\", "\n", "\r", "\t", " ", "    ", "*", "_", "#", "- ", "1. ", "> ", "="],

@@ -2,8 +2,8 @@ import stat
 
 import pytest
 
-from saywhy.credentials import Credentials, admin_token, load_credentials, save_credentials
 from saywhy.errors import SaywhyError
+from saywhy.service.credentials import Credentials, admin_token, load_credentials, save_credentials
 from tests.services.fixtures import settings_in
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
-from saywhy.scoring import Strictness, Thresholds
+from saywhy.core.scoring import Strictness, Thresholds
 from training.corpus.records import Record
 from training.metrics import Flags, flagged, groups, has_reference, share
 

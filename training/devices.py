@@ -8,7 +8,7 @@ from typing import Any
 import keras
 import tensorflow as tf
 
-from saywhy.classifier.keras_model import visible_gpus
+from saywhy.classifier.networks.keras_model import visible_gpus
 
 _FIRST_GPU_WITH_BFLOAT16 = (8, 0)
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saywhy.classifier.bundle import read_manifest
-from saywhy.classifier.keras_model import restore
+from saywhy.classifier.networks.keras_model import restore
 from saywhy.classifier.runtime import Classifier
 from saywhy.errors import SaywhyError
 from training.examples import Examples

@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from saywhy.core.message import parse
+from saywhy.core.model_input import model_input
+from saywhy.core.scoring import Scores
 from saywhy.errors import SaywhyError
-from saywhy.message import parse
-from saywhy.model_input import model_input
-from saywhy.scoring import Scores
 from training.corpus.records import Record
 
 MARK_OUTPUTS = Scores._fields

@@ -11,7 +11,7 @@ import numpy as np
 import onnx
 
 from saywhy.classifier.bundle import FILES, MANIFEST, NETWORK, TOKENIZER, Manifest, write_manifest
-from saywhy.classifier.keras_model import KerasModel
+from saywhy.classifier.networks.keras_model import KerasModel
 from saywhy.classifier.runtime import Classifier, OnnxModel, calibrated
 from saywhy.errors import SaywhyError
 from training import metrics

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from saywhy.classifier.keras_model import KerasModel
+from saywhy.classifier.networks.keras_model import KerasModel
 from training.catalogue import Recipe
 from training.checkpoints import History
 from training.examples import Examples, without_targets

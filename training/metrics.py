@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from saywhy.message import parse
-from saywhy.scoring import Scores, Strictness, Thresholds, lacks_what, lacks_why
+from saywhy.core.message import parse
+from saywhy.core.scoring import Scores, Strictness, Thresholds, lacks_what, lacks_why
 from training.corpus.records import Record
 from training.examples import MARK_OUTPUTS, Examples
 

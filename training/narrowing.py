@@ -8,8 +8,8 @@ import keras
 import numpy as np
 from numpy.typing import NDArray
 
-from saywhy.classifier.keras_model import KerasModel
-from saywhy.classifier.networks import backbone_inputs, build_network
+from saywhy.classifier.networks.builders import backbone_inputs, build_network
+from saywhy.classifier.networks.keras_model import KerasModel
 from saywhy.errors import SaywhyError
 from training.fitting import length_buckets
 from training.transformer_graph import FUSED_BACKBONES

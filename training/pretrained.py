@@ -8,8 +8,8 @@ import keras_nlp
 import numpy as np
 from huggingface_hub import snapshot_download
 
-from saywhy.classifier.keras_model import KerasModel, restore
-from saywhy.classifier.networks import build_network
+from saywhy.classifier.networks.builders import build_network
+from saywhy.classifier.networks.keras_model import KerasModel, restore
 from saywhy.classifier.tokens import MAX_TOKENS, Tokens
 from saywhy.errors import SaywhyError
 from training import vocabulary

@@ -1,7 +1,7 @@
 """The family of one: the transformer encoder that is trained from scratch."""
 
-from saywhy.classifier.keras_model import KerasModel
-from saywhy.classifier.networks import build_network
+from saywhy.classifier.networks.builders import build_network
+from saywhy.classifier.networks.keras_model import KerasModel
 from training import vocabulary
 from training.job import Job, fine_tune
 from training.transformer_graph import scratch_graph

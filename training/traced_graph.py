@@ -3,7 +3,7 @@
 import logging
 from typing import Any
 
-from saywhy.classifier.keras_model import KerasModel
+from saywhy.classifier.networks.keras_model import KerasModel
 from saywhy.errors import SaywhyError
 from training.graph import OPSET, Graph
 

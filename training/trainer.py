@@ -6,8 +6,8 @@ from typing import Any, Protocol, cast
 
 import keras
 
-from saywhy.classifier.keras_model import KerasModel
 from saywhy.classifier.languages import learnt_from
+from saywhy.classifier.networks.keras_model import KerasModel
 from saywhy.classifier.runtime import calibrated
 from training import metrics
 from training.catalogue import FAMILIES

@@ -5,9 +5,9 @@ import signal
 import time
 
 from saywhy.errors import TRAIN_EXTRA, SaywhyError
-from saywhy.logs import configure_logging
-from saywhy.processes import Child, positive_number, preflight
-from saywhy.settings import Settings
+from saywhy.service.logs import configure_logging
+from saywhy.service.processes import Child, positive_number, preflight
+from saywhy.service.settings import Settings
 
 CONCURRENCY = 4
 

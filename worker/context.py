@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from sqlalchemy import Engine
 
-from saywhy.jobs import Job
-from saywhy.scoring import Scorer
-from saywhy.settings import Settings
+from saywhy.core.scoring import Scorer
+from saywhy.service.jobs import Job
+from saywhy.service.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -17,11 +17,11 @@ from celery.app.trace import setup_worker_optimizations
 from celery.worker import state
 from sqlalchemy.exc import SQLAlchemyError
 
-from saywhy.broker import CHECK_QUEUE, CHECK_TASK, RETRAIN_QUEUE, Doorbell, create_celery
-from saywhy.logs import configure_logging
-from saywhy.periodic import every
-from saywhy.processes import STOP_SECONDS, orphaned, release_memory
-from saywhy.settings import Settings
+from saywhy.service.broker import CHECK_QUEUE, CHECK_TASK, RETRAIN_QUEUE, Doorbell, create_celery
+from saywhy.service.logs import configure_logging
+from saywhy.service.periodic import every
+from saywhy.service.processes import STOP_SECONDS, orphaned, release_memory
+from saywhy.service.settings import Settings
 from saywhy.store import installations, jobs, retention, workers
 from saywhy.store.database import connect
 from saywhy.store.serving import ActiveModel

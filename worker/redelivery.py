@@ -7,12 +7,12 @@ import time
 import msgspec
 from sqlalchemy import Engine
 
-from saywhy.credentials import load_credentials
-from saywhy.events import is_wanted
 from saywhy.github.app import App, shared_app
 from saywhy.github.errors import Refused
-from saywhy.logs import log_fields
-from saywhy.settings import Settings
+from saywhy.github.events import is_wanted
+from saywhy.service.credentials import load_credentials
+from saywhy.service.logs import log_fields
+from saywhy.service.settings import Settings
 from saywhy.store import cache
 from saywhy.store.counters import Tally
 

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from saywhy.commit import Commit
-from saywhy.config import Config
+from saywhy.core.commit import Commit
+from saywhy.core.config.schema import Config
+from saywhy.core.policy.landing import Landing
+from saywhy.core.verdict import Verdict
 from saywhy.github.publisher import Conclusion
-from saywhy.landing import Landing
 from saywhy.store.decisions import Decision
-from saywhy.verdict import Verdict
 
 
 class Policy(NamedTuple):

@@ -11,11 +11,11 @@ from typing import Protocol
 from sqlalchemy import Engine
 from sqlalchemy.exc import OperationalError
 
+from saywhy.core.scoring import Scorer
 from saywhy.errors import SaywhyError
-from saywhy.jobs import Job, LeaseLost, RetryLater
-from saywhy.logs import describe, log_fields
-from saywhy.scoring import Scorer
-from saywhy.settings import Settings
+from saywhy.service.jobs import Job, LeaseLost, RetryLater
+from saywhy.service.logs import describe, log_fields
+from saywhy.service.settings import Settings
 from saywhy.store import installations, jobs
 from saywhy.store.counters import Tally
 from saywhy.store.jobs import Claim

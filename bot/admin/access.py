@@ -13,7 +13,7 @@ from flask.typing import ResponseReturnValue
 from bot.admin.page import browser_origin
 from bot.auth import bears_admin_token, is_admin_token
 from bot.service import service
-from saywhy.credentials import admin_token
+from saywhy.service.credentials import admin_token
 from saywhy.store import cache
 from saywhy.store.database import storable
 

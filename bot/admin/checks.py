@@ -12,8 +12,8 @@ from bot.admin.paging import number_field, paged, text_field
 from bot.service import service
 from bot.setup.link import is_open
 from saywhy.cli.report import tally
+from saywhy.core.verdict import Outcome
 from saywhy.store.schema import verdicts
-from saywhy.verdict import Outcome
 
 CHECKS_PER_PAGE = 25
 VERDICTS_PER_CHECK = 5

@@ -11,9 +11,9 @@ from collections.abc import Callable
 from typing import Any
 
 from saywhy.errors import SaywhyError
-from saywhy.logs import describe
-from saywhy.processes import python_module
-from saywhy.settings import Settings
+from saywhy.service.logs import describe
+from saywhy.service.processes import python_module
+from saywhy.service.settings import Settings
 
 SECONDS = 90
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, FromClause, Select, String, cast, exists, func, select
 
-from saywhy.scoring import Scores
+from saywhy.core.scoring import Scores
 from saywhy.store.schema import decisions, installations, labels, verdicts
 from saywhy.store.verdicts import MAX_STORED_LENGTH
 

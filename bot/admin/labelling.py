@@ -10,7 +10,7 @@ from bot.admin import label_queues
 from bot.admin.access import notify
 from bot.admin.paging import number_field, paged, text_field
 from bot.service import service
-from saywhy.scoring import Scores
+from saywhy.core.scoring import Scores
 from saywhy.store import labels as label_store
 from saywhy.store.schema import installations, labels, verdicts
 

@@ -13,7 +13,7 @@ from werkzeug.exceptions import HTTPException
 
 from saywhy.cli.report import inert
 from saywhy.errors import SaywhyError
-from saywhy.logs import describe
+from saywhy.service.logs import describe
 
 MAX_FORM_BYTES = 2_000_000
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))

@@ -7,8 +7,8 @@ from flask.typing import ResponseReturnValue
 
 from bot.admin.errands import send_errand
 from bot.service import service
+from saywhy.core.scoring import STRICTNESSES
 from saywhy.errors import SaywhyError
-from saywhy.scoring import STRICTNESSES
 
 MAX_LENGTH = 65_536
 """Of the message and of the description: the longest description that GitHub takes."""

@@ -1,17 +1,17 @@
 """An errand: judge one message with the active model."""
 
 from bot.admin.errands import do_errand
-from saywhy.assessor import classifier_text
 from saywhy.classifier import load_scorer
 from saywhy.classifier.explain import word_influence
-from saywhy.commit import Commit
-from saywhy.config import Config
-from saywhy.evidence import DESCRIPTION, Evidence, Source
-from saywhy.judge import judge
-from saywhy.llm import reworder_from_environment
-from saywhy.message import parse
-from saywhy.scoring import Scorer, Scores, Strictness
-from saywhy.settings import Settings
+from saywhy.core.assessor import classifier_text
+from saywhy.core.commit import Commit
+from saywhy.core.config.schema import Config
+from saywhy.core.evidence import DESCRIPTION, Evidence, Source
+from saywhy.core.judge import judge
+from saywhy.core.message import parse
+from saywhy.core.scoring import Scorer, Scores, Strictness
+from saywhy.service.llm import reworder_from_environment
+from saywhy.service.settings import Settings
 from saywhy.store.database import connect
 from saywhy.store.models import active_bundle
 

@@ -7,7 +7,7 @@ from bot.doctor.diagnosis import Diagnosis
 from bot.doctor.github import examine_app
 from bot.doctor.services import examine_services
 from saywhy.cli.report import inert, styled
-from saywhy.settings import Settings
+from saywhy.service.settings import Settings
 
 _COLOURS = {"ok": "green", "warning": "yellow", "FAILED": "red", "skipped": "dim"}
 

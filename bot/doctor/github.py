@@ -7,13 +7,13 @@ from pathlib import Path
 from bot.doctor.diagnosis import Diagnosis, skipped
 from bot.setup import link
 from bot.setup.manifest import declared
-from saywhy.credentials import CREDENTIALS_FILE, load_credentials
 from saywhy.errors import SaywhyError
 from saywhy.github import registration
 from saywhy.github.app import App
 from saywhy.github.errors import BadCredentials, GitHubError, NotFound
 from saywhy.github.registration import Profile
-from saywhy.settings import Settings
+from saywhy.service.credentials import CREDENTIALS_FILE, load_credentials
+from saywhy.service.settings import Settings
 
 # A token is dated a minute back, and GitHub refuses one that is dated in its future.
 _CLOCK_LIMIT, _CLOCK_WARNING = 60, 20

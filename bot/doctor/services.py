@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from sqlalchemy import Engine
 
 from bot.doctor.diagnosis import Diagnosis, skipped
-from saywhy.broker import CHECK_QUEUE, create_celery, waiting
 from saywhy.classifier import load_scorer
 from saywhy.classifier.bundle import SHIPPED, verify
-from saywhy.credentials import ADMIN_TOKEN_FILE
 from saywhy.errors import SaywhyError
-from saywhy.logs import describe
-from saywhy.settings import EMBEDDED_BROKER, Settings
+from saywhy.service.broker import CHECK_QUEUE, create_celery, waiting
+from saywhy.service.credentials import ADMIN_TOKEN_FILE
+from saywhy.service.logs import describe
+from saywhy.service.settings import EMBEDDED_BROKER, Settings
 from saywhy.store import jobs, workers
 from saywhy.store.database import open_database
 from saywhy.store.models import active_bundle, active_name

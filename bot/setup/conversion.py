@@ -4,12 +4,12 @@ import secrets
 
 from bot.admin.errands import do_errand
 from bot.setup import link
-from saywhy.credentials import Credentials, save_credentials
 from saywhy.errors import SaywhyError
 from saywhy.github import registration
 from saywhy.github.app import App
 from saywhy.github.errors import GitHubError, NotFound
-from saywhy.settings import Settings
+from saywhy.service.credentials import Credentials, save_credentials
+from saywhy.service.settings import Settings
 
 
 def convert(settings: Settings, code: str) -> str:

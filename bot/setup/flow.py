@@ -16,7 +16,7 @@ from bot.admin.page import browser_origin, content_policy, serve_pages
 from bot.service import service
 from bot.setup import link, manifest
 from saywhy.errors import SaywhyError
-from saywhy.settings import Settings
+from saywhy.service.settings import Settings
 
 blueprint = Blueprint("setup", __name__, url_prefix="/setup", template_folder="templates")
 serve_pages(blueprint)

@@ -2,8 +2,8 @@
 
 import hmac
 
-from saywhy.credentials import Credentials, generated_secret, load_credentials
-from saywhy.settings import Settings
+from saywhy.service.credentials import Credentials, generated_secret, load_credentials
+from saywhy.service.settings import Settings
 
 TOKEN_FILE = "setup-token"
 

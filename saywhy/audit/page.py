@@ -9,12 +9,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from saywhy.audit.tally import KINDS, RECENT, Mix, Tally
 from saywhy.audit.timeline import day_name, timeline
 from saywhy.cli.report import inert
-from saywhy.config import Config
-from saywhy.gaps import GAP
-from saywhy.git_diff import CommitDiffs
-from saywhy.judge import judge
-from saywhy.message import parse
-from saywhy.scoring import Scorer
+from saywhy.core.config.schema import Config
+from saywhy.core.judge import judge
+from saywhy.core.message import parse
+from saywhy.core.placeholders import GAP
+from saywhy.core.scoring import Scorer
+from saywhy.git.diffs import CommitDiffs
 
 RULES = {
     "what": "Does not say what changed",

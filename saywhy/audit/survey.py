@@ -7,14 +7,14 @@ from functools import cache
 from typing import NamedTuple
 
 from saywhy import git
-from saywhy.assessor import Remembering
-from saywhy.batches import batches
-from saywhy.commit import Commit
-from saywhy.config import Config
-from saywhy.git_diff import CommitDiffs
-from saywhy.judge import judge
-from saywhy.scoring import STRICTNESSES, Scorer, Strictness
-from saywhy.verdict import Verdict
+from saywhy.core.assessor import Remembering
+from saywhy.core.batches import batches
+from saywhy.core.commit import Commit
+from saywhy.core.config.schema import Config
+from saywhy.core.judge import judge
+from saywhy.core.scoring import STRICTNESSES, Scorer, Strictness
+from saywhy.core.verdict import Verdict
+from saywhy.git.diffs import CommitDiffs
 
 
 class Reading(NamedTuple):

@@ -8,10 +8,10 @@ from datetime import date
 from typing import Literal
 
 from saywhy.audit.survey import Reading
-from saywhy.judge import UNREADABLE
-from saywhy.message import parse
-from saywhy.scoring import STRICTNESSES, Strictness
-from saywhy.verdict import Verdict
+from saywhy.core.judge import UNREADABLE
+from saywhy.core.message import parse
+from saywhy.core.scoring import STRICTNESSES, Strictness
+from saywhy.core.verdict import Verdict
 
 Kind = Literal["what", "why", "other", "pass"]
 """The gravest thing that is wrong with a message."""

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from saywhy.core.scoring import Scorer
 from saywhy.errors import TRAIN_EXTRA, SaywhyError
-from saywhy.scoring import Scorer
 
 if TYPE_CHECKING:
     from saywhy.classifier.runtime import Classifier
@@ -56,7 +56,7 @@ def _start_classifier(bundle_dir: Path | None, device: str, use: Use) -> Callabl
         if loading:
             return Classifier(manifest, OnnxModel(folder, manifest, loading))
         try:
-            from saywhy.classifier.keras_model import restore_on_gpu
+            from saywhy.classifier.networks.keras_model import restore_on_gpu
 
             return Classifier(manifest, restore_on_gpu(folder))
         except ModuleNotFoundError as error:

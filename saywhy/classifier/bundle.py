@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from saywhy.core.scoring import STRICTNESSES, Scores, Strictness, Thresholds
 from saywhy.errors import SaywhyError
-from saywhy.scoring import STRICTNESSES, Scores, Strictness, Thresholds
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "shipped"

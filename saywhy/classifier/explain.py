@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from saywhy.scoring import Scorer, Scores
+from saywhy.core.scoring import Scorer, Scores
 
 MAX_WORDS = 128
 """Words past this many are not explained: the models read no further."""

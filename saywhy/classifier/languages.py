@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
-from saywhy.classifier.telltales import FAMILIAR_WORDS, TELLTALES
+from saywhy.classifier.language_markers import FAMILIAR_WORDS, TELLTALES
 
 LATIN, CYRILLIC, CJK = "latin", "cyrillic", "cjk"
 _LEAST_EXAMPLES = 50

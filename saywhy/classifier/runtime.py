@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from saywhy.classifier.bundle import Manifest
 from saywhy.classifier.languages import identify
 from saywhy.classifier.loading import Loading
+from saywhy.core.scoring import Scores, Strictness, Thresholds
 from saywhy.errors import SaywhyError
-from saywhy.scoring import Scores, Strictness, Thresholds
 
 _TEXTS_AT_ONCE = 4096
 _TOKENS_IN_A_BATCH = 256

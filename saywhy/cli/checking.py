@@ -13,13 +13,13 @@ from saywhy import git
 from saywhy.cli import inputs, judging, report
 from saywhy.cli.main import COULD_NOT_RUN
 from saywhy.cli.options import WaitForScorer
-from saywhy.commit import Commit
-from saywhy.config import Config
+from saywhy.core.commit import Commit
+from saywhy.core.config.schema import Config
+from saywhy.core.scoring import Scorer
+from saywhy.core.verdict import Outcome, Verdict
 from saywhy.errors import ConfigError, SaywhyError
-from saywhy.git_diff import CommitDiffs, staged_evidence
-from saywhy.llm import reworder_from_environment
-from saywhy.scoring import Scorer
-from saywhy.verdict import Outcome, Verdict
+from saywhy.git.diffs import CommitDiffs, staged_evidence
+from saywhy.service.llm import reworder_from_environment
 
 FLAGGED = 1
 REJECTED_FILE = "SAYWHY_REJECTED_MSG"
@@ -38,7 +38,7 @@ def check(args: argparse.Namespace, scorer: WaitForScorer) -> int:
             raise
         enforcing = enforcing or (isinstance(error, ConfigError) and error.enforcing)
         if args.format == "github":
-            from saywhy.cli.actions import annotate
+            from saywhy.cli.action.annotations import annotate
 
             annotate("saywhy could not check", str(error), enforcing)
         else:
@@ -53,7 +53,7 @@ def check(args: argparse.Namespace, scorer: WaitForScorer) -> int:
 
 def _config(args: argparse.Namespace) -> tuple[Config, str]:
     if args.event:
-        from saywhy.cli import event
+        from saywhy.cli.action import event
 
         return event.load_config(args)
     return judging.load_config(args)
@@ -74,7 +74,7 @@ def _report(args: argparse.Namespace, config: Config, source: str, scorer: Score
         for verdict in verdicts:
             print(report.inert_json(json.dumps(verdict.as_json())))
     elif args.format == "github":
-        from saywhy.cli.actions import publish
+        from saywhy.cli.action.annotations import publish
 
         publish(verdicts, outcomes, setting, config.mode == "enforce")
     else:
@@ -99,7 +99,7 @@ def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None) -
             commits, config, scorer, stage="editing", evidence=staged_evidence, reword=reword
         )
     elif args.event:
-        from saywhy.cli import event
+        from saywhy.cli.action import event
 
         yield from event.verdicts(args.event, config, scorer, reword)
     elif args.jsonl:

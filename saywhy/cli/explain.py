@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from saywhy.assessor import classifier_text
 from saywhy.classifier.explain import word_influence
 from saywhy.cli.report import inert, styled
+from saywhy.core.assessor import classifier_text
+from saywhy.core.message import parse
+from saywhy.core.scoring import Scorer, Scores
+from saywhy.core.verdict import Verdict
 from saywhy.errors import SaywhyError
-from saywhy.message import parse
-from saywhy.scoring import Scorer, Scores
-from saywhy.verdict import Verdict
 
 _NOTABLE = 0.05
 

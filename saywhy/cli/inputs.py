@@ -10,10 +10,10 @@ from pathlib import Path
 
 from saywhy import git
 from saywhy.cli.judging import read_file
-from saywhy.commit import Commit
+from saywhy.core.commit import Commit
+from saywhy.core.evidence import DESCRIPTION, MAX_SOURCE_LENGTH, Evidence, Source
+from saywhy.core.message import MAX_MESSAGE_LENGTH, strip_editor_file
 from saywhy.errors import SaywhyError
-from saywhy.evidence import DESCRIPTION, MAX_SOURCE_LENGTH, Evidence, Source
-from saywhy.message import MAX_MESSAGE_LENGTH, strip_editor_file
 
 MAX_LINE_LENGTH = 8 * MAX_MESSAGE_LENGTH
 """Of JSON Lines; room for the longest message, written in escapes."""

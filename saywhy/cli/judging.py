@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from saywhy import git
-from saywhy.batches import batches
-from saywhy.commit import Commit
-from saywhy.config import CONFIG_PATHS, Config
+from saywhy.core.batches import batches
+from saywhy.core.commit import Commit
+from saywhy.core.config.schema import CONFIG_PATHS, Config
+from saywhy.core.judge import judge
+from saywhy.core.scoring import Scorer
+from saywhy.core.verdict import Verdict
 from saywhy.errors import SaywhyError
-from saywhy.judge import judge
-from saywhy.scoring import Scorer
-from saywhy.verdict import Verdict
 
 _LONG_RANGE = 200
 
@@ -23,7 +23,7 @@ def load_config(args: argparse.Namespace) -> tuple[Config, str]:
     """The config, and the name by which a report calls it."""
     config, source = Config(), "the defaults"
     if path := args.config or _repository_config():
-        from saywhy.config_file import MAX_CONFIG_BYTES, parse_config  # loads YAML
+        from saywhy.core.config.parsing import MAX_CONFIG_BYTES, parse_config  # loads YAML
 
         source = str(args.config or os.path.relpath(path))
         config = parse_config(read_file(path, MAX_CONFIG_BYTES + 1), source)

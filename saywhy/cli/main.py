@@ -13,10 +13,10 @@ from collections.abc import Sequence
 from saywhy.errors import SaywhyError
 
 COMMANDS = {
-    "check": ("saywhy.cli.check", "judge commits, or one message"),
-    "fix": ("saywhy.cli.fix", "reword the flagged commits of a range"),
-    "audit": ("saywhy.cli.audit", "write a report on a repository's history"),
-    "hook": ("saywhy.cli.hook", "install or remove the commit-msg hook"),
+    "check": ("saywhy.cli.commands.check", "judge commits, or one message"),
+    "fix": ("saywhy.cli.commands.fix", "reword the flagged commits of a range"),
+    "audit": ("saywhy.cli.commands.audit", "write a report on a repository's history"),
+    "hook": ("saywhy.cli.commands.hook", "install or remove the commit-msg hook"),
     "serve": ("bot.serve", "run the GitHub App"),
     "worker": ("worker.command", "run a worker on its own"),
     "doctor": ("bot.doctor", "check an installation and say how to mend it"),

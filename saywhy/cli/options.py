@@ -6,8 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from saywhy import classifier
+from saywhy.core.scoring import STRICTNESSES, Scorer
 from saywhy.errors import SaywhyError
-from saywhy.scoring import STRICTNESSES, Scorer
 
 WaitForScorer = Callable[[], Scorer | None]
 
@@ -30,8 +30,8 @@ def start_scorer(args: argparse.Namespace, use: classifier.Use = "command") -> W
         return lambda: None
     # No work here is NumPy's, and the threads that its BLAS starts would spin on the cores that load the model.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from saywhy.active import local_bundle
-    from saywhy.settings import Settings
+    from saywhy.classifier.active import local_bundle
+    from saywhy.service.settings import Settings
 
     remedy, started = "", None
     try:

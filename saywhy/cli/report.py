@@ -5,8 +5,8 @@ import re
 import sys
 from collections import Counter
 
-from saywhy.message import parse
-from saywhy.verdict import Outcome, Verdict
+from saywhy.core.message import parse
+from saywhy.core.verdict import Outcome, Verdict
 
 # Controls, the marks that reorder text, and the older workflow command, which works anywhere in a line.
 _ACTIVE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]|(?<=##)\[")

@@ -4,9 +4,9 @@ from typing import Any, NamedTuple, cast
 
 from msgspec import Struct
 
-from saywhy.commit import Commit
-from saywhy.events import pulls_of_run
-from saywhy.evidence import FileChange, FileStatus
+from saywhy.core.commit import Commit
+from saywhy.core.evidence import FileChange, FileStatus
+from saywhy.github.events import pulls_of_run
 
 
 class Account(Struct, frozen=True):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from saywhy.commit import Commit
+from saywhy.core.commit import Commit
 from saywhy.errors import SaywhyError
 from saywhy.github.client import PAGE_SIZE, Client, Reply
 from saywhy.github.errors import NotFound, RateLimited, Refused, Unavailable

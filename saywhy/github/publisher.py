@@ -5,12 +5,12 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import convert
 
-from saywhy.events import CHECK_NAME
 from saywhy.github.app import App
 from saywhy.github.errors import Refused
+from saywhy.github.events import CHECK_NAME
 from saywhy.github.facts import CheckRun, Post
 from saywhy.github.repository import Repository
-from saywhy.markdown import UNPRINTABLE, shorten
+from saywhy.render.markdown import UNPRINTABLE, shorten
 
 STATUS_CONTEXT = "saywhy/commit"
 MAX_BODY_BYTES = 65_000

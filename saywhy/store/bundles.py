@@ -9,10 +9,10 @@ from pathlib import Path
 
 from sqlalchemy import Connection, Engine, insert, select
 
-from saywhy.active import FOLDER, bundle_folder
+from saywhy.classifier.active import FOLDER, bundle_folder
 from saywhy.classifier.bundle import FILES, verify
 from saywhy.errors import SaywhyError
-from saywhy.settings import Settings
+from saywhy.service.settings import Settings
 from saywhy.store.schema import model_parts, models
 
 _PART_BYTES = 2**20

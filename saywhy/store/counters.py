@@ -8,7 +8,7 @@ from collections import defaultdict
 from sqlalchemy import Engine, select
 from sqlalchemy.exc import SQLAlchemyError
 
-from saywhy.periodic import every
+from saywhy.service.periodic import every
 from saywhy.store.database import upsert
 from saywhy.store.schema import counters
 

@@ -23,7 +23,7 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.expression import FunctionElement
 
 from saywhy.errors import SaywhyError
-from saywhy.settings import Settings
+from saywhy.service.settings import Settings
 
 REVISION = "0001"
 """The newest migration. Known here so that a database that is up to date needs no import of Alembic."""

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection, Engine, delete, insert, select
 
-from saywhy.jobs import Job
-from saywhy.message import parse
+from saywhy.core.message import parse
+from saywhy.service.jobs import Job
 from saywhy.store.database import upsert
 from saywhy.store.schema import decisions, labels
 from saywhy.store.verdicts import digest

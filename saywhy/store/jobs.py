@@ -29,7 +29,7 @@ from sqlalchemy import (
     update,
 )
 
-from saywhy.jobs import Job, Payload, PullRequest
+from saywhy.service.jobs import Job, Payload, PullRequest
 from saywhy.store.database import Now, storable, upsert
 from saywhy.store.schema import installations, jobs
 

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Engine, delete, func, select
 
-from saywhy.retraining import LEAST_LABELS
-from saywhy.scoring import Scores
+from saywhy.core.scoring import Scores
+from saywhy.service.retraining import LEAST_LABELS
 from saywhy.store.database import storable, upsert
 from saywhy.store.schema import installations, labels, verdicts
 from saywhy.store.verdicts import MAX_STORED_LENGTH, digest

@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection, Engine, delete, insert, select, update
 
-from saywhy.active import bundle_folder, point_to
 from saywhy.classifier import load_scorer
+from saywhy.classifier.active import bundle_folder, point_to
 from saywhy.classifier.bundle import SHIPPED, read_manifest, verify
 from saywhy.errors import SaywhyError
-from saywhy.settings import Settings
+from saywhy.service.settings import Settings
 from saywhy.store import bundles
 from saywhy.store.database import storable
 from saywhy.store.schema import activations, model_parts, models

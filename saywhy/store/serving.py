@@ -7,12 +7,12 @@ import time
 from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
-from saywhy.active import bundle_folder, point_to
 from saywhy.classifier import load_scorer
+from saywhy.classifier.active import bundle_folder, point_to
+from saywhy.core.scoring import Scorer
 from saywhy.errors import SaywhyError
-from saywhy.logs import describe
-from saywhy.scoring import Scorer
-from saywhy.settings import Settings
+from saywhy.service.logs import describe
+from saywhy.service.settings import Settings
 from saywhy.store import bundles, models
 
 RETRY_SECONDS = 60

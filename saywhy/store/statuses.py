@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Engine, delete, select
 
-from saywhy.jobs import Job
+from saywhy.service.jobs import Job
 from saywhy.store.database import storable, upsert
 from saywhy.store.schema import statuses
 

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from sqlalchemy import Engine, delete, insert, select
 
-from saywhy.jobs import Job
-from saywhy.message import parse
-from saywhy.scoring import Scores
+from saywhy.core.message import parse
+from saywhy.core.scoring import Scores
+from saywhy.core.verdict import Verdict
+from saywhy.service.jobs import Job
 from saywhy.store.database import storable
 from saywhy.store.schema import verdicts
-from saywhy.verdict import Verdict
 
 MAX_STORED_LENGTH = 20_000
 

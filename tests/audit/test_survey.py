@@ -3,10 +3,10 @@ from datetime import date
 
 from saywhy import git
 from saywhy.audit.survey import survey
-from saywhy.config import Config
-from saywhy.git_diff import CommitDiffs
-from saywhy.judge import judge
-from saywhy.scoring import STRICTNESSES
+from saywhy.core.config.schema import Config
+from saywhy.core.judge import judge
+from saywhy.core.scoring import STRICTNESSES
+from saywhy.git.diffs import CommitDiffs
 
 
 class Counting:

@@ -1,8 +1,8 @@
 from saywhy.audit.survey import Reading
 from saywhy.audit.tally import Tally
-from saywhy.commit import Commit
-from saywhy.scoring import STRICTNESSES, Scores
-from saywhy.verdict import Finding, Verdict
+from saywhy.core.commit import Commit
+from saywhy.core.scoring import STRICTNESSES, Scores
+from saywhy.core.verdict import Finding, Verdict
 
 
 def tally_of(*readings):

@@ -10,8 +10,8 @@ from benchmarks import messages
 from benchmarks.bench import Bench, Command
 from benchmarks.results import Row, results_table
 from benchmarks.sizing import JobCost, needs
-from saywhy.assessor import classifier_text
-from saywhy.message import parse
+from saywhy.core.assessor import classifier_text
+from saywhy.core.message import parse
 
 
 @pytest.mark.parametrize(

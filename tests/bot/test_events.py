@@ -8,8 +8,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from bot.events import Malformed, commands_in, read_event
-from saywhy.events import ACTIONS
-from saywhy.jobs import Command, Job, MergeSettings, Push, Rerun
+from saywhy.github.events import ACTIONS
+from saywhy.service.jobs import Command, Job, MergeSettings, Push, Rerun
 from saywhy.store import jobs
 from saywhy.store.database import open_database
 from tests.services.fixtures import settings_in

@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from bot.app import create_app
 from bot.webhook import MAX_BODY_BYTES
-from saywhy.credentials import Credentials, admin_token, save_credentials
+from saywhy.service.credentials import Credentials, admin_token, save_credentials
 from saywhy.store import jobs, schema
 from saywhy.store.database import open_database
 from tests.services import free_port

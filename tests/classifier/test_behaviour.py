@@ -6,9 +6,9 @@ from itertools import product
 
 import pytest
 
-from saywhy.message import parse
-from saywhy.model_input import model_input
-from saywhy.scoring import STRICTNESSES, lacks_what, lacks_why
+from saywhy.core.message import parse
+from saywhy.core.model_input import model_input
+from saywhy.core.scoring import STRICTNESSES, lacks_what, lacks_why
 from training.corpus.rebuild import DATA
 from training.corpus.records import read_records
 

@@ -1,7 +1,7 @@
 import pytest
 
 from saywhy.classifier.explain import MAX_WORDS, word_influence
-from saywhy.scoring import Scores
+from saywhy.core.scoring import Scores
 
 
 class KeywordScorer:

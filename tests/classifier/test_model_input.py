@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from saywhy.message import parse
-from saywhy.model_input import MAX_CHARACTERS, model_input
+from saywhy.core.message import parse
+from saywhy.core.model_input import MAX_CHARACTERS, model_input
 
 SUBJECT = "fix(cache): Expire entries by age"
 BODY = "Stale prices stayed on the checkout page for hours, since nothing evicted an entry that was still being read."

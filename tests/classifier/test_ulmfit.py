@@ -2,7 +2,7 @@ import keras
 import numpy as np
 import pytest
 
-from saywhy.classifier import ulmfit
+from saywhy.classifier.networks import ulmfit
 from saywhy.classifier.tokens import padded
 
 SHAPE = ulmfit.Shape(vocabulary=20, embedding=6, hidden=8)

@@ -3,8 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from saywhy import git, git_diff
-from saywhy.git import GitError
+from saywhy import git
+from saywhy.git import GitError, diffs
 
 
 def subjects(text):
@@ -91,7 +91,7 @@ def test_diffs(repository, monkeypatch):
     repository.commit("empty")
     repository.commit("all", {"old.py": None, "neu ö.py": "a\nb\nc\n", "gone.py": None, "up.py": "def up():\n"})
     _, empty, changes = git.read_commits(["HEAD"])
-    with closing(git_diff.CommitDiffs()) as diffs:
+    with closing(CommitDiffs()) as diffs:
         assert diffs(empty).files == ()
         files = diffs(changes).files
         monkeypatch.setattr(git_diff, "MAX_DIFF_BYTES", 10)

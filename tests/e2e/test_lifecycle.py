@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from saywhy.credentials import Credentials, save_credentials
+from saywhy.service.credentials import Credentials, save_credentials
 from saywhy.store import jobs, workers
 from tests.services import shared_postgresql
 from tests.services.deployment import Deployment, children_of, is_alive
@@ -64,7 +64,7 @@ def test_a_new_worker_asks_for_missed_deliveries_and_no_child_outlives_a_killed_
 def test_processes_that_start_together_migrate_once(hub, tmp_path, database):
     url = shared_postgresql().new_database() if database == "postgresql" else ""
     saywhy = Deployment(tmp_path, {"SAYWHY_GITHUB_API_URL": hub.url, "SAYWHY_DATABASE_URL": url})
-    starts = [saywhy.start("-m", "saywhy.preflight") for _ in range(3)]
+    starts = [saywhy.start("-m", "saywhy.cli.preflight") for _ in range(3)]
     assert [process.wait(90) for process in starts] == [0, 0, 0], saywhy.log_text()
 
 

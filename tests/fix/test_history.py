@@ -3,13 +3,13 @@ import subprocess
 import pytest
 
 from saywhy.errors import SaywhyError
-from saywhy.fix import history
+from saywhy.git import rewording
 
 FACTS = "--format=%T %an %ae %ad %cn %ce %cd"
 
 
 def reword(messages, **options):
-    return history.reword(history.current_head(), messages, **options)
+    return rewording.reword(rewording.current_head(), messages, **options)
 
 
 def raw(sha):
@@ -50,7 +50,7 @@ def test_only_messages_change_and_merges_stay(repository, monkeypatch):
     assert raw("HEAD").endswith(b"\n\n# last  \n\n\nodd spacing")
     assert repository.git("rev-parse", "HEAD^^1", "HEAD^^2^", done.backup).split() == [untouched, root, old]
     assert repository.git("symbolic-ref", "HEAD") == "refs/heads/main"
-    assert history.left_behind(history.current_head(), [side]) == ["side"]
+    assert rewording.left_behind(rewording.current_head(), [side]) == ["side"]
     repository.git("fsck", "--strict")
 
 
@@ -102,10 +102,10 @@ def test_signatures_are_dropped_only_when_told(signing, tmp_path):
 
 def test_a_commit_made_meanwhile_is_not_lost(repository):
     first = repository.commit("first")
-    head = history.current_head()
+    head = rewording.current_head()
     second = repository.commit("second")
     with pytest.raises(SaywhyError, match="moved"):
-        history.reword(head, {first: "new"})
+        rewording.reword(head, {first: "new"})
     assert repository.git("for-each-ref", "--format=%(objectname)") == second
 
 
@@ -133,4 +133,4 @@ def test_refuses_during_a_merge(repository):
     repository.git("switch", "main")
     repository.git("merge", "--no-ff", "--no-commit", "side")
     with pytest.raises(SaywhyError, match="merge is under way"):
-        history.current_head()
+        rewording.current_head()

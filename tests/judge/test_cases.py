@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from saywhy.message import parse, strip_editor_file
+from saywhy.core.message import parse, strip_editor_file
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text("utf-8").splitlines()]
 

@@ -8,8 +8,8 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from saywhy.config import Config, Ignore, Rules
-from saywhy.config_file import MAX_CONFIG_BYTES, config_schema, parse_config
+from saywhy.core.config.parsing import MAX_CONFIG_BYTES, config_schema, parse_config
+from saywhy.core.config.schema import Config, Ignore, Rules
 from saywhy.errors import ConfigError
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from saywhy.commit import Commit
-from saywhy.config import Config, Ignore, Rules
-from saywhy.evidence import Evidence, FileChange, Source
-from saywhy.judge import UNREADABLE, judge
-from saywhy.message import MAX_MESSAGE_LENGTH
+from saywhy.core.commit import Commit
+from saywhy.core.config.schema import Config, Ignore, Rules
+from saywhy.core.evidence import Evidence, FileChange, Source
+from saywhy.core.judge import UNREADABLE, judge
+from saywhy.core.message import MAX_MESSAGE_LENGTH
 
 GOOD = "Cap upload retries at three\n\nUnlimited retries kept workers busy for hours during an outage."
 NO_REASON = "Add a timeout option to the upload client"

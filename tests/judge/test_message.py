@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from saywhy.message import find_references, parse, strip_editor_file
+from saywhy.core.message import find_references, parse, strip_editor_file
 
 
 @pytest.mark.parametrize(

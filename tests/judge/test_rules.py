@@ -1,8 +1,8 @@
 import pytest
 
-from saywhy.commit import Commit
-from saywhy.config import Config, Rules
-from saywhy.judge import judge
+from saywhy.core.commit import Commit
+from saywhy.core.config.schema import Config, Rules
+from saywhy.core.judge import judge
 
 
 def flagged_by(text, stage="landing", strictness="balanced", **rules):

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from saywhy.config_file import MAX_CONFIG_BYTES
-from saywhy.message import MAX_MESSAGE_LENGTH
+from saywhy.core.config.parsing import MAX_CONFIG_BYTES
+from saywhy.core.message import MAX_MESSAGE_LENGTH
 
 MEMORY_BYTES = 500 * 2**20
 CPU_SECONDS = 30

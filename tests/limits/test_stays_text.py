@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from saywhy.cli.report import inert, inert_json
-from saywhy.commit import Commit
-from saywhy.config import Config, Rules
-from saywhy.evidence import DESCRIPTION, Evidence, FileChange, Source
-from saywhy.judge import judge
-from saywhy.message import parse
-from saywhy.model_input import MAX_CHARACTERS, model_input
+from saywhy.core.commit import Commit
+from saywhy.core.config.schema import Config, Rules
+from saywhy.core.evidence import DESCRIPTION, Evidence, FileChange, Source
+from saywhy.core.judge import judge
+from saywhy.core.message import parse
+from saywhy.core.model_input import MAX_CHARACTERS, model_input
 from tests.test_markdown import PIECES
 from training.corpus.records import Record, read_records
 from training.corpus.writing import write_records

@@ -1,7 +1,7 @@
 import pytest
 
-from saywhy.evidence import FileChange
-from saywhy.rewrite.diff import subjects_from_diff
+from saywhy.core.evidence import FileChange
+from saywhy.core.rewrite.diff import subjects_from_diff
 
 
 def modified(path, patch):

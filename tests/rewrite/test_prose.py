@@ -1,6 +1,6 @@
 import pytest
 
-from saywhy.rewrite.prose import paragraphs
+from saywhy.core.rewrite.prose import paragraphs
 
 REASON = "Workers hung for hours."
 

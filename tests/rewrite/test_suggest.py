@@ -1,9 +1,9 @@
 import pytest
 
-from saywhy.commit import Commit
-from saywhy.config import Config
-from saywhy.evidence import DESCRIPTION, Evidence, FileChange, Source
-from saywhy.judge import judge
+from saywhy.core.commit import Commit
+from saywhy.core.config.schema import Config
+from saywhy.core.evidence import DESCRIPTION, Evidence, FileChange, Source
+from saywhy.core.judge import judge
 
 SUBJECT = "Add a retry limit of three to the upload client"
 REASON = "Unlimited retries kept every worker busy for hours during an outage."

@@ -9,7 +9,7 @@ import sys
 import urllib.request
 from pathlib import Path
 
-from saywhy.settings import Settings
+from saywhy.service.settings import Settings
 from saywhy.store import jobs
 from saywhy.store.database import connect
 from tests.services.servers import free_port, wait_until

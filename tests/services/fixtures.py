@@ -2,7 +2,7 @@
 
 import pytest
 
-from saywhy.settings import Settings
+from saywhy.service.settings import Settings
 from saywhy.store.database import open_database
 from tests.services import shared_postgresql
 

@@ -3,15 +3,15 @@
 import pytest
 from sqlalchemy import insert, select
 
-from saywhy.commit import Commit
-from saywhy.jobs import Job, PullRequest
-from saywhy.scoring import Scores
+from saywhy.core.commit import Commit
+from saywhy.core.scoring import Scores
+from saywhy.core.verdict import Finding, Verdict
+from saywhy.service.jobs import Job, PullRequest
 from saywhy.store import decisions, statuses, verdicts
 from saywhy.store.decisions import Decision
 from saywhy.store.schema import labels
 from saywhy.store.statuses import OWED, Posted
 from saywhy.store.verdicts import digest
-from saywhy.verdict import Finding, Verdict
 from tests.services.fixtures import either_database, either_settings  # noqa: F401
 
 JOB = Job(1, 2**40, "acme/widgets", "delivery", PullRequest(7))

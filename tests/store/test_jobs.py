@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import select, update
 
-from saywhy.jobs import Job, PullRequest
+from saywhy.service.jobs import Job, PullRequest
 from saywhy.store import installations, jobs, schema
 from tests.services.fixtures import either_database, either_settings  # noqa: F401
 

@@ -1,8 +1,8 @@
-from saywhy.commit import Commit
-from saywhy.jobs import Job, PullRequest
-from saywhy.scoring import Scores
+from saywhy.core.commit import Commit
+from saywhy.core.scoring import Scores
+from saywhy.core.verdict import Verdict
+from saywhy.service.jobs import Job, PullRequest
 from saywhy.store import decisions, installations, labels, verdicts
-from saywhy.verdict import Verdict
 from tests.services.fixtures import either_database, either_settings  # noqa: F401
 
 JOB = Job(1, 10, "acme/widgets", "delivery", PullRequest(1))

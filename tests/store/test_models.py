@@ -3,7 +3,7 @@ import threading
 import pytest
 from sqlalchemy import func, select, update
 
-from saywhy.active import bundle_folder, local_bundle
+from saywhy.classifier.active import bundle_folder, local_bundle
 from saywhy.classifier.bundle import NETWORK, verify
 from saywhy.errors import SaywhyError
 from saywhy.store import bundles, models, serving

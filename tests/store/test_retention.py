@@ -2,7 +2,7 @@ import time
 
 from sqlalchemy import JSON, Boolean, Double, Integer, insert, select, update
 
-from saywhy.jobs import Job, PullRequest
+from saywhy.service.jobs import Job, PullRequest
 from saywhy.store import installations, jobs, retention, schema
 from saywhy.store.database import open_database
 from tests.services.fixtures import either_database, either_settings, settings_in  # noqa: F401

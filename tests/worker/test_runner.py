@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import select, update
 
 from saywhy.errors import SaywhyError
-from saywhy.jobs import Job, PullRequest, RetryLater
+from saywhy.service.jobs import Job, PullRequest, RetryLater
 from saywhy.store import jobs, schema
 from saywhy.store.database import open_database
 from tests.services import wait_until

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from saywhy import git
-from saywhy.commit import Commit
+from saywhy.core.commit import Commit
 from saywhy.errors import SaywhyError
 from saywhy.github.client import PAGE_SIZE
 from saywhy.github.errors import Unavailable

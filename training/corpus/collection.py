@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from saywhy.commit import Commit
+from saywhy.core.commit import Commit
 from saywhy.errors import SaywhyError
 from saywhy.git import is_bot
 from training.corpus.records import Record, fingerprint

@@ -4,9 +4,9 @@ import argparse
 import random
 from collections.abc import Iterable
 
-from saywhy.message import parse
-from saywhy.model_input import model_input
-from saywhy.scoring import Scorer, Scores
+from saywhy.core.message import parse
+from saywhy.core.model_input import model_input
+from saywhy.core.scoring import Scorer, Scores
 from training.corpus.options import add_model, positive
 from training.corpus.progress import meter
 from training.corpus.records import Record

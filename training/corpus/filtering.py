@@ -7,13 +7,13 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from saywhy.batches import batches
-from saywhy.commit import Commit
-from saywhy.config import Config
+from saywhy.core.batches import batches
+from saywhy.core.commit import Commit
+from saywhy.core.config.schema import Config
+from saywhy.core.judge import judge
+from saywhy.core.scoring import STRICTNESSES, Scorer, Strictness
+from saywhy.core.verdict import Verdict
 from saywhy.errors import SaywhyError
-from saywhy.judge import judge
-from saywhy.scoring import STRICTNESSES, Scorer, Strictness
-from saywhy.verdict import Verdict
 from training.corpus.options import add_files, add_model, read_files
 from training.corpus.progress import meter, say
 from training.corpus.records import STANDARD_STREAM, Record

@@ -5,7 +5,7 @@ import time
 
 from saywhy.github.client import Client
 from saywhy.github.history import History
-from saywhy.settings import Settings
+from saywhy.service.settings import Settings
 from training.corpus.progress import say
 
 

@@ -9,7 +9,7 @@ from wcwidth import wrap
 
 from saywhy.cli.report import inert
 from saywhy.errors import SaywhyError
-from saywhy.markdown import shorten
+from saywhy.render.markdown import shorten
 from training.corpus import rubric
 from training.corpus.session import Session
 

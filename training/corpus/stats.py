@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from saywhy.cli.report import inert
-from saywhy.message import parse
+from saywhy.core.message import parse
 from training.corpus.options import add_files, read_files
 from training.corpus.records import MARKS, Record, fingerprint
 

@@ -1,1 +1,1 @@
-"""Teach the active model a team's corrections. The service runs this as a subprocess; see `saywhy.retraining`."""
+"""Teach the active model a team's corrections, in a subprocess that follows `saywhy.service.retraining`."""

@@ -6,7 +6,7 @@ import threading
 
 import msgspec
 
-from saywhy.retraining import PACKAGES, Request
+from saywhy.service.retraining import PACKAGES, Request
 from training.extra import require_extra
 from training.retraining.events import speaking
 

@@ -9,7 +9,7 @@ from saywhy.classifier import load_classifier
 from saywhy.classifier.bundle import Manifest, write_manifest
 from saywhy.classifier.languages import identify
 from saywhy.errors import SaywhyError
-from saywhy.retraining import LEAST_LABELS, Label, Outcome, Progress, Request
+from saywhy.service.retraining import LEAST_LABELS, Label, Outcome, Progress, Request
 from training.corpus.records import Record
 from training.retraining import gate, lessons, messages
 from training.retraining.graph import Network

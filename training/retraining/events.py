@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import msgspec
 
 from saywhy.errors import SaywhyError
-from saywhy.retraining import Event, Refusal
+from saywhy.service.retraining import Event, Refusal
 
 
 @contextmanager

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saywhy.retraining import Outcome
-from saywhy.scoring import Strictness, Thresholds
+from saywhy.core.scoring import Strictness, Thresholds
+from saywhy.service.retraining import Outcome
 from training import metrics
 from training.corpus.records import Record
 from training.examples import MARK_OUTPUTS

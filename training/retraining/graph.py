@@ -15,8 +15,8 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from saywhy.classifier.adapter import PREFIX, Adapter, stored_adapter
 from saywhy.classifier.bundle import NETWORK, TOKENIZER, read_manifest, reading
+from saywhy.classifier.networks.adapter import PREFIX, Adapter, stored_adapter
 from saywhy.classifier.runtime import OnnxModel
 from saywhy.errors import SaywhyError
 from training.transformer_graph import FUSED_BACKBONES

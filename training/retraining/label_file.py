@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 
 from saywhy.errors import SaywhyError
-from saywhy.retraining import Label
+from saywhy.service.retraining import Label
 from training.corpus.records import MARKS, Record, read_records, within_limits
 from training.retraining.events import speaking
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from saywhy.scoring import Scores, Strictness, Thresholds
+from saywhy.core.scoring import Scores, Strictness, Thresholds
 
 Array = NDArray[Any]
 WHAT, WHY, ROUTINE = range(3)

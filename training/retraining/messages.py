@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
 
-from saywhy.assessor import classifier_text
-from saywhy.message import parse
+from saywhy.core.assessor import classifier_text
+from saywhy.core.message import parse
 from training.corpus.records import Record, read_records
 
 DATA = Path(__file__).parents[1] / "data"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saywhy.classifier.adapter import Adapter
+from saywhy.classifier.networks.adapter import Adapter
 from training.retraining import messages, units
 from training.retraining.graph import Network
 from training.retraining.lessons import WHY, Array, Demands

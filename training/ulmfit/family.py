@@ -9,10 +9,10 @@ from typing import Any
 import keras
 import numpy as np
 
-from saywhy.classifier.keras_model import KerasModel
-from saywhy.classifier.networks import build_network
+from saywhy.classifier.networks.builders import build_network
+from saywhy.classifier.networks.keras_model import KerasModel
+from saywhy.classifier.networks.ulmfit import LanguageModel, Shape
 from saywhy.classifier.tokens import Tokens
-from saywhy.classifier.ulmfit import LanguageModel, Shape
 from saywhy.errors import SaywhyError
 from training import vocabulary
 from training.checkpoints import History

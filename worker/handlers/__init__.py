@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from types import ModuleType
 
 from saywhy.github.errors import InstallationGone, RateLimited, Refused, Unavailable
-from saywhy.jobs import Job, Kind, RetryLater
+from saywhy.service.jobs import Job, Kind, RetryLater
 from worker.context import Context
 from worker.handlers import command, merge_group, pull_request, push, rerun
 from worker.handlers.work import Work

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, cast
 
 from saywhy.github.facts import Pull
-from saywhy.jobs import Command, PullRequest, RetryLater
+from saywhy.service.jobs import Command, PullRequest, RetryLater
 from saywhy.store import decisions, verdicts
 from saywhy.store.decisions import MARKS, Decision, Kind
 from saywhy.store.verdicts import Stored

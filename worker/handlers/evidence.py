@@ -3,8 +3,8 @@
 import functools
 import re
 
-from saywhy.commit import Commit
-from saywhy.evidence import DESCRIPTION, TEMPLATE_PATHS, Evidence, FileChange, Source
+from saywhy.core.commit import Commit
+from saywhy.core.evidence import DESCRIPTION, TEMPLATE_PATHS, Evidence, FileChange, Source
 from saywhy.github.errors import Refused, Unavailable
 from saywhy.github.facts import Pull
 from saywhy.github.repository import Repository

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from saywhy.commit import Commit
-from saywhy.judge import judge
-from saywhy.llm import reworder_from_environment
-from saywhy.message import parse
-from saywhy.pull import judge_squash
+from saywhy.core.commit import Commit
+from saywhy.core.judge import judge
+from saywhy.core.message import parse
+from saywhy.core.policy.pull_request import judge_squash
+from saywhy.core.verdict import Stage
+from saywhy.service.llm import reworder_from_environment
 from saywhy.store import decisions
 from saywhy.store.decisions import Decision
 from saywhy.store.verdicts import digest
-from saywhy.verdict import Stage
 from worker.handlers.evidence import Gatherer
 from worker.handlers.work import Work
 from worker.result import Entry, Result

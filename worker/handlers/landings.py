@@ -1,10 +1,10 @@
 """Gather, and cache, what shows how a repository merges."""
 
-from saywhy.config import Config
+from saywhy.core.config.schema import Config
+from saywhy.core.policy.landing import Habit, Landing, Proposal, choose_landing, habit_of
 from saywhy.github.errors import Refused
 from saywhy.github.facts import Account, Pull
-from saywhy.jobs import MergeSettings
-from saywhy.landing import Habit, Landing, Proposal, choose_landing, habit_of
+from saywhy.service.jobs import MergeSettings
 from worker.handlers.work import DAY, HOUR, Work
 
 CACHE_SECONDS = 6 * HOUR

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from saywhy.github.errors import Refused, Unavailable
 from saywhy.github.facts import Pull
-from saywhy.jobs import MergeGroup
+from saywhy.service.jobs import MergeGroup
 from saywhy.store import verdicts
 from worker.handlers import policies
 from worker.handlers.evidence import Gatherer

@@ -3,13 +3,13 @@
 from functools import partial
 from typing import NamedTuple
 
-from saywhy.config import CONFIG_PATHS, Config
-from saywhy.config_file import MAX_CONFIG_BYTES, parse_config
+from saywhy.core.config.parsing import MAX_CONFIG_BYTES, parse_config
+from saywhy.core.config.schema import CONFIG_PATHS, Config
+from saywhy.core.policy.pull_request import ignored_part
 from saywhy.errors import ConfigError
 from saywhy.github.errors import Refused, Unavailable
 from saywhy.github.facts import Pull
 from saywhy.github.repository import Repository
-from saywhy.pull import ignored_part
 from worker.handlers.work import DAY, HOUR, Work
 from worker.result import Policy
 

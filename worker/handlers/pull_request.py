@@ -3,14 +3,14 @@
 import logging
 from contextlib import suppress
 
-from saywhy.commit import Commit
+from saywhy.core.commit import Commit
+from saywhy.core.policy.landing import own_commits, squash_commit
+from saywhy.core.verdict import Stage
 from saywhy.github.errors import GitHubError, Refused, Unavailable
 from saywhy.github.facts import Pull
 from saywhy.github.repository import LISTED_COMMITS, MAX_COMMITS, TooManyCommits
-from saywhy.jobs import PullRequest, RetryLater
-from saywhy.landing import own_commits, squash_commit
+from saywhy.service.jobs import PullRequest, RetryLater
 from saywhy.store import verdicts
-from saywhy.verdict import Stage
 from worker.handlers import landings, policies, shared_head, statuses
 from worker.handlers.evidence import Gatherer
 from worker.handlers.judging import judged, with_decisions

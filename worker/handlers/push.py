@@ -1,16 +1,16 @@
 """Give the commits of a push their statuses."""
 
-from saywhy.commit import Commit
-from saywhy.config import CONFIG_PATHS
+from saywhy.core.commit import Commit
+from saywhy.core.config.schema import CONFIG_PATHS
+from saywhy.core.policy.landing import own_commits
+from saywhy.core.verdict import Stage
 from saywhy.github.errors import NotFound, Refused
 from saywhy.github.facts import Comparison, Pull
 from saywhy.github.publisher import Status
-from saywhy.jobs import PullRequest, Push
-from saywhy.landing import own_commits
+from saywhy.service.jobs import PullRequest, Push
 from saywhy.store import decisions, verdicts
 from saywhy.store import statuses as stored
 from saywhy.store.statuses import OWED, UNSURE, Posted
-from saywhy.verdict import Stage
 from worker.handlers import landings, policies, statuses
 from worker.handlers.evidence import Gatherer
 from worker.handlers.judging import decide, judged

@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from saywhy.events import pulls_of_run
 from saywhy.github.errors import NotFound
+from saywhy.github.events import pulls_of_run
 from saywhy.github.facts import Pull
-from saywhy.jobs import PullRequest, Rerun
+from saywhy.service.jobs import PullRequest, Rerun
 from worker.handlers import landings, merge_group, policies
 from worker.handlers.work import Work
 from worker.reports.check import superseded

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from saywhy.events import run_id_for
 from saywhy.github.errors import NotFound
+from saywhy.github.events import run_id_for
 from saywhy.github.facts import Pull
-from saywhy.jobs import LeaseLost, PullRequest, RetryLater
+from saywhy.service.jobs import LeaseLost, PullRequest, RetryLater
 from saywhy.store import cache, jobs
 from worker.handlers.judging import with_decisions
 from worker.handlers.work import DAY, Work

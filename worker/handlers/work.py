@@ -5,13 +5,13 @@ from typing import TypeVar
 
 import msgspec
 
-from saywhy.credentials import load_credentials
 from saywhy.errors import SaywhyError
 from saywhy.github.app import shared_app
 from saywhy.github.facts import Pull
 from saywhy.github.publisher import Publisher
 from saywhy.github.repository import Repository
-from saywhy.jobs import Job, Payload
+from saywhy.service.credentials import load_credentials
+from saywhy.service.jobs import Job, Payload
 from saywhy.store import cache
 from worker.context import Context
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from saywhy.core.policy.landing import Basis, Landing, SquashMessage
 from saywhy.github.publisher import Button, Check
-from saywhy.landing import Basis, Landing, SquashMessage
-from saywhy.markdown import cell, code, fence, plain, shorten
+from saywhy.render.markdown import cell, code, fence, plain, shorten
 from worker.reports.wording import advice, count, decided, fitted, paragraphs, section, short, subject
 from worker.result import Entry, Result
 

@@ -1,6 +1,6 @@
 """Answers to a command that did nothing. One that worked shows in the check and the review, with no comment."""
 
-from saywhy.markdown import code, plain
+from saywhy.render.markdown import code, plain
 
 NOTHING_FLAGGED = "No message is flagged, so there is nothing to accept."
 NOTHING_JUDGED = "No message was judged in this pull request, so there is nothing to reject."

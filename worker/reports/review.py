@@ -1,8 +1,8 @@
 """The one review: what each message lacks, a better one, and how to apply it."""
 
-from saywhy.landing import Landing
-from saywhy.markdown import code, fence
-from saywhy.message import parse
+from saywhy.core.message import parse
+from saywhy.core.policy.landing import Landing
+from saywhy.render.markdown import code, fence
 from worker.reports.rewording import Rewording, script
 from worker.reports.wording import (
     advice_list,

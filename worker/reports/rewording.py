@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from saywhy.markdown import UNPRINTABLE
+from saywhy.render.markdown import UNPRINTABLE
 
 _SHA_LENGTH = 12
 

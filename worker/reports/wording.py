@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from datetime import UTC, datetime
 
+from saywhy.core.message import parse
 from saywhy.github.publisher import MAX_BODY_BYTES
-from saywhy.markdown import code, fence, plain
-from saywhy.message import parse
+from saywhy.render.markdown import code, fence, plain
 from saywhy.store.decisions import Decision
 from worker.result import Entry
 

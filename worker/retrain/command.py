@@ -10,8 +10,8 @@ from pathlib import Path
 from sqlalchemy import Engine
 
 from saywhy.errors import SaywhyError
-from saywhy.retraining import Progress
-from saywhy.settings import Settings
+from saywhy.service.retraining import Progress
+from saywhy.service.settings import Settings
 from saywhy.store import labels, models, retrains
 from saywhy.store.database import open_database
 from worker.retrain.model_command import print_measures

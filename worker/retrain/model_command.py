@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlalchemy import Engine
 
 from saywhy.cli.report import inert
-from saywhy.settings import Settings
+from saywhy.service.settings import Settings
 from saywhy.store import models
 from saywhy.store.database import open_database
 

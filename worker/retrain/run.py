@@ -13,9 +13,9 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from saywhy.classifier.bundle import MANIFEST, SHIPPED, read_manifest
 from saywhy.errors import SaywhyError
-from saywhy.logs import describe
-from saywhy.retraining import Label, Outcome, Progress, Request
-from saywhy.settings import Settings
+from saywhy.service.logs import describe
+from saywhy.service.retraining import Label, Outcome, Progress, Request
+from saywhy.service.settings import Settings
 from saywhy.store import bundles, labels, models, retrains
 from worker.retrain.subprocesses import retraining
 

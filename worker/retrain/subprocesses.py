@@ -14,8 +14,8 @@ from typing import IO
 import msgspec
 
 from saywhy.errors import TRAIN_EXTRA, SaywhyError
-from saywhy.processes import python_module
-from saywhy.retraining import PACKAGES, Event, Label, Refusal, Request
+from saywhy.service.processes import python_module
+from saywhy.service.retraining import PACKAGES, Event, Label, Refusal, Request
 
 MODULE = "training.retraining"
 NO_EXTRA = f"Retraining needs {TRAIN_EXTRA}"

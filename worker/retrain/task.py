@@ -8,9 +8,9 @@ from celery import Celery
 from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
-from saywhy.broker import RETRAIN_QUEUE, RETRAIN_TASK, waiting
 from saywhy.errors import SaywhyError
-from saywhy.settings import Settings
+from saywhy.service.broker import RETRAIN_QUEUE, RETRAIN_TASK, waiting
+from saywhy.service.settings import Settings
 from saywhy.store import labels, retrains
 from saywhy.store.retention import DAY
 from worker.retrain.run import Retrain

@@ -1,6 +1,6 @@
 import pytest
 
-from saywhy.credentials import admin_token
+from saywhy.service.credentials import admin_token
 from tests.bot.admin.support import Visitor
 from tests.services.fixtures import database, either_settings, settings_in  # noqa: F401
 

@@ -7,11 +7,11 @@ import time
 
 from bot.app import create_app
 from saywhy.classifier.bundle import SHIPPED, read_manifest, write_manifest
-from saywhy.commit import Commit
-from saywhy.jobs import Job, PullRequest
-from saywhy.scoring import Scores
+from saywhy.core.commit import Commit
+from saywhy.core.scoring import Scores
+from saywhy.core.verdict import Finding, Verdict
+from saywhy.service.jobs import Job, PullRequest
 from saywhy.store import decisions, installations, jobs, labels, models, verdicts
-from saywhy.verdict import Finding, Verdict
 
 NO_WHY = Finding("why", 1, "It does not say why the change was made.")
 MARKUP = '<img src=x onerror="document.title=1"> {{ 7*7 }} \u202egnp.exe'

@@ -2,7 +2,7 @@ import pytest
 from sqlalchemy import select, update
 
 from bot.admin.access import COOKIE
-from saywhy.credentials import ADMIN_TOKEN_FILE, admin_token
+from saywhy.service.credentials import ADMIN_TOKEN_FILE, admin_token
 from saywhy.store import jobs
 from saywhy.store.schema import cache
 from tests.bot.admin.support import Visitor, fail, pull

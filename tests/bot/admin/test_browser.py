@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from werkzeug.serving import make_server
 
-from saywhy.credentials import admin_token
+from saywhy.service.credentials import admin_token
 from saywhy.store import jobs, labels, models, retrains, workers
 from tests.bot.admin.support import MARKUP, add_model, check, decide, enough_labels, fail, pull, verdict
 from tests.services.deployment import ADMIN_TOKEN, Deployment

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from bot.admin import checks
-from saywhy.jobs import Push
+from saywhy.service.jobs import Push
 from tests.bot.admin.support import MARKUP, check, pull, verdict
 
 pytestmark = pytest.mark.usefixtures("either_settings")

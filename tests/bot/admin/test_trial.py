@@ -1,5 +1,5 @@
 from bot.admin import trial
-from saywhy.active import bundle_folder
+from saywhy.classifier.active import bundle_folder
 from saywhy.store import models
 from tests.bot.admin.support import MARKUP, add_model
 

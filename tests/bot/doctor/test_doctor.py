@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from saywhy.active import bundle_folder
+from saywhy.classifier.active import bundle_folder
 from saywhy.github import registration
-from saywhy.settings import Settings
+from saywhy.service.settings import Settings
 from saywhy.store import models, workers
 from tests.bot.admin.support import add_model, fail, pull
 from tests.services import Redis, free_port, shared_postgresql

@@ -7,7 +7,7 @@ import requests
 
 from bot.app import create_app
 from bot.setup.link import setup_link
-from saywhy.credentials import CREDENTIALS_FILE, Credentials, load_credentials
+from saywhy.service.credentials import CREDENTIALS_FILE, Credentials, load_credentials
 from tests.services.fixtures import settings_in
 from tests.standin import StandIn
 from tests.standin.routes.registration import add_web_pages

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from saywhy.scoring import Scores
+from saywhy.core.scoring import Scores
 from training.corpus.doubt import most_doubtful_first, sample
 from training.corpus.labels import LabelFile
 from training.corpus.records import Record, read_records

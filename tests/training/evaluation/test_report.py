@@ -3,7 +3,7 @@ import pytest
 
 from saywhy.classifier.bundle import SHIPPED, read_manifest
 from saywhy.classifier.runtime import Classifier
-from saywhy.scoring import STRICTNESSES, Thresholds
+from saywhy.core.scoring import STRICTNESSES, Thresholds
 from training.corpus.records import Record
 from training.evaluation.report import report
 from training.evaluation.text import report_text

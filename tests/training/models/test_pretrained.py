@@ -11,7 +11,7 @@ from safetensors.numpy import save_file
 
 from saywhy.classifier import load_classifier
 from saywhy.classifier.bundle import SHIPPED
-from saywhy.classifier.keras_model import restore, visible_gpus
+from saywhy.classifier.networks.keras_model import restore, visible_gpus
 from saywhy.classifier.tokens import padded, read_tokens
 from saywhy.errors import SaywhyError
 from training import export, pretrained, vocabulary

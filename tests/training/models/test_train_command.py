@@ -8,7 +8,7 @@ import pytest
 
 from saywhy.classifier import load_classifier, load_scorer
 from saywhy.classifier.bundle import verify
-from saywhy.classifier.keras_model import restore
+from saywhy.classifier.networks.keras_model import restore
 from saywhy.errors import SaywhyError
 from training import extra
 from training.catalogue import MODELS

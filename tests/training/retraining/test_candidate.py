@@ -7,12 +7,12 @@ from threadpoolctl import threadpool_limits
 from benchmarks.conventions import CONVENTIONS
 from saywhy.classifier import load_classifier, load_scorer
 from saywhy.classifier.bundle import SHIPPED, verify
-from saywhy.classifier.keras_model import restore
-from saywhy.commit import Commit
-from saywhy.config import Config
+from saywhy.classifier.networks.keras_model import restore
+from saywhy.core.commit import Commit
+from saywhy.core.config.schema import Config
+from saywhy.core.judge import judge
 from saywhy.errors import SaywhyError
-from saywhy.judge import judge
-from saywhy.retraining import Label, Request
+from saywhy.service.retraining import Label, Request
 from tests.store.bundles import tiny_bundle
 from training.retraining import candidate, messages
 from training.retraining.graph import Network

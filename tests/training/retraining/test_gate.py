@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from saywhy.scoring import Thresholds
+from saywhy.core.scoring import Thresholds
 from training.corpus.records import Record
 from training.retraining import gate, lessons
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from saywhy.scoring import Scores, Thresholds, lacks_what, lacks_why
+from saywhy.core.scoring import Scores, Thresholds, lacks_what, lacks_why
 from training.retraining import lessons
 
 THRESHOLDS = {"balanced": Thresholds(0.1, 0.03, 0.05), "strict": Thresholds(0.5, 0.7, 1.0)}

@@ -6,7 +6,7 @@ import sys
 import numpy as np
 
 from saywhy.classifier import load_classifier
-from saywhy.classifier.keras_model import restore
+from saywhy.classifier.networks.keras_model import restore
 from training.ulmfit.language import Language
 
 

@@ -6,11 +6,11 @@ import pytest
 from sqlalchemy import select, update
 
 from bot.events import read_event
+from saywhy.core.scoring import STRICTNESSES, Thresholds
 from saywhy.errors import SaywhyError
 from saywhy.github.app import shared_app
-from saywhy.jobs import LeaseLost, RetryLater
-from saywhy.scoring import STRICTNESSES, Thresholds
-from saywhy.settings import Settings
+from saywhy.service.jobs import LeaseLost, RetryLater
+from saywhy.service.settings import Settings
 from saywhy.store import jobs, schema
 from saywhy.store.database import open_database
 from tests.standin import StandIn, webhooks

@@ -1,4 +1,4 @@
-from saywhy.evidence import DESCRIPTION
+from saywhy.core.evidence import DESCRIPTION
 from tests.worker.handlers.messages import NO_WHY, REASON
 from worker.handlers import evidence
 

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from saywhy.github.errors import Unavailable
-from saywhy.jobs import LeaseLost
+from saywhy.service.jobs import LeaseLost
 from saywhy.store import cache
 from tests.standin import changed, webhooks, world
 from tests.worker.handlers.messages import ENFORCE, GOOD, NO_WHY, VAGUE

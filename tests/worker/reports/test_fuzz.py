@@ -6,11 +6,11 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from saywhy.commit import Commit
-from saywhy.config import Config
-from saywhy.landing import Landing
+from saywhy.core.commit import Commit
+from saywhy.core.config.schema import Config
+from saywhy.core.policy.landing import Landing
+from saywhy.core.verdict import Finding, Suggestion, Verdict
 from saywhy.store.decisions import Decision
-from saywhy.verdict import Finding, Suggestion, Verdict
 from tests.test_markdown import hostile
 from worker.reports.check import check
 from worker.reports.review import review

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from markdown_it import MarkdownIt
 
-from saywhy.markdown import fence
+from saywhy.render.markdown import fence
 from worker.reports.rewording import Rewording, script
 
 HOSTILE = (

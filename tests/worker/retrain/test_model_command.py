@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 from saywhy import classifier
-from saywhy.active import local_bundle
+from saywhy.classifier.active import local_bundle
 from saywhy.classifier.bundle import NETWORK
 from tests.store.bundles import tiny_bundle
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from saywhy.retraining import Outcome
+from saywhy.service.retraining import Outcome
 from saywhy.store import labels, models, retrains
 from tests.store.bundles import tiny_bundle
 from worker.retrain import run as running

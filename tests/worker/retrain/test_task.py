@@ -1,7 +1,7 @@
 from sqlalchemy import update
 
 from benchmarks.conventions import CONVENTIONS
-from saywhy.broker import RETRAIN_QUEUE, create_celery, waiting
+from saywhy.service.broker import RETRAIN_QUEUE, create_celery, waiting
 from saywhy.store import labels, models, retrains, schema, workers
 from saywhy.store.retention import DAY
 from tests.services import Redis, shared_postgresql

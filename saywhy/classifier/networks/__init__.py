@@ -1,0 +1,1 @@
+"""The Keras definitions of the networks, which training and a GPU worker use."""

@@ -1,0 +1,96 @@
+"""A classifier as Keras holds it: what training makes, retraining starts from, and a GPU serves."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from saywhy.classifier.bundle import NETWORK, SHIPPED, read_manifest, reading, weight_name
+from saywhy.classifier.networks.adapter import adapted, stored_adapter
+from saywhy.classifier.tokens import Tokens, padded, read_tokens
+from saywhy.errors import SaywhyError
+
+_BATCH = 64
+
+
+@dataclass(frozen=True)
+class KerasModel:
+    tokens: Tokens
+    architecture: dict[str, Any]
+    """What `networks.build_network` takes to build `network` again."""
+    outputs: tuple[str, ...]
+    network: Any
+    base: str = ""
+    """The pretrained weights that it started from."""
+    languages: tuple[str, ...] = ()
+    """What it has been taught to read, as `languages.identify` names them."""
+
+    def logits(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        rows = self.tokens.encode(texts)
+        order = sorted(range(len(rows)), key=lambda index: len(rows[index]))
+        logits = np.empty((len(rows), len(self.outputs)), np.float32)
+        for start in range(0, len(rows), _BATCH):
+            batch = order[start : start + _BATCH]
+            answers = self.network.predict_on_batch(padded([rows[index] for index in batch]))
+            # On several devices, each of them answers for the whole batch.
+            logits[batch] = answers[: len(batch)]
+        return logits
+
+
+def restore(bundle_dir: Path | None = None, *, dither: np.random.Generator | None = None) -> KerasModel:
+    """The Keras model of a bundle, by default the shipped one, with the weights that its ONNX graph holds.
+
+    `dither` puts each int8 weight anywhere among the values that round to it. Without that, the next export would
+    round most of a short training away.
+    """
+    import onnx
+
+    from saywhy.classifier.networks.builders import build_network
+
+    folder = Path(bundle_dir or SHIPPED)
+    manifest = read_manifest(folder)
+    network = build_network(manifest.architecture, len(manifest.outputs))
+    with reading(folder / NETWORK):
+        graph = onnx.load(folder / NETWORK, load_external_data=False).graph
+        stored = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
+        for index, weight in enumerate(network.weights):
+            # A weight that the logits do not depend on, such as BERT's pooler, is not stored.
+            if (name := weight_name(index)) in stored:
+                value = stored[name]
+                if dither and value.dtype == np.int8:
+                    value = value + dither.random(value.shape, np.float32) - 0.5
+                weight.assign((value * stored.get(f"{name}/scale", 1)).reshape(weight.shape))
+        if adapter := stored_adapter(stored):
+            network = adapted(network, adapter, manifest.architecture["pooling"])
+    # XLA would compile anew for each length of batch.
+    network.jit_compile = False
+    tokens = read_tokens(folder, manifest.max_tokens)
+    return KerasModel(tokens, manifest.architecture, manifest.outputs, network, manifest.base, manifest.languages)
+
+
+def restore_on_gpu(bundle_dir: Path) -> KerasModel:
+    import keras
+
+    if not visible_gpus():
+        raise SaywhyError(
+            f"the device is gpu, but {keras.backend.backend()} finds no GPU; "
+            "check the driver and the CUDA libraries, or set SAYWHY_DEVICE=cpu"
+        )
+    return restore(bundle_dir)
+
+
+def visible_gpus() -> list[Any]:
+    """The GPUs that Keras's backend can use. TensorFlow is told to leave their memory to share."""
+    import keras
+
+    if keras.backend.backend() != "tensorflow":
+        return [device for device in keras.distribution.list_devices() if not device.startswith("cpu")]
+    import os
+
+    import tensorflow as tf
+
+    os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
+    return list(tf.config.list_logical_devices("GPU"))

@@ -1,0 +1,1 @@
+"""The GitHub Action: it reads the event, and writes annotations and a summary."""

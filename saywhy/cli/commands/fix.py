@@ -1,0 +1,223 @@
+"""`saywhy fix`: walk the flagged commits of a range and reword them."""
+
+import argparse
+import re
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import closing
+
+from saywhy import git
+from saywhy.cli import judging, options
+from saywhy.cli.main import INTERRUPTED
+from saywhy.cli.report import inert, print_verdict, styled
+from saywhy.core.commit import Commit
+from saywhy.core.judge import judge
+from saywhy.core.placeholders import GAP
+from saywhy.core.verdict import Verdict
+from saywhy.errors import SaywhyError
+from saywhy.git import rewording
+from saywhy.git.diffs import CommitDiffs
+from saywhy.git.editor import Drafts
+from saywhy.service.llm import reworder_from_environment
+
+_AUTOSQUASH = re.compile(r"((?:(?:fixup|squash|amend)! )+)(.*)")
+_MOST_NAMED = 5
+
+Rejudge = Callable[[Commit, str], Verdict]
+
+
+class _QuitError(Exception):
+    pass
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("range", nargs="?", metavar="RANGE", help="such as main..HEAD; default: what is not yet pushed")
+    parser.add_argument("--yes", "-y", action="store_true", help="ask nothing; take the suggestions that have no gap")
+    parser.add_argument("--force", action="store_true", help="reword commits that are already pushed, too")
+    parser.add_argument("--no-sign", action="store_true", help="drop signatures in place of signing again")
+    options.add_judging_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    head = rewording.current_head()
+    revisions = _revisions(args.range, head) if args.range else rewording.own_work(head)
+    if not (total := git.count_commits(revisions)):
+        hint = "" if args.range else " Every commit is pushed, or on the main branch; name a range to go further."
+        print(f"Nothing to fix.{hint}")
+        return 0
+    config, _ = judging.load_config(args)
+    scorer = options.load_scorer(args)
+    with closing(CommitDiffs()) as diffs:
+        verdicts = judging.judge_stream(
+            git.read_commits(revisions), config, scorer, total=total, evidence=diffs, reword=reworder_from_environment()
+        )
+        flagged = [verdict for verdict in verdicts if verdict.findings]
+        if not flagged:
+            print(f"Nothing to fix: no message is flagged in {_commits(total)}.")
+            return 0
+        pushed = _pushed(flagged, head, force=args.force)
+
+        def rejudge(commit: Commit, text: str) -> Verdict:
+            return judge([commit._replace(message=text)], config, scorer, evidence=diffs, suggest=False)[0]
+
+        drafts = Drafts()
+        try:
+            messages = _take_all(flagged) if args.yes else _walk(flagged, drafts, rejudge)
+        except KeyboardInterrupt:
+            print("\nStopped; no commit was changed. The next saywhy fix offers what you wrote.", file=sys.stderr)
+            return INTERRUPTED
+
+    if messages:
+        _apply(head, messages, flagged, drafts, sign=not args.no_sign)
+        if not pushed.isdisjoint(messages):
+            print("The remote still has the old commits. To replace them: git push --force-with-lease")
+    else:
+        print("No commit was changed.")
+    if left := len(flagged) - len(messages):
+        print(f"Still flagged: {_commits(left)}.{' Run saywhy fix without --yes to edit.' * args.yes}")
+    return 0
+
+
+def _revisions(text: str, head: rewording.Head) -> list[str]:
+    revisions = git.resolve_range(text)
+    # To git rebase, HEAD~3 means the three commits after it; to git log, all that came before.
+    if ".." not in text and not text.endswith("^!") and revisions != [head.sha]:
+        raise SaywhyError(f"Give a range: {text}..HEAD is the commits after {text}, and '{text}^!' is that one alone.")
+    return revisions
+
+
+def _pushed(flagged: Sequence[Verdict], head: rewording.Head, *, force: bool) -> set[str]:
+    """The flagged commits that a remote has. Refuses, before any question is asked, what may not be reworded."""
+    shas = {str(verdict.commit.sha) for verdict in flagged}
+    if elsewhere := git.git("rev-list", "--stdin", input="\n".join([*shas, f"^{head.sha}", ""])):
+        raise SaywhyError(f"{elsewhere[:8]} is not on the branch that is checked out. Switch to its branch first.")
+    pushed = shas - set(git.git("rev-list", *rewording.unpushed(head), "--").split())
+    if pushed and not force:
+        raise SaywhyError(
+            f"Flagged, but already pushed: {_commits(len(pushed))}. Others may have built on them. "
+            "Leave out the range to fix only what is not pushed, or add --force, and force-push afterwards."
+        )
+    return pushed
+
+
+def _take_all(flagged: Sequence[Verdict]) -> dict[str, str]:
+    messages = {}
+    for verdict in flagged:
+        # Only its author can say that unfinished work is finished.
+        unfinished = any(finding.rule == "wip" for finding in verdict.findings)
+        if verdict.suggestion and not verdict.suggestion.has_gap and not unfinished:
+            print_verdict(verdict)
+            messages[str(verdict.commit.sha)] = verdict.suggestion.text
+    return messages
+
+
+def _walk(flagged: Sequence[Verdict], drafts: Drafts, rejudge: Rejudge) -> dict[str, str]:
+    messages = {}
+    for number, verdict in enumerate(flagged, start=1):
+        print(styled(f"[{number}/{len(flagged)}]", "bold"), end=" ")
+        print_verdict(verdict)
+        if _AUTOSQUASH.match(verdict.commit.message):
+            continue  # to be folded, which no wording does
+        try:
+            text = _settle(verdict, drafts, rejudge)
+        except _QuitError:
+            break
+        if text is not None and text != verdict.commit.message.strip():
+            messages[str(verdict.commit.sha)] = text
+        print()
+    return messages
+
+
+def _settle(verdict: Verdict, drafts: Drafts, rejudge: Rejudge) -> str | None:
+    """The message that the author settles on for one commit, or None to leave it."""
+    commit, latest = verdict.commit, verdict
+    original = commit.message.strip()
+    text = verdict.suggestion.text if verdict.suggestion else original
+    if (saved := drafts.saved(commit)) and saved not in (text, original):
+        text, latest = saved, rejudge(commit, saved)
+        print("  You wrote this last time:", *(f"  | {inert(line)}".rstrip() for line in text.split("\n")), sep="\n")
+        _print_findings(latest)
+    while True:
+        if GAP.search(text) or text == original:
+            choices = ["edit", "skip", "quit"]
+        elif latest is not verdict and latest.findings:
+            choices = ["edit", "take it anyway", "skip", "quit"]
+        else:
+            choices = ["take", "edit", "skip", "quit"]
+        answer = _choose(choices)
+        if answer == "q":
+            raise _QuitError
+        if answer != "e":
+            return text if answer == "t" else None
+        # What was saved before an editor crashed is not written over.
+        if (edited := drafts.edit(commit, drafts.saved(commit) or text, _notes(commit, latest))) is None:
+            print("  The editor failed, or the message was empty.")
+            continue
+        text, latest = edited, rejudge(commit, edited)
+        if not latest.findings and not GAP.search(text):
+            print(f"  {styled('That passes.', 'green')}")
+            return text
+        _print_findings(latest)
+
+
+def _choose(choices: Sequence[str]) -> str:
+    """The first letter of the choice. Enter picks the first, and the end of input quits."""
+    menu = ", ".join(f"[{choice[0]}]{choice[1:]}" for choice in choices)
+    while True:
+        try:
+            answer = input(f"{menu}? ({choices[0][0]}) ").strip().lower()
+        except EOFError:
+            print()
+            return "q"
+        if chosen := next((choice for choice in choices if choice.startswith(answer)), None):
+            return chosen[0]
+
+
+def _print_findings(verdict: Verdict) -> None:
+    for finding in verdict.findings:
+        print(f"  {styled(finding.rule, 'red')}: {inert(finding.message)}")
+
+
+def _notes(commit: Commit, latest: Verdict) -> list[str]:
+    """What the author needs in the editor to remember the commit."""
+    stat = git.git("diff-tree", "--root", "--no-commit-id", "--stat=72", "--stat-count=15", str(commit.sha))
+    lines = [
+        *(f"{finding.rule}: {finding.message}" for finding in latest.findings),
+        "",
+        f"Commit {str(commit.sha)[:8]} says:",
+        *(f"    {line}" for line in commit.message.strip().splitlines()),
+        "",
+        *stat.splitlines(),
+    ]
+    return [inert(line) for line in lines]
+
+
+def _apply(
+    head: rewording.Head, messages: dict[str, str], flagged: Sequence[Verdict], drafts: Drafts, *, sign: bool
+) -> None:
+    commits = [verdict.commit for verdict in flagged]
+    rewritten = rewording.reword(head, _retargeted_fixups(head, commits, messages) | messages, sign=sign)
+    drafts.follow(rewritten.shas, messages)
+    print(f"Reworded {_commits(len(messages))}. To undo: git reset --soft {rewritten.backup}")
+    if rewritten.signed:
+        print(f"{'Signed again with your key' if sign else 'No longer signed'}: {_commits(rewritten.signed)}.")
+    if others := rewording.left_behind(head, messages):
+        more = f" and {len(others) - _MOST_NAMED:,} more" * (len(others) > _MOST_NAMED)
+        print(f"Still on the old commits: {inert(', '.join(others[:_MOST_NAMED]))}{more}.")
+
+
+def _retargeted_fixups(head: rewording.Head, flagged: Sequence[Commit], messages: dict[str, str]) -> dict[str, str]:
+    """`fixup! SUBJECT` must name the new subject, or git rebase --autosquash no longer finds its commit."""
+    reworded = {commit.message.partition("\n")[0]: str(commit.sha) for commit in flagged if commit.sha in messages}
+    fixups = {}
+    for commit in git.read_commits(["--extended-regexp", "--grep=^(fixup|squash|amend)! ", head.sha]):
+        match = _AUTOSQUASH.match(commit.message)
+        target = reworded.get(match[2]) if match else None
+        if match and target and git.ask("merge-base", "--is-ancestor", target, str(commit.sha)) is not None:
+            subject = messages[target].partition("\n")[0]
+            fixups[str(commit.sha)] = f"{match[1]}{subject}{commit.message[match.end() :]}".rstrip()
+    return fixups
+
+
+def _commits(count: int) -> str:
+    return f"{count:,} commit{'s' * (count != 1)}"

@@ -1,0 +1,165 @@
+"""Turn the bytes of a config file into a Config, or into a report that its author can act on."""
+
+import difflib
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import msgspec
+import yaml
+
+from saywhy.core.config.patterns import compile_pattern
+from saywhy.core.config.schema import Config, Section
+from saywhy.errors import ConfigError
+
+MAX_CONFIG_BYTES = 65_536
+MAX_NESTING = 10
+_MOST_PROBLEMS = 20
+_ENFORCES = re.compile(rb"(?im)^[^#\w\n]{0,20}mode\W{1,9}enforc")
+_NO_BREAK_SPACE = "\xa0".encode()
+_PATTERN_KEYS = ("rules.ticket", "ignore.patterns")
+
+
+def parse_config(data: bytes, source: str) -> Config:
+    problems: list[str] = []
+    values = _read(data, problems)
+    if problems:
+        outside_comments = (text.partition(b"#")[0] for text in data.split(b"\n"))
+        if line := next((n for n, text in enumerate(outside_comments, 1) if _NO_BREAK_SPACE in text), None):
+            problems.insert(0, f"line {line} has a no-break space, which YAML does not read as a space")
+        lines = [f"{source} is not a valid config:", *(f"  {problem}" for problem in problems[:_MOST_PROBLEMS])]
+        letters = data[:MAX_CONFIG_BYTES].replace(b"\0", b"")  # YAML may be UTF-16
+        raise ConfigError("\n".join(lines), enforcing=bool(_ENFORCES.search(letters)))
+    return msgspec.convert(values, Config)
+
+
+def _read(data: bytes, problems: list[str]) -> dict[str, Any]:
+    if len(data) > MAX_CONFIG_BYTES:
+        problems.append(f"it is over the limit of {MAX_CONFIG_BYTES:,} bytes")
+        return {}
+    try:
+        if unbounded := _unbounded(data):
+            problems.append(unbounded)
+            return {}
+        root = yaml.compose(data, yaml.SafeLoader)
+        return _read_section(root, Config, "", problems) if root else {}
+    except yaml.MarkedYAMLError as error:
+        where = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+        hint = " (YAML is indented with spaces, not tabs)" if "'\\t'" in str(error.problem) else ""
+        problems.append(f"{where}{error.problem}{hint}")
+    except yaml.YAMLError:
+        problems.append("it is not readable text; save it as UTF-8")
+    except (ValueError, OverflowError):  # PyYAML lets these through
+        problems.append("it has a number or a \\U escape that is out of range; put a text with \\ in single quotes")
+    return {}
+
+
+def config_schema() -> str:
+    """The text of the published schema."""
+    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(Config)}
+    return json.dumps(schema, indent=2) + "\n"
+
+
+def _unbounded(data: bytes) -> str | None:
+    """Name what could cost more than the file's size: deep nesting, and aliases, which multiply."""
+    depth = 0
+    for event in yaml.parse(data, yaml.SafeLoader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_NESTING:
+            return f"it nests deeper than the limit of {MAX_NESTING} levels"
+        if isinstance(event, yaml.AliasEvent):
+            return f"*{event.anchor} is a YAML alias, which is not supported; put a value that starts with * in quotes"
+    return None
+
+
+def _read_section(node: yaml.Node, section: type[Section], path: str, problems: list[str]) -> dict[str, Any]:
+    if not isinstance(node, yaml.MappingNode):
+        if not node.tag.endswith(":null"):  # a heading with every line under it commented out is fine
+            what = f"'{path.rstrip('.')}'" if path else "the file"
+            problems.append(f"line {node.start_mark.line + 1}: {what} must hold lines of the form 'key: value'")
+        return {}
+    types = {field.encode_name: field.type for field in msgspec.structs.fields(section)}
+    values: dict[str, Any] = {}
+    for key_node, value_node in node.value:
+        if len(problems) >= _MOST_PROBLEMS:
+            break
+        key = key_node.value if isinstance(key_node, yaml.ScalarNode) else "…"
+        where = f"line {key_node.start_mark.line + 1}"
+        if key not in types:
+            nearest = _nearest_key(key, path, types)
+            problems.append(f"{where}: unknown key {path + key[:80]!r}; the nearest valid one is '{nearest}'")
+        elif key in values:
+            problems.append(f"{where}: '{path}{key}' is given twice")
+        elif _is_section(types[key]):
+            values[key] = _read_section(value_node, types[key], f"{path}{key}.", problems)
+        else:
+            try:
+                values[key] = _read_value(value_node, types[key], path + key)
+            except ValueError as error:
+                problems.append(f"{where}: '{path}{key}' {error}")
+    return values
+
+
+def _read_value(node: yaml.Node, kind: Any, key: str) -> Any:
+    try:
+        value = yaml.constructor.SafeConstructor().construct_document(node)
+        if key.startswith("ignore."):  # a list of one, or of none, as people write it
+            value = [value] if isinstance(value, str) else [] if value is None else value
+        converted = msgspec.convert(value, kind)
+    except (ValueError, OverflowError, LookupError, AttributeError, msgspec.ValidationError):  # PyYAML's: `!!int x`
+        raise ValueError(_expectation(node, kind)) from None
+    if key in _PATTERN_KEYS and not isinstance(converted, bool):
+        for pattern in [converted] if isinstance(converted, str) else converted:
+            try:
+                compile_pattern(pattern)
+            except ValueError as error:
+                raise ValueError(f"has {pattern!r}, which is not an RE2 expression: {str(error)!r}") from None
+    return converted
+
+
+def _expectation(node: yaml.Node, kind: Any) -> str:
+    schema = msgspec.json.schema(kind)
+    words: list[str] = []
+    shapes: list[str] = []
+    for choice in schema.get("anyOf", [schema]):
+        if "enum" in choice:
+            words += choice["enum"]
+        elif choice["type"] == "boolean":
+            words += ["true", "false"]
+        elif choice["type"] == "integer":
+            shapes.append(f"a number from {choice['minimum']} to {choice['maximum']}")
+        elif choice["type"] == "array":
+            shapes.append(f"a list of up to {choice['maxItems']} short texts")
+        else:
+            shapes.append(f"a text of up to {choice['maxLength']} characters")
+    *others, last = words + shapes
+    expected = f"must be {', '.join(others)} or {last}" if others else f"must be {last}"
+    if not isinstance(node, yaml.ScalarNode):
+        return expected
+    given = node.value[:80]
+    if node.style in ("'", '"') and (given in ("true", "false") or given.isdecimal()):
+        return f"{expected}, not the text {given!r}; leave out the quotation marks"
+    close = [word for word in difflib.get_close_matches(given.lower(), words, n=1) if word != given]
+    return f"{expected}, not {given!r}" + (f"; did you mean '{close[0]}'?" if close else "")
+
+
+def _nearest_key(key: str, path: str, siblings: Iterable[str]) -> str:
+    """The likeliest slip among the keys beside it, unless it is a key of another section, misplaced."""
+    wanted = key[:80].lower().replace("_", "-")
+    for pool, cutoff in ((siblings, 0.7), (None, 0.8), (siblings, 0.0)):
+        known = dict(_all_keys(Config, "")) if pool is None else {name: path + name for name in pool}
+        if close := difflib.get_close_matches(wanted, known, n=1, cutoff=cutoff):
+            break
+    return known[close[0]]
+
+
+def _all_keys(section: type[Section], path: str) -> Iterator[tuple[str, str]]:
+    for field in msgspec.structs.fields(section):
+        yield field.encode_name, path + field.encode_name
+        if _is_section(field.type):
+            yield from _all_keys(field.type, f"{path}{field.encode_name}.")
+
+
+def _is_section(kind: object) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Section)

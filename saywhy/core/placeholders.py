@@ -1,0 +1,56 @@
+"""A gap is a question in angle brackets that a suggestion leaves for the author to answer."""
+
+import re
+
+from saywhy.core.message import Message
+
+GAP = re.compile(r"(?<![\w`])<(?:What|Why|Which|Who|How) [^<>\n]{3,120}\?>(?!`)")
+
+SHORT_SUBJECT = "<What is the gist, in one line?>"
+TYPE = "<Which type?>"
+TICKET = "<Which issue is this for?>"
+SIGNOFF = "<Who signs this off (git commit -s)?>"
+
+_FIX = re.compile(
+    r"(?i)\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|correct(?:s|ed)?|repair(?:s|ed)?|resolve[sd]?|work ?around)\b"
+    r"|\b(?:corrig|correç|arregl|behob|исправ|виправ)|修复|修正|수정"
+)
+_REASON_QUESTIONS = (
+    (r"revert|undo|roll(?:ed)? ?back", "What went wrong with the change that this undoes?"),
+    (r"remov|delet|drop|disabl|deprecat|skip", "Why is it no longer wanted?"),
+    (r"renam", "What was wrong with the old name?"),
+    (
+        r"refactor|mov(?:e|ing)|extract|split|simplif|rewr|restructur|reorgani|inlin",
+        "What does this make easier?",
+    ),
+    (r"perf\b|optimi|speed|cach", "What was slow before?"),
+    (r"bump|upgrad|downgrad|pin", "What needs this version?"),
+    (r"replac|switch|us(?:e|ing)|migrat|convert", "What was wrong with the old way?"),
+    (r"increas|decreas|rais|lower|reduc|set|limit|cap\b", "What went wrong with the old value?"),
+    (r"handl|prevent|avoid|guard|check|validat|ensur|don't|do not", "What went wrong without this?"),
+    (r"feat|add|allow|support|implement|introduc|creat|enabl|expos", "What is this needed for?"),
+)
+
+
+def without_gaps(text: str) -> str:
+    return GAP.sub("", text) if "?>" in text else text
+
+
+def is_fix(message: Message) -> bool:
+    return bool(_FIX.search(message.subject[:200]))
+
+
+def what_gap(message: Message) -> str:
+    return "<What was broken, and where?>" if is_fix(message) else "<What exactly changed?>"
+
+
+def why_gap(message: Message) -> str:
+    """The question that fits the kind of change which the subject announces."""
+    if is_fix(message):
+        return "<What went wrong before this fix?>"
+    header = message.conventional
+    for opening in (message.summary, header.type if header else ""):
+        for verbs, question in _REASON_QUESTIONS:
+            if re.match(verbs, opening, re.IGNORECASE):
+                return f"<{question}>"
+    return "<Why is this change needed?>"

@@ -1,0 +1,1 @@
+"""What gets judged for a push, a pull request and a merge group."""

@@ -1,0 +1,17 @@
+"""What the judge hands over for rewriting."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from saywhy.core.evidence import Evidence
+from saywhy.core.message import Message
+
+Reworder = Callable[[str, str], str | None]
+"""A language model: instructions and a request in, its answer out; None when it cannot be reached."""
+
+
+class Case(NamedTuple):
+    message: Message
+    rules: frozenset[str]
+    """The rules that flagged it."""
+    evidence: Evidence

@@ -1,0 +1,162 @@
+"""Choose the best rewrite that the evidence allows, and judge it again before anyone sees it.
+
+Each message is a generator that yields the drafts it wants judged, so that all messages share classifier batches.
+"""
+
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import islice
+
+from saywhy.core import placeholders
+from saywhy.core.assessor import Assessment, Assessor
+from saywhy.core.config.schema import Config
+from saywhy.core.message import parse
+from saywhy.core.rewrite.case import Case, Reworder
+from saywhy.core.rewrite.draft import Draft, split_footer, wrap
+from saywhy.core.rewrite.form import mended
+from saywhy.core.rewrite.split import rejoined
+from saywhy.core.rewrite.subjects import drafted_subjects, subject_with_gap
+from saywhy.core.rewrite.words import stems
+from saywhy.core.rules.meaning import excusing_kinds, meaning_findings
+from saywhy.core.rules.unfinished import without_wip_mark
+from saywhy.core.scoring import EVEN, lacks_what
+from saywhy.core.verdict import Suggestion
+
+MAX_REWRITTEN_LENGTH = 20_000
+MAX_REWORDED = 5
+"""Messages that one call hands to a language model, so that a slow one cannot hold up a check."""
+_MOST_REASONS = 3
+
+Search = Generator[Draft, Assessment, Draft | None]
+MostShared = Callable[[frozenset[str]], int]
+
+
+def suggest_all(
+    cases: Sequence[Case], assessor: Assessor, subjects: Sequence[str], reword: Reworder | None
+) -> list[Suggestion | None]:
+    """A suggestion, or None, for each case. `subjects` are those of all the commits judged together."""
+    shared = any(case.evidence.sources and not case.evidence.sole for case in cases)
+    topics = [stems(subject) for subject in subjects] if shared else []
+
+    @cache  # or each commit would compare each passage with every other commit
+    def most_shared(words: frozenset[str]) -> int:
+        return max((len(words & topic) for topic in topics), default=0)
+
+    drafts = _run([_search(case, assessor, most_shared) for case in cases], assessor)
+    if reword:
+        drafts = _in_better_words(cases, drafts, assessor, reword)
+    return [draft and draft.as_suggestion() for draft in drafts]
+
+
+def _run(searches: Sequence[Search], assessor: Assessor) -> list[Draft | None]:
+    results: list[Draft | None] = [None] * len(searches)
+    answers: dict[int, Assessment | None] = dict.fromkeys(range(len(searches)))
+    while answers:
+        asked: dict[int, Draft] = {}
+        for index, answer in answers.items():
+            try:
+                asked[index] = next(searches[index]) if answer is None else searches[index].send(answer)
+            except StopIteration as finished:
+                results[index] = finished.value
+        answers = dict(zip(asked, assessor.assess([draft.message for draft in asked.values()]), strict=True))
+    return results
+
+
+def _search(case: Case, assessor: Assessor, most_shared: MostShared) -> Search:
+    config, evidence = assessor.config, case.evidence
+    if len(case.message.own_text) > MAX_REWRITTEN_LENGTH:
+        return None
+    draft = _starting_point(case)
+    needs_reason = "why" in case.rules
+    if "what" in case.rules or not draft.subject:
+        better = yield from _better_subject(draft, case, assessor, most_shared)
+        draft = better or subject_with_gap(draft, evidence, config)
+        # An author who must reword anyway is asked for the reason now, and not in a second round.
+        scores = (yield draft).scores
+        findings = meaning_findings(draft.message, scores, EVEN, config) if scores else []
+        needs_reason = any(finding.rule == "why" for finding in findings) and "why" not in _excused(case, config)
+
+    if not needs_reason and (sound := (yield from _first_sound([draft], case, assessor))):
+        return sound
+    # A subject that is all question no longer shows the kind of change.
+    subject = parse(placeholders.without_gaps(draft.subject))
+    asking = draft.with_paragraph(placeholders.why_gap(subject if subject.summary else case.message)).leaving_open(
+        "why"
+    )
+    return (yield from _first_sound([*_with_reasons(draft, case, assessor, most_shared), asking], case, assessor))
+
+
+def _better_subject(draft: Draft, case: Case, assessor: Assessor, most_shared: MostShared) -> Search:
+    for candidate in drafted_subjects(draft, case.evidence, assessor.config):
+        # Judged alone, so that the body cannot lend a vague subject its meaning.
+        if _says_what((yield candidate._replace(body="", trailers=""))):
+            return candidate
+    # A subject that names a place will do, once the author's own sentences under it say the rest.
+    for candidate in _with_reasons(draft, case, assessor, most_shared) if stems(draft.message.summary) else ():
+        if _says_what((yield candidate)):
+            return candidate
+    return None
+
+
+def _says_what(assessment: Assessment) -> bool:
+    return "what" not in assessment.rules and not (assessment.scores and lacks_what(assessment.scores, EVEN))
+
+
+def _excused(case: Case, config: Config) -> set[str]:
+    return {"why"} if excusing_kinds(case.evidence, config) else set()
+
+
+def _starting_point(case: Case) -> Draft:
+    """The author's message, less any mark of unfinished work and any question that we asked before."""
+    message = rejoined(case.message)
+    subject = placeholders.without_gaps(message.subject.removeprefix(f"{placeholders.TYPE}: ")).strip()
+    if "wip" in case.rules:
+        subject = without_wip_mark(subject)
+    rest = parse(placeholders.without_gaps(f"-\n\n{message.rest_text}"))
+    body, footer = split_footer(rest)
+    return Draft(subject, body, footer, message.suffix)
+
+
+def _with_reasons(draft: Draft, case: Case, assessor: Assessor, most_shared: MostShared) -> Iterator[Draft]:
+    if case.evidence.sources:
+        from saywhy.core.rewrite.reasons import reasons_for  # loads a Markdown parser
+
+        message = parse(placeholders.without_gaps(draft.text))
+        for passage in reasons_for(message, case.evidence, assessor, most_shared)[:_MOST_REASONS]:
+            paragraph = wrap(passage.text, assessor.config.body_limit)
+            yield (
+                draft
+                if paragraph in draft.body
+                else draft.with_paragraph(paragraph, first=True).crediting(passage.source)
+            )
+
+
+def _first_sound(drafts: Iterable[Draft], case: Case, assessor: Assessor) -> Search:
+    """The first draft that, once its form is mended, has no finding but the gaps that it marks."""
+    config = assessor.config
+    excused = _excused(case, config)
+    for draft in drafts:
+        for candidate in mended(draft, config, case.evidence):
+            allowed = excused | candidate.open_rules - {"subject-length"} | ({"wip"} if candidate.open_rules else set())
+            if (yield candidate).rules <= allowed:
+                return candidate
+    return None
+
+
+def _in_better_words(
+    cases: Sequence[Case], drafts: list[Draft | None], assessor: Assessor, reword: Reworder
+) -> list[Draft | None]:
+    from saywhy.core.rewrite import wording
+
+    drafts = list(drafts)
+    wanted = ((index, draft) for index, draft in enumerate(drafts) if draft and cases[index].rules & {"what", "why"})
+    for index, draft in islice(wanted, MAX_REWORDED):
+        case = cases[index]
+        if not (draft.sources or case.evidence.files):
+            continue  # nothing to word it from
+        answer = reword(wording.INSTRUCTIONS, wording.request_for(draft, case))
+        if answer is None:
+            break
+        if candidate := wording.reworded(draft, case, answer, assessor.config):
+            drafts[index] = _run([_first_sound([candidate], case, assessor)], assessor)[0] or draft
+    return drafts

@@ -1,0 +1,60 @@
+"""What the judge returns: plain data, for every interface to render."""
+
+from typing import Literal, NamedTuple
+
+from saywhy.core.commit import Commit
+from saywhy.core.scoring import Scores
+
+Outcome = Literal["pass", "flagged", "skipped"]
+Stage = Literal["editing", "draft", "landing"]
+"""Where the commit stands: in the commit-msg hook, in a draft pull request, or about to land."""
+
+_OF_SUBSTANCE = frozenset({"what", "why", "wip", "fixup", "size"})
+
+
+class Finding(NamedTuple):
+    rule: str
+    line: int
+    message: str
+
+    @property
+    def of_form(self) -> bool:
+        return self.rule not in _OF_SUBSTANCE
+
+
+class Suggestion(NamedTuple):
+    text: str
+    source: str | None = None
+    """Where words that the message did not have came from."""
+    has_gap: bool = False
+    """Whether it holds a question in angle brackets for the author to answer."""
+
+
+class Verdict(NamedTuple):
+    commit: Commit
+    outcome: Outcome
+    scores: Scores | None = None
+    findings: tuple[Finding, ...] = ()
+    suggestion: Suggestion | None = None
+    note: str | None = None
+    """Why it was skipped, or why the classifier had no say."""
+
+    @property
+    def is_notable(self) -> bool:
+        """Whether a report gives it a line: good work gets none, but nothing may seem read that was not."""
+        return bool(self.findings or (self.note and self.scores is None))
+
+    def as_json(self) -> dict[str, object]:
+        scores = self.scores and {mark: round(score, 4) for mark, score in self.scores._asdict().items()}
+        record: dict[str, object] = {
+            "sha": self.commit.sha,
+            "verdict": self.outcome,
+            "scores": scores,
+            "findings": [finding._asdict() for finding in self.findings],
+            "suggestion": self.suggestion and self.suggestion.text,
+        }
+        if self.suggestion and self.suggestion.source:
+            record["source"] = self.suggestion.source
+        if self.note:
+            record["note"] = self.note
+        return record

@@ -1,0 +1,137 @@
+"""Read commits from the repository in the current folder."""
+
+import re
+import subprocess
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from saywhy.core.commit import Commit
+from saywhy.errors import SaywhyError
+
+_FIELDS = ("%H", "%P", "%an", "%ae", "%B")
+_READ_AT_ONCE = 2048
+"""One git log of a whole long history would hold every message in memory."""
+_RANGE = re.compile(r"(.*?)\.{2,3}(.*)")
+_PARENT_OF = re.compile(r"(.+)[~^]1?")
+_DEEPEN = "Deepen it with `git fetch --unshallow`; in GitHub Actions, give actions/checkout `fetch-depth: 0`."
+
+
+class GitError(SaywhyError):
+    pass
+
+
+def start(*args: str, stderr: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
+    try:
+        return subprocess.Popen(["git", *args], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr)
+    except FileNotFoundError:
+        raise GitError("git is not installed, or not on the PATH.") from None
+
+
+def git(*args: str, input: str | None = None) -> str:
+    """Run git and return what it printed, less the final newline."""
+    process = start(*args)
+    output, errors = process.communicate(input.encode() if input else None)
+    if process.returncode:
+        raise _failure(args[0], errors)
+    return output.decode(errors="replace").removesuffix("\n")
+
+
+def ask(*args: str) -> str | None:
+    """Like `git`, for a question to which a failure means no."""
+    try:
+        return git(*args)
+    except GitError:
+        return None
+
+
+def work_tree() -> Path | None:
+    """The top of the checkout that holds the current folder."""
+    here = Path.cwd()
+    return next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), None)
+
+
+def resolve_range(text: str | None) -> list[str]:
+    """Arguments for `read_commits` that list a range whole, or an error that says why it cannot be listed.
+
+    None is the last commit. `A..B` and `A...B` are the commits that B has and A lacks, `A^!` is one commit,
+    and one revision is all of its history, as for git log.
+    """
+    shallow = git("rev-parse", "--is-shallow-repository") == "true"
+    if text is None or text.endswith("^!"):
+        return ["--max-count=1", _commit(text[:-2] if text else "HEAD", shallow)]
+    ends = _RANGE.fullmatch(text)
+    last = _commit((ends[2] if ends else text) or "HEAD", shallow)
+    first = None if not ends or _is_before_root(ends[1]) else _commit(ends[1] or "HEAD", shallow)
+    revisions = [last, f"^{first}"] if first else [last]
+    if first and not ask("merge-base", first, last):
+        cause = f"This clone is shallow. {_DEEPEN}" if shallow else f"To check all of one, name it alone: {last[:12]}"
+        raise GitError(f"The two ends of {text!r} share no history. {cause}")
+    if shallow and any(map(_has_parent, git("rev-list", "--max-parents=0", *revisions, "--").split())):
+        raise GitError(f"This clone is shallow and holds only part of {text!r}. {_DEEPEN}")
+    return revisions
+
+
+def count_commits(revisions: Sequence[str]) -> int:
+    return int(git("rev-list", "--count", *revisions, "--"))
+
+
+def read_commits(revisions: Sequence[str]) -> Iterator[Commit]:
+    """Stream commits, parents before their children."""
+    shas = git("rev-list", "--reverse", "--topo-order", *revisions, "--").split()
+    for start in range(0, len(shas), _READ_AT_ONCE):
+        for sha, parents, name, email, message in log_fields(_FIELDS, shas[start : start + _READ_AT_ONCE]):
+            yield Commit(message, sha, len(parents.split()), name, email, is_bot(name, email))
+
+
+def is_bot(name: str, email: str) -> bool:
+    """Whether it is the account of a GitHub App."""
+    return name.endswith("[bot]") or "[bot]@" in email
+
+
+def log_fields(fields: Sequence[str], shas: Sequence[str]) -> list[list[str]]:
+    """The values of placeholders such as `%H`, for each of some commits, in their order."""
+    options = ("--no-walk=unsorted", "--stdin", "--no-show-signature", "--encoding=UTF-8", "-z")
+    values = git("log", *options, f"--format={'%x00'.join(fields)}", input="\n".join(shas) + "\n").split("\0")[:-1]
+    return [values[at : at + len(fields)] for at in range(0, len(values), len(fields))]
+
+
+def comment_prefix() -> str:
+    """What starts a comment in the editor's file: core.commentChar, or its newer name core.commentString."""
+    settings = ask("config", "--get-regexp", r"^core\.comment(char|string)$")
+    return (settings or "").rpartition("\n")[2].partition(" ")[2] or "#"
+
+
+def _failure(command: str, errors: bytes) -> GitError:
+    text = errors.decode(errors="replace").strip().removeprefix("fatal: ")
+    if text.startswith("not a git repository"):
+        return GitError("This folder is not in a git repository.")
+    return GitError(f"git {command} failed: {text}")
+
+
+def _find(revision: str) -> str | None:
+    return ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+
+
+def _commit(revision: str, shallow: bool) -> str:
+    if sha := _find(revision):
+        return sha
+    if revision == "HEAD":
+        raise GitError("This branch has no commits yet.")
+    if shallow:
+        raise GitError(f"{revision!r} is not in this clone, which is shallow. {_DEEPEN}")
+    raise GitError(
+        f"{revision!r} is not a commit in this repository. Check the name, or fetch it; "
+        "if a force push dropped it, start from the base branch, as in origin/main..HEAD."
+    )
+
+
+def _has_parent(sha: str) -> bool:
+    """Read from the commit itself, because a shallow clone hides the parents that it lacks."""
+    return "\nparent " in git("cat-file", "commit", sha).partition("\n\n")[0]
+
+
+def _is_before_root(revision: str) -> bool:
+    """Whether it names the parent of a first commit, as `ROOT^..HEAD` does."""
+    child = _PARENT_OF.fullmatch(revision)
+    sha = child and _find(child[1])
+    return bool(sha and not _has_parent(sha))

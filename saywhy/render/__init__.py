@@ -1,0 +1,1 @@
+"""Text for people: Markdown, escaping for a terminal, and progress."""

@@ -1,0 +1,1 @@
+"""What the receiver and the workers share: settings, credentials, logs, the broker and processes."""

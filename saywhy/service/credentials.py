@@ -1,0 +1,92 @@
+"""The App's secrets: from the environment, else from owner-only files in the data folder.
+
+Nothing is remembered between calls, so credentials that are saved or replaced apply with no restart.
+"""
+
+import os
+import secrets
+import tempfile
+from pathlib import Path
+
+import msgspec
+
+from saywhy.errors import SaywhyError
+from saywhy.service.settings import Settings
+
+CREDENTIALS_FILE = "credentials.json"
+ADMIN_TOKEN_FILE = "admin-token"
+
+
+class Credentials(msgspec.Struct, frozen=True):
+    """Any part may be missing: a receiver needs only the secret, and a worker only the id and key."""
+
+    app_id: str | None = None
+    private_key: str | None = None
+    webhook_secret: str | None = None
+    version: int = 1
+
+    def __repr__(self) -> str:
+        return f"Credentials(app_id={self.app_id!r})"
+
+
+def load_credentials(settings: Settings) -> Credentials:
+    saved = _saved(settings)
+    key_file = settings.environment.get("SAYWHY_PRIVATE_KEY_FILE")
+    try:
+        key = Path(key_file).expanduser().read_text("utf-8-sig", "replace") if key_file else None
+    except OSError as error:
+        raise SaywhyError(f"cannot read SAYWHY_PRIVATE_KEY_FILE ({key_file}): {error.strerror}") from error
+    return Credentials(
+        app_id=settings.environment.get("SAYWHY_APP_ID") or saved.app_id,
+        private_key=key or saved.private_key,
+        webhook_secret=settings.environment.get("SAYWHY_WEBHOOK_SECRET") or saved.webhook_secret,
+    )
+
+
+def webhook_secret(settings: Settings) -> str | None:
+    """The secret alone, so that a receiver neither needs nor reads the private key."""
+    return settings.environment.get("SAYWHY_WEBHOOK_SECRET") or _saved(settings).webhook_secret
+
+
+def save_credentials(settings: Settings, credentials: Credentials) -> None:
+    path = settings.private_dir() / CREDENTIALS_FILE
+    _draft(path, msgspec.json.encode(credentials)).replace(path)
+
+
+def admin_token(settings: Settings) -> str:
+    return settings.environment.get("SAYWHY_ADMIN_TOKEN") or generated_secret(settings, ADMIN_TOKEN_FILE)
+
+
+def generated_secret(settings: Settings, name: str) -> str:
+    """A random secret kept in the data folder. Processes that ask at the same time get the same one."""
+    path = settings.private_dir() / name
+    if not path.exists():
+        draft = _draft(path, f"{secrets.token_urlsafe(32)}\n".encode())
+        try:
+            os.link(draft, path)
+        except FileExistsError:
+            pass
+        finally:
+            draft.unlink()
+    if secret := path.read_text().strip():
+        return secret
+    raise SaywhyError(f"{path} is empty. Delete it, and a new secret is generated.")
+
+
+def _saved(settings: Settings) -> Credentials:
+    path = settings.data_dir / CREDENTIALS_FILE
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=Credentials)
+    except FileNotFoundError:
+        return Credentials()
+    except (OSError, msgspec.DecodeError) as error:
+        raise SaywhyError(f"cannot read {path}: {error}") from error
+
+
+def _draft(path: Path, content: bytes) -> Path:
+    """A complete, owner-only file beside `path`, ready to take its name."""
+    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    return Path(file.name)
