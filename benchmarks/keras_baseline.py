@@ -22,7 +22,7 @@ def main() -> None:
     import_training_stack()
     import keras
 
-    from training.pretrained import _load
+    from training.models.pretrained import _load
 
     backbone, tokens = _load(MODEL)
     batch = padded([*tokens.encode(messages), [0] * MAX_TOKENS])

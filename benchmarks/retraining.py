@@ -19,8 +19,8 @@ from typing import Any
 import numpy as np
 
 from benchmarks.conventions import CONVENTIONS
-from training import metrics
 from training.corpus.records import Record, read_records
+from training.evaluation import metrics
 
 
 def saywhy(folder: str, *arguments: str, lines: Sequence[Any]) -> subprocess.CompletedProcess[str]:

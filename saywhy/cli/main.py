@@ -22,7 +22,7 @@ COMMANDS = {
     "doctor": ("bot.doctor", "check an installation and say how to mend it"),
     "retrain": ("worker.retrain.command", "retrain the active model on the team's corrections"),
     "model": ("worker.retrain.model_command", "list, activate or roll back models"),
-    "corpus": ("training.corpus.command", "collect, label, split and filter commit messages"),
+    "corpus": ("training.commands.corpus", "collect, label, split and filter commit messages"),
     "train": ("training.commands.train", "train a classifier and export its bundle"),
     "evaluate": ("training.commands.evaluate", "score a bundle on labelled messages"),
 }

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from training.augment import augmented
+from training.datasets.augment import augmented
 
 TEXTS = [f"Guard the reader of table{n} | It crashed when the input was empty" for n in range(300)]
 

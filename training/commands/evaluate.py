@@ -11,7 +11,7 @@ from training.corpus.records import SPLITS, read_records
 from training.extra import require_extra
 
 if TYPE_CHECKING:
-    from training.examples import Examples
+    from training.datasets.examples import Examples
 
 SIZES = (10_000, 5_000, 1_000)
 RUNS = 5
@@ -87,10 +87,10 @@ def _degradation(args: argparse.Namespace) -> str:
 
     from dataclasses import replace
 
-    from training import devices
     from training.evaluation.degradation import Study
     from training.evaluation.plots import plot_degradation
     from training.evaluation.text import as_json, degradation_text
+    from training.fit import devices
 
     out = args.out or Path("runs", "degradation")
     out.mkdir(parents=True, exist_ok=True)
@@ -104,7 +104,7 @@ def _degradation(args: argparse.Namespace) -> str:
 
 
 def _examples(paths: Sequence[str], outputs: Sequence[str], split: str | None, language: str | None) -> "Examples":
-    from training.examples import MARK_OUTPUTS, to_examples
+    from training.datasets.examples import MARK_OUTPUTS, to_examples
 
     parts = []
     for path in paths:

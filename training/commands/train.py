@@ -16,14 +16,14 @@ from typing import TYPE_CHECKING, Any
 
 from saywhy.classifier.bundle import read_manifest
 from saywhy.errors import SaywhyError
-from training.catalogue import DEFAULT_MODEL, MODELS, Recipe, recipe_for
 from training.corpus.records import read_records
 from training.extra import import_training_stack
-from training.ulmfit import options as ulmfit_options
+from training.models.catalogue import DEFAULT_MODEL, MODELS, Recipe, recipe_for
+from training.models.ulmfit import options as ulmfit_options
 
 if TYPE_CHECKING:
-    from training.fitting import Progress
-    from training.job import Job
+    from training.fit.fitting import Progress
+    from training.models.job import Job
 
 _SECONDS_BETWEEN_LINES = 30
 
@@ -106,13 +106,14 @@ def run(args: argparse.Namespace) -> int:
     teachers = {"teachers": [read_manifest(teacher).name for teacher in args.teacher]} if args.teacher else {}
     job = replace(job_from(args), start=args.start, narrow=args.narrow)
 
-    from training import devices, export, trainer
-    from training.data_sets import with_copies
-    from training.distillation import taught
-    from training.fitting import Run, TrainingFailed
+    from training.datasets.distillation import taught
+    from training.datasets.splits import with_copies
+    from training.export import exporter
+    from training.fit import devices, trainer
+    from training.fit.fitting import Run, TrainingFailed
 
     out = (args.out or Path("runs", job.name)).resolve()
-    export.check_destination(out)
+    exporter.check_destination(out)
     # Each run has a folder of its own, so that only the same settings on the same data resume it.
     run_name = fingerprint(job, args.augment, parents, teachers)
     checkpoints = (args.checkpoints or out.with_name(f"{out.name}.checkpoints")) / run_name
@@ -129,7 +130,7 @@ def run(args: argparse.Namespace) -> int:
         facts |= {name: getattr(job.recipe, name) for name in ("epochs", "rate", "batch_size", "balance", "sharp")}
         facts |= {"language": args.language and args.language.lower(), **parents, **teachers}
         facts["history"] = asdict(history)
-        manifest = export.export(
+        manifest = exporter.export(
             model, job.validation, out, name=job.name, training=facts, quantise=job.recipe.quantise
         )
     except TrainingFailed as failure:
@@ -154,8 +155,8 @@ def job_from(args: argparse.Namespace) -> "Job":
     if not args.data:
         raise SaywhyError("give labelled examples with --data FILE; `saywhy corpus rebuild` makes ours")
 
-    from training.data_sets import read_examples
-    from training.examples import without_targets
+    from training.datasets.examples import without_targets
+    from training.datasets.splits import read_examples
 
     training, validation = read_examples(
         args.data, args.validation, holdout=args.holdout, limit=args.limit, language=args.language, seed=args.seed
@@ -165,8 +166,8 @@ def job_from(args: argparse.Namespace) -> "Job":
     unlabelled = without_targets(chain.from_iterable(map(read_records, args.unlabelled)), training.outputs)
     import_training_stack()
 
-    from training.fitting import Run
-    from training.job import Job
+    from training.fit.fitting import Run
+    from training.models.job import Job
 
     return Job(
         Path(args.model).name,

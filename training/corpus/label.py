@@ -9,12 +9,12 @@ from pathlib import Path
 import msgspec
 
 from saywhy.errors import SaywhyError
-from training.corpus.doubt import add_doubt_options, most_doubtful_first, sample
 from training.corpus.labels import LabelFile, identity, is_fully_marked
 from training.corpus.options import add_files, add_force, positive, read_files, refuse_to_replace
 from training.corpus.progress import say
 from training.corpus.records import MARKS, STANDARD_STREAM, Record, within_limits
 from training.corpus.session import Session
+from training.corpus.uncertainty import add_doubt_options, most_doubtful_first, sample
 from training.corpus.writing import is_csv, write_records
 
 

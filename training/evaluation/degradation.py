@@ -16,13 +16,13 @@ import numpy as np
 
 from saywhy.classifier.runtime import calibrated
 from saywhy.errors import SaywhyError
-from training import metrics
-from training.data_sets import with_copies
+from training.datasets.examples import Examples
+from training.datasets.splits import with_copies
+from training.evaluation import metrics
 from training.evaluation.report import losses
-from training.examples import Examples
 
 if TYPE_CHECKING:
-    from training.job import Job
+    from training.models.job import Job
 
 RESULTS = "degradation.json"
 FORMAT = 1
@@ -103,9 +103,9 @@ class Study:
         return [row for name, series in self._load().series.items() for row in summary(name, series.trials)]
 
     def _trial(self, job: "Job", size: int, seed: int, copies: int) -> Trial:
-        from training.calibration import calibrate
-        from training.fitting import TrainingFailed
-        from training.trainer import train
+        from training.export.calibration import calibrate
+        from training.fit.fitting import TrainingFailed
+        from training.fit.trainer import train
 
         started = time.monotonic()
         sample = with_copies(job.training.split(size, seed)[0], copies, seed)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from training import metrics
+from training.evaluation import metrics
 
 RESAMPLES = 2000
 

@@ -12,9 +12,9 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from sklearn.metrics import ConfusionMatrixDisplay, average_precision_score, precision_recall_curve
 
+from training.datasets.examples import Examples
 from training.evaluation.degradation import Row
 from training.evaluation.report import Report, labelled_outputs, reliability
-from training.examples import Examples
 
 _MOST_CLASSES_NAMED = 12
 

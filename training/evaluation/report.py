@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 from saywhy.classifier.explain import word_drops
 from saywhy.classifier.languages import identify
 from saywhy.classifier.runtime import Classifier
-from training import metrics
-from training.evaluation import intervals
+from training.datasets.examples import Examples
+from training.evaluation import intervals, metrics
 from training.evaluation.intervals import Estimate
-from training.examples import Examples
 
 VERDICTS = ("not good", "good")
 _DRIVING_WORDS = 4

@@ -11,11 +11,11 @@ from saywhy.classifier.languages import identify
 from saywhy.errors import SaywhyError
 from saywhy.service.retraining import LEAST_LABELS, Label, Outcome, Progress, Request
 from training.corpus.records import Record
-from training.retraining import gate, lessons, messages
+from training.retraining import gate, messages, targets
+from training.retraining.adapter_trainer import Seen, Tutor, see
+from training.retraining.detectors import ALIKE, LEAST_IN_A_CONVENTION
 from training.retraining.graph import Network
-from training.retraining.lessons import Array
-from training.retraining.tutor import Seen, Tutor, see
-from training.retraining.units import ALIKE, LEAST_IN_A_CONVENTION
+from training.retraining.targets import Array
 
 _ANCHOR_EVERY = 5
 """One in so many of the messages to rehearse is kept back, to set the thresholds on."""
@@ -30,10 +30,10 @@ def retrain(request: Request, report: Callable[[Progress], None]) -> Outcome:
     manifest = network.manifest
     labels = _readable(request.corrections, manifest)
     labelled = see(network, list(labels), stage("Reading the labels", 0.05, 0.15))
-    signs = lessons.signs_of(list(labels.values()), labelled.logits)
-    demands = lessons.demands_of(signs, manifest.thresholds)
+    signs = targets.signs_of(list(labels.values()), labelled.logits)
+    demands = targets.demands_of(signs, manifest.thresholds)
     is_wrong = demands.is_wrong(labelled.logits)
-    is_held = lessons.held_out(list(labels), is_wrong)
+    is_held = targets.held_out(list(labels), is_wrong)
     if not is_wrong[~is_held].any():
         agreed = f"{(~is_wrong).sum()} of the {len(labels)} labelled messages"
         return Outcome(False, f"There is nothing to learn: the active model already agrees on {agreed}.")
@@ -92,6 +92,6 @@ def _figures(
     """Of the bundle as it would be served."""
     classifier = load_classifier(bundle)
     thresholds = classifier.manifest.thresholds
-    logits = lessons.logit(classifier.probabilities([*held.texts, *tested.texts]))
-    is_wrong = lessons.demands_of(signs, thresholds).is_wrong(logits[: len(signs)])
+    logits = targets.logit(classifier.probabilities([*held.texts, *tested.texts]))
+    is_wrong = targets.demands_of(signs, thresholds).is_wrong(logits[: len(signs)])
     return gate.figures(~is_wrong, logits[len(signs) :], records, likeness, thresholds["balanced"])

@@ -7,10 +7,10 @@ import numpy as np
 
 from saywhy.core.scoring import Strictness, Thresholds
 from saywhy.service.retraining import Outcome
-from training import metrics
 from training.corpus.records import Record
-from training.examples import MARK_OUTPUTS
-from training.retraining.lessons import Array, logit
+from training.datasets.examples import MARK_OUTPUTS
+from training.evaluation import metrics
+from training.retraining.targets import Array, logit
 
 MOST_F1_LOST = 0.01
 MOST_FALSE_ALARMS_GAINED = 0.015

@@ -19,7 +19,7 @@ from saywhy.classifier.bundle import NETWORK, TOKENIZER, read_manifest, reading
 from saywhy.classifier.networks.adapter import PREFIX, Adapter, stored_adapter
 from saywhy.classifier.runtime import OnnxModel
 from saywhy.errors import SaywhyError
-from training.transformer_graph import FUSED_BACKBONES
+from training.export.transformer_graph import FUSED_BACKBONES
 
 _DEPTHS = (0, 0.5, 0.75)
 """Words show in the embeddings and phrasing in the middle; the last layers keep little but the three marks."""

@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 
 from saywhy.core.scoring import Scores
-from training.corpus.doubt import most_doubtful_first, sample
 from training.corpus.labels import LabelFile
 from training.corpus.records import Record, read_records
 from training.corpus.session import Session
+from training.corpus.uncertainty import most_doubtful_first, sample
 from training.corpus.writing import write_records
 
 

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import f1_score
 
-from training import metrics
-from training.evaluation import intervals
+from training.evaluation import intervals, metrics
 
 
 def test_the_interval_of_a_share_is_the_binomial_one():

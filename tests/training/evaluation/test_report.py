@@ -5,9 +5,9 @@ from saywhy.classifier.bundle import SHIPPED, read_manifest
 from saywhy.classifier.runtime import Classifier
 from saywhy.core.scoring import STRICTNESSES, Thresholds
 from training.corpus.records import Record
+from training.datasets.examples import MARK_OUTPUTS, to_examples
 from training.evaluation.report import report
 from training.evaluation.text import report_text
-from training.examples import MARK_OUTPUTS, to_examples
 
 
 class Keywords:

@@ -4,7 +4,7 @@ import pytest
 
 from training.corpus.records import Record
 from training.corpus.writing import write_records
-from training.examples import to_examples
+from training.datasets.examples import to_examples
 
 THINGS = ["parser", "cache", "router", "uploader", "scheduler", "exporter"]
 VERBS = ["rewrite", "split", "tune", "move"]

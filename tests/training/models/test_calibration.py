@@ -3,9 +3,9 @@ import pytest
 from sklearn.metrics import accuracy_score, f1_score, precision_score, recall_score
 
 from saywhy.classifier.runtime import calibrated
-from training import metrics
-from training.calibration import FALSE_ALARM_BUDGETS, STRICT_CATCH, calibrate, choose_thresholds
 from training.corpus.records import Record
+from training.evaluation import metrics
+from training.export.calibration import FALSE_ALARM_BUDGETS, STRICT_CATCH, calibrate, choose_thresholds
 
 
 @pytest.fixture(scope="module")

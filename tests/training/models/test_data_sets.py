@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from saywhy.errors import SaywhyError
 from training.corpus.records import Record
 from training.corpus.writing import write_records
-from training.data_sets import read_examples, with_copies
-from training.examples import to_examples
+from training.datasets.examples import to_examples
+from training.datasets.splits import read_examples, with_copies
 
 
 def test_marks_become_soft_targets_and_a_missing_one_is_unknown():

@@ -8,10 +8,10 @@ import pytest
 from saywhy.classifier import load_classifier
 from saywhy.classifier.bundle import MANIFEST, NETWORK, SHIPPED, TOKENIZER
 from saywhy.errors import SaywhyError
-from training import distillation
 from training.corpus.records import Record
-from training.distillation import taught
-from training.examples import to_examples, without_targets
+from training.datasets import distillation
+from training.datasets.distillation import taught
+from training.datasets.examples import to_examples, without_targets
 
 
 @pytest.fixture

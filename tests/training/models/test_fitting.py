@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 import tensorflow as tf
 
-from training import fitting
-from training.fitting import Run, Stage, TrainingFailed, fit, length_buckets, soft_loss, warm_adamw
+from training.fit import fitting
+from training.fit.fitting import Run, Stage, TrainingFailed, fit, length_buckets, soft_loss, warm_adamw
 
 INPUTS = np.random.default_rng(0).normal(size=(64, 4)).astype("float32")
 TARGETS = (INPUTS[:, :1] > 0).astype("float32")

@@ -14,13 +14,14 @@ from saywhy.classifier.bundle import SHIPPED
 from saywhy.classifier.networks.keras_model import restore, visible_gpus
 from saywhy.classifier.tokens import padded, read_tokens
 from saywhy.errors import SaywhyError
-from training import export, pretrained, vocabulary
-from training.catalogue import MODELS, recipe_for
 from training.corpus.records import Record
 from training.corpus.writing import write_records
-from training.fitting import soft_loss, warm_adamw
-from training.job import Job
-from training.narrowing import narrowed
+from training.export import exporter
+from training.fit.fitting import soft_loss, warm_adamw
+from training.models import pretrained, vocabulary
+from training.models.catalogue import MODELS, recipe_for
+from training.models.job import Job
+from training.models.pruning import narrowed
 
 PRESETS = [name for name, recipe in MODELS.items() if recipe.encoder]
 PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "cache", "##s"]
@@ -76,7 +77,7 @@ def test_each_kind_of_encoder_is_served_and_restored(
     for weight in model.network.weights:
         weight.assign(weight + random.normal(0, 0.15, weight.shape))
     monkeypatch.setattr(export, "refuse_collapse", lambda logits, validation: None)
-    export.export(model, examples, tmp_path, name="test")
+    exporter.export(model, examples, tmp_path, name="test")
 
     texts = examples.texts[:20]
     expected = np.array(model.network(padded(model.tokens.encode(texts))))
@@ -88,7 +89,7 @@ def test_each_kind_of_encoder_is_served_and_restored(
     assert ("MultiHeadAttention" in operations) is fused
 
     if fused:
-        export.export(model, examples, tmp_path, name="test", quantise=False)
+        exporter.export(model, examples, tmp_path, name="test", quantise=False)
         np.testing.assert_allclose(load_classifier(tmp_path).logits(texts), expected, atol=tolerance / 20)
 
 
@@ -98,12 +99,12 @@ def test_a_small_change_to_a_started_model_survives_its_export(build, examples, 
 
     monkeypatch.setattr(export, "refuse_collapse", lambda logits, validation: None)
     recipe = recipe_for("hf://any/bert")
-    export.export(build(recipe, "BertBackbone", heads=8), examples, tmp_path, name="start")
+    exporter.export(build(recipe, "BertBackbone", heads=8), examples, tmp_path, name="start")
     before = kernel(restore(tmp_path)).numpy()
     model = pretrained.build(Job("test", recipe, examples, examples, start=tmp_path))
     change = np.abs(before).max() / 64 / 10
     kernel(model).assign(kernel(model) + change)
-    export.export(model, examples, tmp_path, name="next")
+    exporter.export(model, examples, tmp_path, name="next")
     assert (kernel(restore(tmp_path)).numpy() - before).mean() == pytest.approx(change, rel=0.3)
 
 
@@ -131,7 +132,7 @@ def test_a_student_goes_on_from_a_bundle_and_learns_what_only_its_teacher_knows(
 ):
     monkeypatch.setattr(export, "refuse_collapse", lambda logits, validation: None)
     start, labels, more, out = (tmp_path / name for name in ("start", "some.jsonl", "more.jsonl", "student"))
-    export.export(build(recipe_for("hf://any/bert"), "BertBackbone", heads=4), examples, start, name="start")
+    exporter.export(build(recipe_for("hf://any/bert"), "BertBackbone", heads=4), examples, start, name="start")
     write_records(labels, [record for record in records if not record.routine])
     typos = [f"Fix a {record.message}" for record in records if record.routine]
     write_records(more, map(Record, typos))

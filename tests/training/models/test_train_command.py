@@ -11,7 +11,7 @@ from saywhy.classifier.bundle import verify
 from saywhy.classifier.networks.keras_model import restore
 from saywhy.errors import SaywhyError
 from training import extra
-from training.catalogue import MODELS
+from training.models.catalogue import MODELS
 
 SMALL = ("transformer-encoder", "--epochs", 4, "--batch-size", 8, "--rate", 0.003, "--precision", "float32")
 

@@ -3,7 +3,7 @@ import pytest
 
 from saywhy.core.scoring import Thresholds
 from training.corpus.records import Record
-from training.retraining import gate, lessons
+from training.retraining import gate, targets
 
 ACTIVE = gate.Figures(np.array([0, 0, 0, 1, 1], bool), macro_f1=0.9, false_alarms=0.02, caught=0.5)
 BETTER = ACTIVE._replace(is_right=np.ones(5, bool))
@@ -32,7 +32,7 @@ def test_thresholds_follow_the_scores_so_that_as_many_messages_fall_under_them()
 
     candidate = active * [1, 1.5, 1] + [0, 0, 1]
     moved = gate.recalibrated(thresholds, active, candidate)
-    before, after = active < lessons.logit(thresholds["balanced"]), candidate < lessons.logit(moved["balanced"])
+    before, after = active < targets.logit(thresholds["balanced"]), candidate < targets.logit(moved["balanced"])
     assert (before != after).sum() <= 1
     assert moved["lenient"] == thresholds["lenient"]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from saywhy.classifier import load_classifier
 from saywhy.classifier.networks.keras_model import restore
-from training.ulmfit.language import Language
+from training.models.ulmfit.language import Language
 
 
 def write_messages(path):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from saywhy.errors import SaywhyError
-from training.ulmfit.language import Language, windows
-from training.vocabulary import word_pieces
+from training.models.ulmfit.language import Language, windows
+from training.models.vocabulary import word_pieces
 
 
 def tokens(*words):

@@ -2,7 +2,7 @@ import keras
 import numpy as np
 import pytest
 
-from training.ulmfit.schedule import MOMENTUMS, OneCycleAdamW, Phase, one_cycle, unfreezing
+from training.models.ulmfit.schedule import MOMENTUMS, OneCycleAdamW, Phase, one_cycle, unfreezing
 
 
 def test_layers_thaw_from_the_top_at_the_papers_rates():

@@ -13,7 +13,7 @@ from saywhy.classifier.bundle import read_manifest
 from saywhy.classifier.networks.keras_model import restore
 from saywhy.classifier.runtime import Classifier
 from saywhy.errors import SaywhyError
-from training.examples import Examples
+from training.datasets.examples import Examples
 
 _LABEL_SHARE = 0.5
 """Of a target, where there is both a label and a teacher's answer."""

@@ -15,7 +15,7 @@ import tensorflow as tf
 
 from saywhy.classifier.tokens import padded
 from saywhy.errors import SaywhyError
-from training.checkpoints import Checkpoint, History
+from training.fit.checkpoints import Checkpoint, History
 
 CHECKPOINT_SECONDS = 180
 _BATCHES_SORTED_TOGETHER = 50

@@ -5,7 +5,7 @@ from typing import Any
 
 from saywhy.classifier.networks.keras_model import KerasModel
 from saywhy.errors import SaywhyError
-from training.graph import OPSET, Graph
+from training.export.graph import OPSET, Graph
 
 _SMALLEST_QUANTISED = 4096
 

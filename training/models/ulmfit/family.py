@@ -14,14 +14,14 @@ from saywhy.classifier.networks.keras_model import KerasModel
 from saywhy.classifier.networks.ulmfit import LanguageModel, Shape
 from saywhy.classifier.tokens import Tokens
 from saywhy.errors import SaywhyError
-from training import vocabulary
-from training.checkpoints import History
-from training.fitting import Stage, fit, soft_loss
-from training.job import Job, fit_examples
-from training.ulmfit import schedule
-from training.ulmfit.graph import graph
-from training.ulmfit.language import Language, token_rows, windows
-from training.ulmfit.options import SIZES, Options
+from training.fit.checkpoints import History
+from training.fit.fitting import Stage, fit, soft_loss
+from training.models import vocabulary
+from training.models.job import Job, fit_examples
+from training.models.ulmfit import schedule
+from training.models.ulmfit.graph import graph
+from training.models.ulmfit.language import Language, token_rows, windows
+from training.models.ulmfit.options import SIZES, Options
 
 __all__ = ["build", "graph", "train"]
 

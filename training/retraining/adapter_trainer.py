@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from saywhy.classifier.networks.adapter import Adapter
-from training.retraining import messages, units
+from training.retraining import detectors, messages
 from training.retraining.graph import Network
-from training.retraining.lessons import WHY, Array, Demands
+from training.retraining.targets import WHY, Array, Demands
 
 MOST_UNITS = 256
 _MOST_TRIALS = 40
@@ -50,7 +50,7 @@ class Tutor:
         self._slopes = np.array(network.manifest.calibration, np.float32)[:, 0]
         self._mean, self._spread = written.features.mean(axis=0), written.features.std(axis=0) + 1e-6
         self._ordinary = list(written.texts)
-        self._likeness = units.Likeness(self._standard(written))
+        self._likeness = detectors.Likeness(self._standard(written))
         self._examples, self._rehearsed = self._standard(labelled), self._standard(rehearsed)
         self._directions: list[Array] = []
         self.adapter = self._with_room()
@@ -79,16 +79,16 @@ class Tutor:
         groups = [
             self._with_strays(group, labellings == labelling)
             for labelling in np.unique(labellings)
-            for group in units.kinds(self._examples, np.flatnonzero(labellings == labelling))
+            for group in detectors.kinds(self._examples, np.flatnonzero(labellings == labelling))
         ]
         for trial in range(_MOST_TRIALS):
             is_wrong = self._demands.is_wrong(self._logits)
-            groups.sort(key=lambda rows: float(is_wrong[rows].sum()) * units.cohesion(self._examples[rows]) ** 2)
+            groups.sort(key=lambda rows: float(is_wrong[rows].sum()) * detectors.cohesion(self._examples[rows]) ** 2)
             if not groups or not is_wrong[groups[-1]].any():
                 return
             report(trial / _MOST_TRIALS)
             if not self._teach_convention(rows := groups.pop()):
-                groups += units.kinds(self._examples, rows, units.cohesion(self._examples[rows]) + _CLOSER)
+                groups += detectors.kinds(self._examples, rows, detectors.cohesion(self._examples[rows]) + _CLOSER)
 
     def _with_strays(self, rows: Array, labelled_alike: Array) -> Array:
         """Grouping leaves out a convention's oddest wordings, which are those that widen it."""
@@ -99,13 +99,13 @@ class Tutor:
         examples, contradicts = self._examples[rows], self._contradict(rows)
         direction = self._likeness.direction(examples)
         decoys = self._standard(see(self._network, messages.decoys(list(self._labelled.texts[rows]), self._ordinary)))
-        if np.median(decoys @ direction) >= units.DECOYS_ALIKE:
+        if np.median(decoys @ direction) >= detectors.DECOYS_ALIKE:
             return False
         unrelated = np.delete(self._examples, [*rows, *np.flatnonzero(contradicts)], axis=0)
         others = np.vstack([self._rehearsed, unrelated])
         # Rehearsing the old answers on messages of the convention's own kind would teach its opposite.
-        others = others[others @ direction < units.ALIKE]
-        detector = units.detector_of(examples, others, decoys, self._examples[contradicts], self._likeness.basis)
+        others = others[others @ direction < detectors.ALIKE]
+        detector = detectors.detector_of(examples, others, decoys, self._examples[contradicts], self._likeness.basis)
         if detector:
             self._add(detector, rows)
             self._directions.append(direction)
@@ -117,7 +117,7 @@ class Tutor:
         opposed: Array = (self._demands.signs * needed < 0).any(axis=1)
         return opposed
 
-    def _add(self, detector: units.Detector, rows: Array) -> None:
+    def _add(self, detector: detectors.Detector, rows: Array) -> None:
         demands = self._demands.take(rows)
         shortfall = demands.shortfall(self._logits[rows], _MARGIN)
         # A convention that the model mostly knows has its few mistakes in the tail.
@@ -125,7 +125,7 @@ class Tutor:
         shift = demands.signs[0] * np.maximum(np.quantile(shortfall, _COVERED, axis=0), worst * _COVERED) * (worst > 0)
         if shift[WHY] > 0:
             # A near miss then gets the little that `balanced` asks for, and is not said to give a reason.
-            detector = units.Detector(detector.weights / _GENTLER, detector.bias / _GENTLER)
+            detector = detectors.Detector(detector.weights / _GENTLER, detector.bias / _GENTLER)
         self._logits = self._logits + detector.answers(self._examples)[:, None] * shift
         # In the graph, a unit takes raw features and adds to raw logits.
         weights, old = detector.weights / self._spread, self.adapter

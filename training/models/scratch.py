@@ -2,9 +2,9 @@
 
 from saywhy.classifier.networks.builders import build_network
 from saywhy.classifier.networks.keras_model import KerasModel
-from training import vocabulary
-from training.job import Job, fine_tune
-from training.transformer_graph import scratch_graph
+from training.export.transformer_graph import scratch_graph
+from training.models import vocabulary
+from training.models.job import Job, fine_tune
 
 train = fine_tune
 graph = scratch_graph

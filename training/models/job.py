@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from saywhy.classifier.networks.keras_model import KerasModel
-from training.catalogue import Recipe
-from training.checkpoints import History
-from training.examples import Examples, without_targets
-from training.fitting import Run, Stage, fit, length_buckets, soft_loss, warm_adamw
+from training.datasets.examples import Examples, without_targets
+from training.fit.checkpoints import History
+from training.fit.fitting import Run, Stage, fit, length_buckets, soft_loss, warm_adamw
+from training.models.catalogue import Recipe
 
 
 @dataclass(frozen=True)

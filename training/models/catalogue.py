@@ -8,9 +8,9 @@ from saywhy.errors import SaywhyError
 
 DEFAULT_MODEL = "saywhy"
 FAMILIES = {
-    "pretrained": "training.pretrained",
-    "transformer-encoder": "training.scratch",
-    "ulmfit": "training.ulmfit.family",
+    "pretrained": "training.models.pretrained",
+    "transformer-encoder": "training.models.scratch",
+    "ulmfit": "training.models.ulmfit.family",
 }
 """For each kind of network, the module that builds and trains it; see `trainer.Family`."""
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from saywhy.classifier.networks.keras_model import KerasModel
-from training.graph import RUNTIME_DOMAIN, Graph
+from training.export.graph import RUNTIME_DOMAIN, Graph
 
 FUSED_BACKBONES = ("BertBackbone", "DistilBertBackbone", "RobertaBackbone", "XLMRobertaBackbone")
 _ACTIVATIONS = {

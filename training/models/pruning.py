@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from saywhy.classifier.networks.builders import backbone_inputs, build_network
 from saywhy.classifier.networks.keras_model import KerasModel
 from saywhy.errors import SaywhyError
-from training.fitting import length_buckets
-from training.transformer_graph import FUSED_BACKBONES
+from training.export.transformer_graph import FUSED_BACKBONES
+from training.fit.fitting import length_buckets
 
 _TEXTS_WATCHED = 1500
 _BATCH = 50

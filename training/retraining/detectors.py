@@ -8,7 +8,7 @@ from sklearn.cluster import AgglomerativeClustering
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
 
-from training.retraining.lessons import Array
+from training.retraining.targets import Array
 
 LEAST_IN_A_CONVENTION = 6
 ALIKE = 0.6

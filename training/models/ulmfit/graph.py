@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from saywhy.classifier.networks.keras_model import KerasModel
-from training.graph import Graph
+from training.export.graph import Graph
 
 
 def graph(model: KerasModel, g: Graph) -> str:

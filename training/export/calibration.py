@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from saywhy.core.scoring import Strictness, Thresholds
 from training.corpus.records import Record
-from training.metrics import Flags, flagged, groups, has_reference, share
+from training.evaluation.metrics import Flags, flagged, groups, has_reference, share
 
 # The promise is 3% of false alarms on other people's repositories, and 95% caught under `strict`. Thresholds
 # fit the sample that chose them a little better than they fit the next one, hence the margins.

@@ -14,13 +14,13 @@ from saywhy.classifier.bundle import FILES, MANIFEST, NETWORK, TOKENIZER, Manife
 from saywhy.classifier.networks.keras_model import KerasModel
 from saywhy.classifier.runtime import Classifier, OnnxModel, calibrated
 from saywhy.errors import SaywhyError
-from training import metrics
-from training.calibration import calibrate, choose_thresholds
-from training.catalogue import FAMILIES
-from training.examples import Examples
-from training.graph import Graph
-from training.traced_graph import traced_graph
-from training.trainer import refuse_collapse
+from training.datasets.examples import Examples
+from training.evaluation import metrics
+from training.export.calibration import calibrate, choose_thresholds
+from training.export.graph import Graph
+from training.export.traced_graph import traced_graph
+from training.fit.trainer import refuse_collapse
+from training.models.catalogue import FAMILIES
 
 
 def check_destination(folder: Path) -> None:

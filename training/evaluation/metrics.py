@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from saywhy.core.message import parse
 from saywhy.core.scoring import Scores, Strictness, Thresholds, lacks_what, lacks_why
 from training.corpus.records import Record
-from training.examples import MARK_OUTPUTS, Examples
+from training.datasets.examples import MARK_OUTPUTS, Examples
 
 Flags = NDArray[np.bool_]
 _COLLAPSED_BELOW = 0.1

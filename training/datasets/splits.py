@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from saywhy.errors import SaywhyError
-from training import metrics
-from training.augment import augmented
 from training.corpus.records import Record, read_records
-from training.examples import Examples, to_examples
+from training.datasets.augment import augmented
+from training.datasets.examples import Examples, to_examples
+from training.evaluation import metrics
 
 
 def read_examples(

@@ -12,13 +12,13 @@ from saywhy.classifier.networks.builders import build_network
 from saywhy.classifier.networks.keras_model import KerasModel, restore
 from saywhy.classifier.tokens import MAX_TOKENS, Tokens
 from saywhy.errors import SaywhyError
-from training import vocabulary
-from training.checkpoints import History
-from training.graph import Graph
-from training.job import Job, fine_tune
-from training.narrowing import narrowed
-from training.traced_graph import traced_graph
-from training.transformer_graph import FUSED_BACKBONES, pretrained_graph
+from training.export.graph import Graph
+from training.export.traced_graph import traced_graph
+from training.export.transformer_graph import FUSED_BACKBONES, pretrained_graph
+from training.fit.checkpoints import History
+from training.models import vocabulary
+from training.models.job import Job, fine_tune
+from training.models.pruning import narrowed
 
 _FILES = ["*.json", "vocab.txt", "model*.safetensors", "model*.weights.h5", "assets/tokenizer/*"]
 

@@ -9,12 +9,12 @@ import keras
 from saywhy.classifier.languages import learnt_from
 from saywhy.classifier.networks.keras_model import KerasModel
 from saywhy.classifier.runtime import calibrated
-from training import metrics
-from training.catalogue import FAMILIES
-from training.checkpoints import History
-from training.examples import Examples
-from training.fitting import TrainingFailed
-from training.job import Job
+from training.datasets.examples import Examples
+from training.evaluation import metrics
+from training.fit.checkpoints import History
+from training.fit.fitting import TrainingFailed
+from training.models.catalogue import FAMILIES
+from training.models.job import Job
 
 
 class Family(Protocol):

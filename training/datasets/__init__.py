@@ -1,0 +1,1 @@
+"""From labelled files to the examples and targets that a network learns from."""
