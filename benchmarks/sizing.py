@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from benchmarks.results import figure, table
-from worker.command import CONCURRENCY
+from worker.commands.worker import CONCURRENCY
 
 LOADS = (100, 10_000, 1_000_000)
 JOBS_A_PULL_REQUEST = 4

@@ -4,19 +4,21 @@ from flask import Flask
 from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import OperationalError
 
-from bot import health, metrics, webhook
-from bot.admin import page, site
-from bot.service import Service
+from bot import health, metrics
+from bot.admin import site
 from bot.setup import flow
+from bot.web import page
+from bot.web.service import Service
+from bot.webhook import routes
 from saywhy.service.settings import Settings
 
-BLUEPRINTS = (webhook.blueprint, health.blueprint, metrics.blueprint, page.assets, site.blueprint, flow.blueprint)
+BLUEPRINTS = (routes.blueprint, health.blueprint, metrics.blueprint, page.assets, site.blueprint, flow.blueprint)
 
 
 def create_app(settings: Settings) -> Flask:
     """The database must have been migrated, but need not be reachable now."""
     app = Flask("bot")
-    app.config["MAX_CONTENT_LENGTH"] = webhook.MAX_BODY_BYTES
+    app.config["MAX_CONTENT_LENGTH"] = routes.MAX_BODY_BYTES
     app.extensions["saywhy"] = Service(settings)
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)

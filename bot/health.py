@@ -4,7 +4,7 @@ from flask import Blueprint
 from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import SQLAlchemyError
 
-from bot.service import service
+from bot.web.service import service
 from saywhy.service.credentials import webhook_secret
 from saywhy.store import workers
 

@@ -11,8 +11,8 @@ from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 from sqlalchemy import Engine
 
-from bot.auth import bears_admin_token
-from bot.service import service
+from bot.web.auth import bears_admin_token
+from bot.web.service import service
 from saywhy.store import counters, jobs, workers
 
 blueprint = Blueprint("metrics", __name__)

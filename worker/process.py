@@ -25,7 +25,8 @@ from saywhy.service.settings import Settings
 from saywhy.store import installations, jobs, retention, workers
 from saywhy.store.database import connect
 from saywhy.store.serving import ActiveModel
-from worker import command, handlers
+from worker import handlers
+from worker.commands import worker
 from worker.redelivery import Recovery
 from worker.retrain.task import Retrainer, can_retrain
 from worker.runner import Runner
@@ -149,7 +150,7 @@ class WorkerProcess:
 
 def main() -> None:
     parser = argparse.ArgumentParser()
-    command.configure(parser)
+    worker.configure(parser)
     settings = Settings.from_environment()
     configure_logging(settings.log_level)
     args = parser.parse_args()

@@ -10,9 +10,9 @@ import secrets
 from flask import Blueprint, abort, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from bot.admin.page import browser_origin
-from bot.auth import bears_admin_token, is_admin_token
-from bot.service import service
+from bot.web.auth import bears_admin_token, is_admin_token
+from bot.web.page import browser_origin
+from bot.web.service import service
 from saywhy.service.credentials import admin_token
 from saywhy.store import cache
 from saywhy.store.database import storable

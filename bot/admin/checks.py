@@ -9,8 +9,8 @@ from flask import Blueprint, abort, render_template
 from sqlalchemy import ColumnElement, Connection, Row, func, select
 
 from bot.admin.paging import number_field, paged, text_field
-from bot.service import service
 from bot.setup.link import is_open
+from bot.web.service import service
 from saywhy.cli.report import tally
 from saywhy.core.verdict import Outcome
 from saywhy.store.schema import verdicts

@@ -6,7 +6,7 @@ from sqlalchemy import func, select
 
 from bot.admin.access import notify
 from bot.admin.paging import number_field, paged, text_field
-from bot.service import service
+from bot.web.service import service
 from saywhy.store.installations import share_corrections
 from saywhy.store.schema import installations, labels
 

@@ -9,7 +9,7 @@ from sqlalchemy import delete, select
 from bot.admin import label_queues
 from bot.admin.access import notify
 from bot.admin.paging import number_field, paged, text_field
-from bot.service import service
+from bot.web.service import service
 from saywhy.core.scoring import Scores
 from saywhy.store import labels as label_store
 from saywhy.store.schema import installations, labels, verdicts

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from bot.admin.access import notify
 from bot.admin.paging import text_field
-from bot.service import service
+from bot.web.service import service
 from saywhy.store import models, workers
 
 blueprint = Blueprint("models", __name__, url_prefix="/models")

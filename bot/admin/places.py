@@ -3,8 +3,8 @@
 from typing import NamedTuple
 from urllib.parse import quote
 
-from bot.service import service
 from bot.setup.manifest import web_url
+from bot.web.service import service
 
 
 class Place(NamedTuple):

@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from bot.admin.access import notify
 from bot.admin.paging import paged, text_field
-from bot.service import service
+from bot.web.service import service
 from saywhy.store import jobs as job_store
 from saywhy.store import workers
 from saywhy.store.schema import installations, jobs

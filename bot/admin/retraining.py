@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from bot.service import service
+from bot.web.service import service
 from saywhy.errors import SaywhyError
 from saywhy.store import labels, retrains
 

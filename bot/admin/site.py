@@ -3,10 +3,10 @@
 from flask import Blueprint
 
 from bot.admin import access, checks, installations, labelling, models, queue, retraining, trial
-from bot.admin.page import serve_pages
 from bot.admin.places import place_of
+from bot.web.page import serve_pages
 
-blueprint = Blueprint("admin", __name__, url_prefix="/admin")
+blueprint = Blueprint("admin", __name__, url_prefix="/admin", template_folder="templates")
 serve_pages(blueprint)
 blueprint.before_request(access.guard)
 for function in (access.csrf_token, access.take_notice, place_of):

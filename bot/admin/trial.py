@@ -5,8 +5,8 @@ import threading
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
-from bot.admin.errands import send_errand
-from bot.service import service
+from bot.web.service import service
+from bot.web.subprocesses import send_errand
 from saywhy.core.scoring import STRICTNESSES
 from saywhy.errors import SaywhyError
 

@@ -1,6 +1,6 @@
 """An errand: judge one message with the active model."""
 
-from bot.admin.errands import do_errand
+from bot.web.subprocesses import do_errand
 from saywhy.classifier import load_scorer
 from saywhy.classifier.explain import word_influence
 from saywhy.core.assessor import classifier_text

@@ -2,8 +2,8 @@
 
 import secrets
 
-from bot.admin.errands import do_errand
 from bot.setup import link
+from bot.web.subprocesses import do_errand
 from saywhy.errors import SaywhyError
 from saywhy.github import registration
 from saywhy.github.app import App

@@ -11,10 +11,10 @@ import logging
 from flask import Blueprint, abort, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from bot.admin.errands import send_errand
-from bot.admin.page import browser_origin, content_policy, serve_pages
-from bot.service import service
 from bot.setup import link, manifest
+from bot.web.page import browser_origin, content_policy, serve_pages
+from bot.web.service import service
+from bot.web.subprocesses import send_errand
 from saywhy.errors import SaywhyError
 from saywhy.service.settings import Settings
 

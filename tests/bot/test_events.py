@@ -7,7 +7,7 @@ import yaml
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from bot.events import Malformed, commands_in, read_event
+from bot.webhook.events import Malformed, commands_in, read_event
 from saywhy.github.events import ACTIONS
 from saywhy.service.jobs import Command, Job, MergeSettings, Push, Rerun
 from saywhy.store import jobs

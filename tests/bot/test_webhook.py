@@ -8,7 +8,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import select
 
 from bot.app import create_app
-from bot.webhook import MAX_BODY_BYTES
+from bot.webhook.routes import MAX_BODY_BYTES
 from saywhy.service.credentials import Credentials, admin_token, save_credentials
 from saywhy.store import jobs, schema
 from saywhy.store.database import open_database

@@ -9,7 +9,7 @@ from saywhy.github.errors import InstallationGone, RateLimited, Refused, Unavail
 from saywhy.service.jobs import Job, Kind, RetryLater
 from worker.context import Context
 from worker.handlers import command, merge_group, pull_request, push, rerun
-from worker.handlers.work import Work
+from worker.steps.work import Work
 
 log = logging.getLogger(__name__)
 

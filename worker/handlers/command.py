@@ -16,8 +16,8 @@ from saywhy.store import decisions, verdicts
 from saywhy.store.decisions import MARKS, Decision, Kind
 from saywhy.store.verdicts import Stored
 from worker.handlers import pull_request, rerun
-from worker.handlers.work import Work
 from worker.reports import replies
+from worker.steps.work import Work
 
 _SHA = re.compile(r"[0-9a-f]{4,64}")
 

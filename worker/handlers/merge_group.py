@@ -7,12 +7,12 @@ from saywhy.github.errors import Refused, Unavailable
 from saywhy.github.facts import Pull
 from saywhy.service.jobs import MergeGroup
 from saywhy.store import verdicts
-from worker.handlers import policies
-from worker.handlers.evidence import Gatherer
-from worker.handlers.judging import judged, with_decisions
-from worker.handlers.work import Work
 from worker.reports.check import check
 from worker.result import Result
+from worker.steps import configs
+from worker.steps.evidence import Gatherer
+from worker.steps.judging import judged, with_decisions
+from worker.steps.work import Work
 
 _QUEUE_BRANCH = re.compile(r"(?:refs/heads/)?gh-readonly-queue/(?P<base>.+)/pr-(?P<number>[0-9]+)-[0-9a-f]+")
 
@@ -27,7 +27,7 @@ def handle(work: Work, group: MergeGroup) -> None:
 
 
 def give_up(work: Work, group: MergeGroup, reason: str) -> None:
-    result = Result(policies.best_known(work), group.head_sha, problem=reason)
+    result = Result(configs.best_known(work), group.head_sha, problem=reason)
     with suppress(Unavailable):
         if pull := _pull(work, group):
             result = with_decisions(work, result, pull.number, pull.head.sha)
@@ -52,10 +52,10 @@ def _pull(work: Work, group: MergeGroup) -> Pull | None:
 
 def _assess(work: Work, group: MergeGroup) -> Result:
     pull = _pull(work, group)
-    policy = policies.load(work)
+    policy = configs.load(work)
     result = Result(policy, group.head_sha, problem=policy.error)
     if not policy.error:
-        if pull and (ignored := policies.ignored_in(policy.config, pull)):
+        if pull and (ignored := configs.ignored_in(policy.config, pull)):
             return result._replace(ignored=ignored)
         commits = work.repository.compare(group.base_sha, group.head_sha).commits
         result = judged(work, result, commits, Gatherer(work), "landing")

@@ -11,12 +11,12 @@ from saywhy.github.facts import Pull
 from saywhy.github.repository import LISTED_COMMITS, MAX_COMMITS, TooManyCommits
 from saywhy.service.jobs import PullRequest, RetryLater
 from saywhy.store import verdicts
-from worker.handlers import landings, policies, shared_head, statuses
-from worker.handlers.evidence import Gatherer
-from worker.handlers.judging import judged, with_decisions
-from worker.handlers.work import DAY, Work
 from worker.reports.review import review
 from worker.result import Result
+from worker.steps import configs, landings, shared_head, statuses
+from worker.steps.evidence import Gatherer
+from worker.steps.judging import judged, with_decisions
+from worker.steps.work import DAY, Work
 
 log = logging.getLogger(__name__)
 
@@ -59,7 +59,7 @@ def give_up(work: Work, payload: PullRequest, reason: str) -> None:
         if head is None:
             raise
     with shared_head.turn(work, head):
-        result = _publish_check(work, payload.number, Result(policies.best_known(work), head, problem=reason))
+        result = _publish_check(work, payload.number, Result(configs.best_known(work), head, problem=reason))
     with suppress(Refused, Unavailable):
         statuses.follow_check(work, result, payload.number)
 
@@ -79,13 +79,13 @@ def _assess_whole(work: Work, pull: Pull) -> Result:
 def _assess(work: Work, pull: Pull) -> tuple[Result, Unavailable | None]:
     """The result so far, and the passing failure, if any, that kept it from being whole."""
     try:
-        policy = policies.load(work)
+        policy = configs.load(work)
     except Refused as error:
-        return Result(policies.best_known(work), pull.head.sha, problem=f"The config could not be read. {error}"), None
+        return Result(configs.best_known(work), pull.head.sha, problem=f"The config could not be read. {error}"), None
     result = Result(policy, pull.head.sha, problem=policy.error)
     if policy.error:
         return result, None
-    result = result._replace(ignored=policies.ignored_in(policy.config, pull))
+    result = result._replace(ignored=configs.ignored_in(policy.config, pull))
     commits, failure = _read_commits(work, pull)
     result = result._replace(commits=tuple(commits))
     if result.ignored:

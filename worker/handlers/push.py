@@ -11,12 +11,12 @@ from saywhy.service.jobs import PullRequest, Push
 from saywhy.store import decisions, verdicts
 from saywhy.store import statuses as stored
 from saywhy.store.statuses import OWED, UNSURE, Posted
-from worker.handlers import landings, policies, statuses
-from worker.handlers.evidence import Gatherer
-from worker.handlers.judging import decide, judged
-from worker.handlers.work import Work
 from worker.reports import status as wording
 from worker.result import Entry, Policy, Result
+from worker.steps import configs, landings, statuses
+from worker.steps.evidence import Gatherer
+from worker.steps.judging import decide, judged
+from worker.steps.work import Work
 
 
 def handle(work: Work, push: Push) -> None:
@@ -29,7 +29,7 @@ def handle(work: Work, push: Push) -> None:
 
 def give_up(work: Work, push: Push, reason: str) -> None:
     if push.branch == push.default_branch:
-        policies.forget(work)
+        configs.forget(work)
     head = stored.known(work.database, work.job.repository_id, [push.after]).get(push.after)
     if head is None or (head.state == UNSURE and head.number is None):
         statuses.post(work, {push.after: wording.unchecked(reason)}, {})
@@ -43,13 +43,13 @@ def _on_default_branch(work: Work, push: Push) -> dict[str, Status]:
         may_change_config = push.forced or paths is None or not paths.isdisjoint(CONFIG_PATHS)
     finally:
         if may_change_config:
-            policies.forget(work)
-    policy = policies.load(work)
+            configs.forget(work)
+    policy = configs.load(work)
     return {} if policy.config.ignore.ignores_branch(push.branch) else _landed(work, push, policy, commits)
 
 
 def _on_branch(work: Work, push: Push) -> dict[str, Status]:
-    policy = policies.load(work)
+    policy = configs.load(work)
     if policy.config.ignore.ignores_branch(push.branch):
         return {}
     if pulls := work.repository.pulls_from(push.branch):
@@ -107,7 +107,7 @@ def _as_its_pull_request_had_it(work: Work, entry: Entry, policy: Policy) -> Sta
     pull = next((pull for pull in work.repository.pulls_with(str(entry.sha)) if pull.merged_at), None)
     if pull is None:
         return wording.status(entry, policy)
-    if ignored := policies.ignored_in(policy.config, pull):
+    if ignored := configs.ignored_in(policy.config, pull):
         return wording.ignored(ignored)
     made = decisions.current(work.database, work.job.repository_id, pull.number)
     return wording.status(decide(entry, made, pull.number), policy)

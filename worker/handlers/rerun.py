@@ -6,9 +6,10 @@ from saywhy.github.errors import NotFound
 from saywhy.github.events import pulls_of_run
 from saywhy.github.facts import Pull
 from saywhy.service.jobs import PullRequest, Rerun
-from worker.handlers import landings, merge_group, policies
-from worker.handlers.work import Work
+from worker.handlers import merge_group
 from worker.reports.check import superseded
+from worker.steps import configs, landings
+from worker.steps.work import Work
 
 
 def handle(work: Work, rerun: Rerun) -> None:
@@ -20,7 +21,7 @@ def handle(work: Work, rerun: Rerun) -> None:
     pulls: dict[str, Pull] = {}
     for name in dict.fromkeys(names):
         if group := merge_group.group_of(sha, name):
-            policies.forget(work, organisation_too=True)
+            configs.forget(work, organisation_too=True)
             work.follow_with(group)
         elif name.isdecimal():
             # The event also lists, by their own numbers, pull requests that forks opened from this branch.
@@ -46,7 +47,7 @@ def give_up(work: Work, rerun: Rerun, reason: str) -> None:
 
 
 def check_afresh(work: Work, pull: Pull) -> None:
-    policies.forget(work, organisation_too=True)
+    configs.forget(work, organisation_too=True)
     landings.forget(work, pull.base.ref)
     work.follow_with(PullRequest(pull.number, pull.head.sha))
 

@@ -5,7 +5,7 @@ import dataclasses
 import pytest
 from sqlalchemy import select, update
 
-from bot.events import read_event
+from bot.webhook.events import read_event
 from saywhy.core.scoring import STRICTNESSES, Thresholds
 from saywhy.errors import SaywhyError
 from saywhy.github.app import shared_app

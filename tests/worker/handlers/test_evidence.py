@@ -1,6 +1,6 @@
 from saywhy.core.evidence import DESCRIPTION
 from tests.worker.handlers.messages import NO_WHY, REASON
-from worker.handlers import evidence
+from worker.steps import evidence
 
 
 def test_reasons_are_sought_for_only_so_many_commits(app, repo, monkeypatch):

@@ -201,7 +201,7 @@ def test_reading_diffs_is_capped_and_the_check_says_so(app, repo):
 
 def test_a_language_model_is_asked_when_one_is_set(app, repo, monkeypatch):
     asked = []
-    monkeypatch.setattr("worker.handlers.judging.reworder_from_environment", lambda: lambda _, text: asked.append(text))
+    monkeypatch.setattr("worker.steps.judging.reworder_from_environment", lambda: lambda _, text: asked.append(text))
     pull = app.opened(repo.open_pull([NO_WHY], body=REASON))
     assert "src/widgets.py" in asked[0]
     assert REASON in " ".join(pull.reviews[0]["body"].split())

@@ -3,7 +3,7 @@ import pytest
 from saywhy.store import cache, jobs
 from tests.standin import webhooks
 from tests.worker.handlers.messages import ENFORCE, GOOD, VAGUE
-from worker.handlers import shared_head
+from worker.steps import shared_head
 
 
 @pytest.fixture

@@ -8,7 +8,8 @@ import pytest
 from saywhy.store import labels, models, retrains
 from tests.services import wait_until
 from tests.services.deployment import children_of, is_alive
-from worker.retrain import command, subprocesses
+from worker.commands import retrain
+from worker.retrain import subprocesses
 
 
 @pytest.mark.parametrize(
@@ -35,7 +36,7 @@ def test_labels_that_the_model_agrees_with_leave_it_active(cli, database, tmp_pa
     labels.store(database, 0, "A mistake", {"what": True}, "import")
     (tmp_path / "labels.csv").write_text("message,what\n" + "".join(f"Bump axios to 1.{n},3\n" for n in range(20)))
     status, out, _ = cli("retrain", "--forget-imported", "--labels", tmp_path / "labels.csv")
-    assert (status, "already agrees on 20 of the 20" in out) == (command.REJECTED, True), out
+    assert (status, "already agrees on 20 of the 20" in out) == (retrain.REJECTED, True), out
     assert [model.state for model in models.listed(database)] == ["shipped"]
 
 

@@ -8,7 +8,7 @@ from saywhy.core.evidence import DESCRIPTION, TEMPLATE_PATHS, Evidence, FileChan
 from saywhy.github.errors import Refused, Unavailable
 from saywhy.github.facts import Pull
 from saywhy.github.repository import Repository
-from worker.handlers.work import DAY, HOUR, Work
+from worker.steps.work import DAY, HOUR, Work
 
 MAX_DIFFS = 50
 DIFF_ATTEMPTS = 4

@@ -14,7 +14,7 @@ from saywhy.service.retraining import Progress
 from saywhy.service.settings import Settings
 from saywhy.store import labels, models, retrains
 from saywhy.store.database import open_database
-from worker.retrain.model_command import print_measures
+from worker.commands.model import print_measures
 from worker.retrain.run import MOST_CORRECTIONS, Retrain
 from worker.retrain.subprocesses import NO_EXTRA, can_retrain, read_labels
 

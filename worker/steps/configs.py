@@ -10,8 +10,8 @@ from saywhy.errors import ConfigError
 from saywhy.github.errors import Refused, Unavailable
 from saywhy.github.facts import Pull
 from saywhy.github.repository import Repository
-from worker.handlers.work import DAY, HOUR, Work
 from worker.result import Policy
+from worker.steps.work import DAY, HOUR, Work
 
 CACHE_SECONDS = HOUR
 """Matters only when a push was never delivered: one that changes the file clears the cache."""

@@ -4,7 +4,7 @@ import hmac
 
 from flask import request
 
-from bot.service import service
+from bot.web.service import service
 from saywhy.service.credentials import admin_token
 
 

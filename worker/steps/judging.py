@@ -11,9 +11,9 @@ from saywhy.service.llm import reworder_from_environment
 from saywhy.store import decisions
 from saywhy.store.decisions import Decision
 from saywhy.store.verdicts import digest
-from worker.handlers.evidence import Gatherer
-from worker.handlers.work import Work
 from worker.result import Entry, Result
+from worker.steps.evidence import Gatherer
+from worker.steps.work import Work
 
 
 def judged(work: Work, result: Result, commits: Sequence[Commit], evidence: Gatherer, stage: Stage) -> Result:

@@ -12,8 +12,8 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy.exc import SQLAlchemyError
 from werkzeug.exceptions import RequestEntityTooLarge
 
-from bot.events import Event, InstallationChange, Malformed, RepositoriesRemoved, Withdrawn, read_event
-from bot.service import service
+from bot.web.service import service
+from bot.webhook.events import Event, InstallationChange, Malformed, RepositoriesRemoved, Withdrawn, read_event
 from saywhy.service.credentials import webhook_secret
 from saywhy.service.jobs import Job
 from saywhy.service.logs import log_fields

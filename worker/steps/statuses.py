@@ -9,9 +9,9 @@ from collections.abc import Mapping, Sequence
 from saywhy.github.publisher import Status
 from saywhy.store import statuses
 from saywhy.store.statuses import OWED, UNSURE, Posted
-from worker.handlers.work import Work
 from worker.reports import status as wording
 from worker.result import Entry, Result
+from worker.steps.work import Work
 
 MAX_STATUSES = 20
 """New ones for one push. GitHub allows 80 writes a minute."""

@@ -13,10 +13,10 @@ from saywhy.github.events import run_id_for
 from saywhy.github.facts import Pull
 from saywhy.service.jobs import LeaseLost, PullRequest, RetryLater
 from saywhy.store import cache, jobs
-from worker.handlers.judging import with_decisions
-from worker.handlers.work import DAY, Work
 from worker.reports.check import check
 from worker.result import Result
+from worker.steps.judging import with_decisions
+from worker.steps.work import DAY, Work
 
 MAX_SHARING = 10
 """Each one's job judges them all."""

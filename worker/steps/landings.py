@@ -5,7 +5,7 @@ from saywhy.core.policy.landing import Habit, Landing, Proposal, choose_landing,
 from saywhy.github.errors import Refused
 from saywhy.github.facts import Account, Pull
 from saywhy.service.jobs import MergeSettings
-from worker.handlers.work import DAY, HOUR, Work
+from worker.steps.work import DAY, HOUR, Work
 
 CACHE_SECONDS = 6 * HOUR
 

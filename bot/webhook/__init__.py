@@ -1,0 +1,1 @@
+"""The receiver of GitHub's webhooks."""
