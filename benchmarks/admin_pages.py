@@ -9,8 +9,8 @@ from benchmarks.results import Row
 from bot.app import create_app
 from saywhy.service.credentials import admin_token
 from saywhy.store.database import open_database
-from tests.services import PostgreSQL
-from tests.services.fixtures import settings_in
+from tests.support.services import PostgreSQL
+from tests.support.services.fixtures import settings_in
 
 PAGES = {
     "Checks": ("/admin", "/admin?from=500000", "/admin/check?subject=pull_request:0:100"),

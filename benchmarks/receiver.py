@@ -14,9 +14,9 @@ from benchmarks.bench import Bench
 from benchmarks.results import Row
 from bot.serve import THREADS
 from saywhy.store import jobs
-from tests.services import free_port, wait_until
-from tests.services.deployment import Deployment
-from tests.standin import StandIn, webhooks
+from tests.support.services import free_port, wait_until
+from tests.support.services.deployment import Deployment
+from tests.support.standin import StandIn, webhooks
 
 # GitHub's payload for a pull request is about 25 kB, nearly all of it fields that nobody reads.
 _UNREAD = {f"field_{number}_url": f"https://example.com/{'x' * 40}" for number in range(300)}

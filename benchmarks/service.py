@@ -16,9 +16,9 @@ from benchmarks.command_line import commitlint_once
 from benchmarks.results import Row
 from benchmarks.sizing import JobCost
 from saywhy.store.workers import HEARTBEAT_SECONDS
-from tests.services import PostgreSQL, Redis
-from tests.services.deployment import Deployment, children_of
-from tests.standin import Pull, StandIn, webhooks
+from tests.support.services import PostgreSQL, Redis
+from tests.support.services.deployment import Deployment, children_of
+from tests.support.standin import Pull, StandIn, webhooks
 
 FLAT = 0.95
 """Memory is flat if the first tenth of the jobs already took this much of it."""

@@ -2,7 +2,6 @@ import itertools
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -12,6 +11,7 @@ from benchmarks.results import Row, results_table
 from benchmarks.sizing import JobCost, needs
 from saywhy.core.assessor import classifier_text
 from saywhy.core.message import parse
+from tests.support import ROOT
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_nor_is_one_that_dies_without_a_word(tmp_path, script):
 
 def benchmark(folder, *arguments):
     command = [sys.executable, "-m", "benchmarks", "--quick", "--json", folder / "out.json", *arguments]
-    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     return done, json.loads((folder / "out.json").read_text())
 
 

@@ -14,8 +14,8 @@ import pytest
 import yaml
 
 from saywhy.cli.main import COMMANDS
+from tests.support import ROOT
 
-ROOT = Path(__file__).parents[2]
 DOCKERFILE = (ROOT / "deploy/Dockerfile").read_text()
 SERVICES = yaml.safe_load((ROOT / "deploy/compose.yaml").read_text())["services"]
 FILES = {path: list(yaml.safe_load_all(path.read_text())) for path in (ROOT / "deploy/kubernetes").rglob("*.yaml")}

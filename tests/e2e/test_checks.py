@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from tests.services import Redis, shared_postgresql
-from tests.services.deployment import ADMIN_TOKEN, Deployment
-from tests.standin import StandIn, webhooks
+from tests.support.services import Redis, shared_postgresql
+from tests.support.services.deployment import ADMIN_TOKEN, Deployment
+from tests.support.standin import StandIn, webhooks
 
 GOOD = (
     "Retry uploads after a timeout\n\n"

@@ -8,10 +8,10 @@ import pytest
 
 from saywhy.service.credentials import Credentials, save_credentials
 from saywhy.store import jobs, workers
-from tests.services import shared_postgresql
-from tests.services.deployment import Deployment, children_of, is_alive
-from tests.services.fixtures import settings_in
-from tests.standin import StandIn, webhooks
+from tests.support.services import shared_postgresql
+from tests.support.services.deployment import Deployment, children_of, is_alive
+from tests.support.services.fixtures import settings_in
+from tests.support.standin import StandIn, webhooks
 
 
 @pytest.fixture

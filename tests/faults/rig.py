@@ -7,9 +7,9 @@ import random
 import signal
 import time
 
-from tests.services import PostgreSQL, Redis
-from tests.services.deployment import Deployment, children_of
-from tests.standin import StandIn
+from tests.support.services import PostgreSQL, Redis
+from tests.support.services.deployment import Deployment, children_of
+from tests.support.standin import StandIn
 
 COLUMNS = ("one-machine", "scaled-out")
 

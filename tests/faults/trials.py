@@ -5,8 +5,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 from saywhy.store import jobs
-from tests.services import wait_until
-from tests.standin import webhooks
+from tests.support.services import wait_until
+from tests.support.standin import webhooks
 
 GOOD = "Retry upload {} after a timeout\n\nIt failed for good on slow links, because one timeout was treated as fatal."
 VAGUE = "some more stuff"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def webhook():
-    from tests.bot.test_webhook import Receiver
+    from tests.bot.webhook.test_routes import Receiver
 
     with Path("/dev/zero").open("rb") as endless:
         chunked = {"wsgi.input": endless, "wsgi.input_terminated": True}
@@ -16,8 +16,8 @@ def webhook():
 def commits():
     from saywhy.classifier import load_scorer
     from saywhy.github.repository import MAX_COMMITS
-    from tests.standin import StandIn
-    from tests.worker.handlers.conftest import Service
+    from tests.support.app import Service
+    from tests.support.standin import StandIn
 
     with StandIn() as hub:
         repo = hub.repository("acme/widgets")

@@ -6,12 +6,12 @@ import os
 import resource
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from saywhy.core.config.parsing import MAX_CONFIG_BYTES
 from saywhy.core.message import MAX_MESSAGE_LENGTH
+from tests.support import ROOT
 
 MEMORY_BYTES = 500 * 2**20
 CPU_SECONDS = 30
@@ -29,7 +29,7 @@ def capped(tmp_path):
         settings = {
             "SAYWHY_DATA_DIR": str(tmp_path / "data"),
             "SAYWHY_GITHUB_API_URL": "http://127.0.0.1:9",
-            "PYTHONPATH": str(Path(__file__).parents[2]),
+            "PYTHONPATH": str(ROOT),
             "OPENBLAS_NUM_THREADS": "1",  # each thread's buffer would count
         }
         command = [sys.executable, "-m", module, *map(str, args)]

@@ -17,7 +17,7 @@ from saywhy.core.evidence import DESCRIPTION, Evidence, FileChange, Source
 from saywhy.core.judge import judge
 from saywhy.core.message import parse
 from saywhy.core.model_input import MAX_CHARACTERS, model_input
-from tests.test_markdown import PIECES
+from tests.saywhy.render.test_markdown import PIECES
 from training.corpus.records import Record, read_records
 from training.corpus.writing import write_records
 

@@ -6,8 +6,8 @@ from saywhy.github.app import App
 from saywhy.github.errors import Unavailable
 from saywhy.store.counters import Tally
 from saywhy.store.database import open_database
-from tests.services.fixtures import settings_in
-from tests.standin import StandIn
+from tests.support.services.fixtures import settings_in
+from tests.support.standin import StandIn
 from worker import redelivery
 from worker.redelivery import SCAN_SECONDS, WINDOW_SECONDS, Recovery
 

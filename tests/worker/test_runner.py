@@ -8,8 +8,8 @@ from saywhy.errors import SaywhyError
 from saywhy.service.jobs import Job, PullRequest, RetryLater
 from saywhy.store import jobs, schema
 from saywhy.store.database import open_database
-from tests.services import wait_until
-from tests.services.fixtures import settings_in
+from tests.support.services import wait_until
+from tests.support.services.fixtures import settings_in
 from worker import runner
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from saywhy.service.credentials import admin_token
 from tests.bot.admin.support import Visitor
-from tests.services.fixtures import database, either_settings, settings_in  # noqa: F401
+from tests.support.services.fixtures import database, either_settings, settings_in  # noqa: F401
 
 
 @pytest.fixture

@@ -6,8 +6,8 @@ from saywhy.service.credentials import ADMIN_TOKEN_FILE, admin_token
 from saywhy.store import jobs
 from saywhy.store.schema import cache
 from tests.bot.admin.support import Visitor, fail, pull
-from tests.services import free_port
-from tests.services.fixtures import settings_in
+from tests.support.services import free_port
+from tests.support.services.fixtures import settings_in
 
 
 def routes(visitor, method):

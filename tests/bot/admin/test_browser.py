@@ -13,9 +13,9 @@ from werkzeug.serving import make_server
 from saywhy.service.credentials import admin_token
 from saywhy.store import jobs, labels, models, retrains, workers
 from tests.bot.admin.support import MARKUP, add_model, check, decide, enough_labels, fail, pull, verdict
-from tests.services.deployment import ADMIN_TOKEN, Deployment
-from tests.standin import StandIn, webhooks
-from tests.standin.routes.registration import add_web_pages
+from tests.support.services.deployment import ADMIN_TOKEN, Deployment
+from tests.support.standin import StandIn, webhooks
+from tests.support.standin.routes.registration import add_web_pages
 
 PATIENCE_MS = 60_000
 REGENERATE = "Regenerate the billing client from the v7 schema"

@@ -9,8 +9,8 @@ from saywhy.github import registration
 from saywhy.service.settings import Settings
 from saywhy.store import models, workers
 from tests.bot.admin.support import add_model, fail, pull
-from tests.services import Redis, free_port, shared_postgresql
-from tests.standin import StandIn
+from tests.support.services import Redis, free_port, shared_postgresql
+from tests.support.standin import StandIn
 
 CHECKS = [
     *("credentials", "clock", "permissions", "events", "installed", "webhook"),

@@ -8,10 +8,10 @@ import requests
 from bot.app import create_app
 from bot.setup.link import setup_link
 from saywhy.service.credentials import CREDENTIALS_FILE, Credentials, load_credentials
-from tests.services.fixtures import settings_in
-from tests.standin import StandIn
-from tests.standin.routes.registration import add_web_pages
-from tests.standin.server import MANIFEST
+from tests.support.services.fixtures import settings_in
+from tests.support.standin import StandIn
+from tests.support.standin.routes.registration import add_web_pages
+from tests.support.standin.server import MANIFEST
 
 
 class Flow:

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from saywhy.cli.main import main
-from tests.standin import StandIn
+from tests.support.standin import StandIn
 
 
 @pytest.fixture(autouse=True)

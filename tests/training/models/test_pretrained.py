@@ -76,7 +76,7 @@ def test_each_kind_of_encoder_is_served_and_restored(
     random = np.random.default_rng(0)
     for weight in model.network.weights:
         weight.assign(weight + random.normal(0, 0.15, weight.shape))
-    monkeypatch.setattr(export, "refuse_collapse", lambda logits, validation: None)
+    monkeypatch.setattr(exporter, "refuse_collapse", lambda logits, validation: None)
     exporter.export(model, examples, tmp_path, name="test")
 
     texts = examples.texts[:20]
@@ -97,7 +97,7 @@ def test_a_small_change_to_a_started_model_survives_its_export(build, examples, 
     def kernel(model):
         return model.network.get_layer("backbone").transformer_layers[0]._feedforward_output_dense.kernel
 
-    monkeypatch.setattr(export, "refuse_collapse", lambda logits, validation: None)
+    monkeypatch.setattr(exporter, "refuse_collapse", lambda logits, validation: None)
     recipe = recipe_for("hf://any/bert")
     exporter.export(build(recipe, "BertBackbone", heads=8), examples, tmp_path, name="start")
     before = kernel(restore(tmp_path)).numpy()
@@ -130,7 +130,7 @@ def test_narrowing_loses_nothing_where_units_repeat_each_other(build, examples):
 def test_a_student_goes_on_from_a_bundle_and_learns_what_only_its_teacher_knows(
     build, cli, examples, records, labels_file, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(export, "refuse_collapse", lambda logits, validation: None)
+    monkeypatch.setattr(exporter, "refuse_collapse", lambda logits, validation: None)
     start, labels, more, out = (tmp_path / name for name in ("start", "some.jsonl", "more.jsonl", "student"))
     exporter.export(build(recipe_for("hf://any/bert"), "BertBackbone", heads=4), examples, start, name="start")
     write_records(labels, [record for record in records if not record.routine])

@@ -13,7 +13,7 @@ from saywhy.core.config.schema import Config
 from saywhy.core.judge import judge
 from saywhy.errors import SaywhyError
 from saywhy.service.retraining import Label, Request
-from tests.store.bundles import tiny_bundle
+from tests.support.bundles import tiny_bundle
 from training.retraining import candidate, messages
 from training.retraining.graph import Network
 

@@ -7,8 +7,8 @@ import pytest
 from saywhy.github.errors import Unavailable
 from saywhy.service.jobs import LeaseLost
 from saywhy.store import cache
-from tests.standin import changed, webhooks, world
-from tests.worker.handlers.messages import ENFORCE, GOOD, NO_WHY, VAGUE
+from tests.support.messages import ENFORCE, GOOD, NO_WHY, VAGUE
+from tests.support.standin import changed, webhooks, world
 
 ALWAYS = 1000
 

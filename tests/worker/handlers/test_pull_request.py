@@ -4,8 +4,8 @@ import subprocess
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.standin import changed, webhooks
-from tests.worker.handlers.messages import ENFORCE, GOOD, NO_WHY, REASON, UNTIDY, VAGUE
+from tests.support.messages import ENFORCE, GOOD, NO_WHY, REASON, UNTIDY, VAGUE
+from tests.support.standin import changed, webhooks
 
 
 def test_good_work_gets_a_passing_check_and_no_review(app, repo):

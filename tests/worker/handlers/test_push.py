@@ -2,8 +2,8 @@ import itertools
 
 import pytest
 
-from tests.standin import webhooks
-from tests.worker.handlers.messages import ENFORCE, GOOD, VAGUE
+from tests.support.messages import ENFORCE, GOOD, VAGUE
+from tests.support.standin import webhooks
 
 
 def states(repo, commits):

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.standin import webhooks
-from tests.worker.handlers.messages import ENFORCE, GOOD, VAGUE
+from tests.support.messages import ENFORCE, GOOD, VAGUE
+from tests.support.standin import webhooks
 
 
 @pytest.mark.parametrize("fork", [False, True])

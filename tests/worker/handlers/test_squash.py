@@ -1,7 +1,7 @@
 import pytest
 
-from tests.standin import changed, webhooks
-from tests.worker.handlers.messages import ENFORCE, GOOD, NO_WHY, REASON, VAGUE
+from tests.support.messages import ENFORCE, GOOD, NO_WHY, REASON, VAGUE
+from tests.support.standin import changed, webhooks
 
 TITLE = "Cap upload retries so that a corrupt file cannot block the queue"
 

@@ -11,7 +11,7 @@ from saywhy.core.config.schema import Config
 from saywhy.core.policy.landing import Landing
 from saywhy.core.verdict import Finding, Suggestion, Verdict
 from saywhy.store.decisions import Decision
-from tests.test_markdown import hostile
+from tests.saywhy.render.test_markdown import hostile
 from worker.reports.check import check
 from worker.reports.review import review
 from worker.result import Entry, Policy, Result

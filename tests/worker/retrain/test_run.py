@@ -7,7 +7,7 @@ import pytest
 
 from saywhy.service.retraining import Outcome
 from saywhy.store import labels, models, retrains
-from tests.store.bundles import tiny_bundle
+from tests.support.bundles import tiny_bundle
 from worker.retrain import run as running
 from worker.retrain import subprocesses
 from worker.retrain.run import Retrain

@@ -4,10 +4,10 @@ from benchmarks.conventions import CONVENTIONS
 from saywhy.service.broker import RETRAIN_QUEUE, create_celery, waiting
 from saywhy.store import labels, models, retrains, schema, workers
 from saywhy.store.retention import DAY
-from tests.services import Redis, shared_postgresql
-from tests.services.deployment import Deployment
-from tests.services.fixtures import settings_in
-from tests.standin import StandIn, webhooks
+from tests.support.services import Redis, shared_postgresql
+from tests.support.services.deployment import Deployment
+from tests.support.services.fixtures import settings_in
+from tests.support.standin import StandIn, webhooks
 from worker.retrain.task import Retrainer
 
 

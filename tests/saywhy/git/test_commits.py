@@ -1,0 +1,104 @@
+import os
+from contextlib import closing
+
+import pytest
+
+from saywhy import git
+from saywhy.git import GitError, diffs
+
+
+def subjects(text):
+    return [commit.message.strip() for commit in git.read_commits(git.resolve_range(text))]
+
+
+@pytest.fixture
+def history(repository):
+    """main: one, two, three. topic: one, two, side, which is checked out."""
+    shas = [repository.commit(text) for text in ("one", "two", "three")]
+    repository.git("switch", "--create", "topic", "HEAD~")
+    return [*shas, repository.commit("side")]
+
+
+@pytest.fixture
+def shallow(history, repository, monkeypatch):
+    def clone(depth):
+        repository.git("clone", f"--depth={depth}", "--no-single-branch", repository.path.as_uri(), "../shallow")
+        monkeypatch.chdir("../shallow")
+
+    return clone
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (None, ["side"]),
+        ("main..", ["side"]),
+        ("main...topic", ["side"]),
+        ("main^!", ["three"]),
+        ("main", ["one", "two", "three"]),
+        ("main..main", []),
+        ("main~2^..main", ["one", "two", "three"]),
+        ("main~2^!", ["one"]),
+    ],
+)
+def test_ranges(history, text, expected):
+    assert subjects(text) == expected
+
+
+@pytest.mark.parametrize("text", ["gone..HEAD", "1" * 40 + "..HEAD", "--all", "HEAD~9..HEAD"])
+def test_a_bad_range_names_the_end_that_is_missing(history, text):
+    with pytest.raises(GitError, match=f"'{text.partition('..')[0]}' is not a commit"):
+        subjects(text)
+
+
+def test_unrelated_ends_are_refused(history, repository):
+    repository.git("switch", "--orphan", "other")
+    repository.commit("alone")
+    with pytest.raises(GitError, match="share no history"):
+        subjects("main..other")
+
+
+@pytest.mark.parametrize("text", ["HEAD~1..HEAD", "HEAD^..HEAD", "origin/main..HEAD", "HEAD"])
+def test_a_shallow_clone_says_how_to_deepen_it(shallow, text):
+    shallow(1)
+    assert subjects(None) == ["side"]
+    with pytest.raises(GitError, match="git fetch --unshallow"):
+        subjects(text)
+
+
+def test_a_shallow_clone_that_holds_the_whole_range_is_enough(shallow):
+    shallow(2)
+    assert subjects("origin/main..HEAD") == ["side"]
+
+
+def test_no_commits_and_no_repository(repository, tmp_path):
+    with pytest.raises(GitError, match="no commits yet"):
+        subjects(None)
+    os.chdir(tmp_path)
+    with pytest.raises(GitError, match="not in a git repository"):
+        subjects(None)
+
+
+def test_messages_longer_than_a_read_arrive_whole(repository):
+    texts = ["界" * 100_000, "", "Größe"]
+    for text in texts:
+        repository.commit(text, None, "--allow-empty-message")
+    assert subjects("HEAD") == texts
+
+
+def test_diffs(repository, monkeypatch):
+    repository.commit("root", {"old.py": "a\nb\nc\n", "gone.py": "x\n"})
+    repository.commit("empty")
+    repository.commit("all", {"old.py": None, "neu ö.py": "a\nb\nc\n", "gone.py": None, "up.py": "def up():\n"})
+    _, empty, changes = git.read_commits(["HEAD"])
+    with closing(diffs.CommitDiffs()) as reader:
+        assert reader(empty).files == ()
+        files = reader(changes).files
+        monkeypatch.setattr(diffs, "MAX_DIFF_BYTES", 10)
+        assert reader(changes).files == tuple(file._replace(patch="") for file in files)
+    assert [(file.path, file.status, file.previous_path) for file in files] == [
+        ("gone.py", "removed", None),
+        ("neu ö.py", "renamed", "old.py"),
+        ("up.py", "added", None),
+    ]
+    assert files[2].patch == "@@ -0,0 +1 @@\n+def up():\n"

@@ -1,0 +1,78 @@
+"""Things that go wrong between us and GitHub, on request, and GitHub's own rate limits."""
+
+import math
+import random
+import re
+import time
+from collections import defaultdict, deque
+from dataclasses import dataclass
+
+from tests.support.standin.replies import failure
+
+
+@dataclass
+class Fault:
+    what: int | str
+    """An HTTP status, or "hang", "primary" or "secondary"."""
+    match: str
+    """Searched for in "METHOD /path"."""
+    times: float
+    share: float
+    applied: bool
+    """The request takes effect, and only its answer is lost."""
+    seconds: float
+
+
+class Faults:
+    def __init__(self):
+        self.planned = []
+        self.reads_per_hour = 5000
+        self.writes_per_minute = 80
+        self._random = random.Random(0)
+        self._limited = {}  # caller -> (which limit, until when)
+        self._hour = {}  # caller -> [requests, when the count resets]
+        self._writes = defaultdict(deque)
+
+    def draw(self, line, caller):
+        """The fault that this request meets. A rate limit then holds for all of the caller's requests."""
+        for fault in self.planned:
+            if fault.times > 0 and re.search(fault.match, line) and self._random.random() < fault.share:
+                fault.times -= 1
+                if fault.what not in ("primary", "secondary"):
+                    return fault
+                self._limited[caller] = (fault.what, time.time() + fault.seconds)
+                break
+        return None
+
+    def clear(self):
+        self.planned.clear()
+        self._limited.clear()
+
+    def refusal(self, caller, is_write):
+        """Count a request against the caller's limits; past one, the answer to give."""
+        now = time.time()
+        hour = self._hour.get(caller)
+        if hour is None or hour[1] <= now:
+            hour = self._hour[caller] = [0, now + 3600]
+        writes = self._writes[caller]
+        while writes and writes[0] < now - 60:
+            writes.popleft()
+        limit, until = self._limited.get(caller, (None, 0))
+        if until <= now and hour[0] >= self.reads_per_hour:
+            limit, until = "primary", hour[1]
+        elif until <= now and is_write and len(writes) >= self.writes_per_minute:
+            limit, until = "secondary", writes[0] + 60
+        if until <= now:
+            hour[0] += 1
+            writes.extend([now] * is_write)
+            return None
+        if limit == "primary":
+            headers = {"x-ratelimit-remaining": 0, "x-ratelimit-reset": math.ceil(until)}
+            return failure(403, "API rate limit exceeded for installation.", headers)
+        headers = {"retry-after": math.ceil(until - now)}
+        return failure(429, "You have exceeded a secondary rate limit.", headers)
+
+    def headers(self, caller):
+        used, reset = self._hour.get(caller, (0, time.time() + 3600))
+        remaining = min(self.reads_per_hour - used, 10**9)
+        return {"x-ratelimit-remaining": remaining, "x-ratelimit-reset": math.ceil(reset)}

@@ -1,0 +1,1 @@
+from tests.support.app import app, hub, repo  # noqa: F401

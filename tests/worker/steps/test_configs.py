@@ -1,0 +1,82 @@
+import pytest
+
+from tests.support.messages import ENFORCE, GOOD, VAGUE
+from tests.support.standin import changed, webhooks
+
+
+@pytest.mark.parametrize("path", [".github/saywhy.yml", ".github/saywhy.yaml"])
+@pytest.mark.parametrize("data", [ENFORCE.encode(), b"\xef\xbb\xbfmode: enforce\r\n", ENFORCE.encode("utf-16")])
+def test_either_name_is_read_and_named(app, repo, path, data):
+    repo.files[path] = data
+    for _ in ("fetched", "cached"):
+        pull = app.opened(repo.open_pull([VAGUE]))
+        assert pull.check["conclusion"] == "failure"
+        assert f"Config: `{path}`" in app.summary(pull)
+
+
+def test_the_organisations_config_serves_until_the_repository_has_its_own(app, repo):
+    defaults = app.hub.repository("acme/.github")
+    pull = app.opened(repo.open_pull([VAGUE]))
+    assert "Config: the defaults" in app.summary(pull)
+
+    for home, text, conclusion in [(defaults, ENFORCE, "failure"), (repo, "", "neutral")]:
+        before = home.branches["main"]
+        home.files[".github/saywhy.yml"] = text
+        home.commit(GOOD, files=[changed(".github/saywhy.yml")])
+        app.deliver("push", webhooks.push(home, before=before))
+        assert app.changed(pull, "edited").check["conclusion"] == conclusion
+        assert ("acme/.github:" in app.summary(pull)) == (home is defaults)
+
+
+def test_a_push_that_leaves_the_config_alone_keeps_the_cache(app, repo):
+    app.pushed("main", GOOD)
+    app.hub.calls.clear()
+    app.pushed("main", GOOD)
+    assert not [call for call in app.hub.calls if "/contents/" in call.path]
+
+
+@pytest.mark.parametrize(("mode", "conclusion"), [("advise", "neutral"), ("enforce", "failure")])
+def test_a_wrong_config_gives_its_report_and_a_rerun_reads_it_again(app, repo, mode, conclusion):
+    app.configure(f"mode: {mode}\nstrictnes: strict\n")
+    pull = app.opened(repo.open_pull([GOOD]))
+    assert pull.check["conclusion"] == conclusion
+    assert all(part in app.summary(pull) for part in (".github/saywhy.yml", "'strictnes'", "'strictness'"))
+    (commit,) = app.pushed("main", GOOD)
+    assert repo.status(commit.sha)["state"] == "error"
+    app.configure(f"mode: {mode}\n")
+    app.press(pull, "rerun")
+    assert pull.check["conclusion"] == "success"
+
+
+@pytest.mark.parametrize("size", [70_000, 2_000_000])
+def test_a_huge_config_is_refused(app, repo, size):
+    app.configure("#" * size)
+    assert "over the limit" in app.summary(app.opened(repo.open_pull([GOOD])))
+
+
+@pytest.mark.parametrize(
+    ("details", "conclusion"),
+    [
+        ({"labels": ["bug", "Skip-Saywhy"]}, "skipped"),
+        ({"branch": "sync/upstream"}, "skipped"),
+        ({"branch": "sync/upstream", "fork": True}, "failure"),
+        ({"base": "sync/upstream"}, "skipped"),
+        ({"author": "importer"}, "success"),
+        ({"labels": ["bug"]}, "failure"),
+    ],
+)
+def test_ignore_lists(app, repo, details, conclusion):
+    app.configure(f"{ENFORCE}ignore:\n  labels: [skip-saywhy]\n  branches: [sync/*]\n  authors: [importer]\n")
+    repo.branches["sync/upstream"] = repo.branches["main"]
+    pull = app.opened(repo.open_pull([VAGUE], **details))
+    assert (pull.check["conclusion"], bool(pull.reviews)) == (conclusion, conclusion == "failure")
+
+
+def test_adding_an_ignored_label_clears_the_check_the_review_and_the_statuses(app, repo):
+    app.configure(f"{ENFORCE}ignore:\n  labels: [skip]\n")
+    app.pushed("topic", VAGUE)
+    pull = app.opened(repo.open_pull(branch="topic"))
+    pull.labels.append("skip")
+    app.changed(pull, "labeled")
+    assert (pull.check["conclusion"], repo.status(pull.head)["state"]) == ("skipped", "success")
+    assert "Nothing to do" in pull.reviews[0]["body"]
