@@ -17,7 +17,7 @@ from celery.app.trace import setup_worker_optimizations
 from celery.worker import state
 from sqlalchemy.exc import SQLAlchemyError
 
-from saywhy.service.broker import CHECK_QUEUE, CHECK_TASK, RETRAIN_QUEUE, Doorbell, create_celery
+from saywhy.service.broker import CHECK_QUEUE, CHECK_TASK, RETRAIN_QUEUE, WorkerNotifier, create_celery
 from saywhy.service.logs import configure_logging
 from saywhy.service.periodic import every
 from saywhy.service.processes import STOP_SECONDS, orphaned, release_memory
@@ -43,9 +43,9 @@ class WorkerProcess:
         self._name = f"{socket.gethostname()}:{os.getpid()}"
         self._database = connect(settings)
         self._celery = create_celery(settings)
-        self._doorbell = Doorbell(self._celery)
+        self._notifier = WorkerNotifier(self._celery)
         self._model = ActiveModel(settings, self._database)
-        self._runner = Runner(settings, self._database, handlers, self._model.scorer, self._doorbell.ring)
+        self._runner = Runner(settings, self._database, handlers, self._model.scorer, self._notifier.notify)
         self._retrainer: Retrainer | None = None
         self._said_stopping = False
         self._threads: dict[str, int] = {}
@@ -111,7 +111,7 @@ class WorkerProcess:
 
     def _sweep(self) -> None:
         if self._runner.busy < self._threads[CHECK_QUEUE] and jobs.any_due(self._database):
-            self._doorbell.ring()
+            self._notifier.notify()
 
     def _beat(self) -> None:
         try:

@@ -52,6 +52,6 @@ def retry_all() -> ResponseReturnValue:
 
 
 def _back(notice: str) -> ResponseReturnValue:
-    service().doorbell.ring()
+    service().notifier.notify()
     notify(notice)
     return redirect(url_for(".show"), 303)

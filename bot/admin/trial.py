@@ -6,7 +6,7 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from bot.web.service import service
-from bot.web.subprocesses import send_errand
+from bot.web.subprocesses import run_in_subprocess
 from saywhy.core.scoring import STRICTNESSES
 from saywhy.errors import SaywhyError
 
@@ -34,7 +34,7 @@ def run() -> ResponseReturnValue:
     if not _one_at_a_time.acquire(blocking=False):
         return _page(asked, problem="Another message is being judged. Send this one again in a moment."), 429
     try:
-        return _page(asked, answer=send_errand("bot.admin.trial_process", service().settings, **asked))
+        return _page(asked, answer=run_in_subprocess("bot.admin.trial_process", service().settings, **asked))
     except SaywhyError as error:
         return _page(asked, problem=str(error)), 503
     finally:

@@ -6,7 +6,7 @@ import itertools
 from bot.doctor.diagnosis import Diagnosis
 from bot.doctor.github import examine_app
 from bot.doctor.services import examine_services
-from saywhy.cli.report import inert, styled
+from saywhy.render.terminal import escape_terminal, styled
 from saywhy.service.settings import Settings
 
 _COLOURS = {"ok": "green", "warning": "yellow", "FAILED": "red", "skipped": "dim"}
@@ -29,6 +29,6 @@ def run(args: argparse.Namespace) -> int:
 
 def _show(diagnosis: Diagnosis) -> None:
     state = styled(f"{diagnosis.state:8}", _COLOURS[diagnosis.state])
-    print(f"{state}{diagnosis.check:13}{inert(diagnosis.found)}", flush=True)
+    print(f"{state}{diagnosis.check:13}{escape_terminal(diagnosis.found)}", flush=True)
     if diagnosis.remedy:
-        print(f"{'':21}{inert(diagnosis.remedy)}")
+        print(f"{'':21}{escape_terminal(diagnosis.remedy)}")

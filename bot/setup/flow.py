@@ -14,7 +14,7 @@ from flask.typing import ResponseReturnValue
 from bot.setup import link, manifest
 from bot.web.page import browser_origin, content_policy, serve_pages
 from bot.web.service import service
-from bot.web.subprocesses import send_errand
+from bot.web.subprocesses import run_in_subprocess
 from saywhy.errors import SaywhyError
 from saywhy.service.settings import Settings
 
@@ -56,7 +56,7 @@ def callback() -> ResponseReturnValue:
     # GitHub gives the key once. Taking the lock shows first that the folder can be written.
     with (settings.private_dir() / "setup.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        install_page = send_errand("bot.setup.conversion", _admit("state"), code=code)
+        install_page = run_in_subprocess("bot.setup.conversion", _admit("state"), code=code)
     log.info("The App is registered")
     return redirect(install_page, 303)
 

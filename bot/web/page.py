@@ -11,8 +11,8 @@ from sqlalchemy.exc import InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from werkzeug.exceptions import HTTPException
 
-from saywhy.cli.report import inert
 from saywhy.errors import SaywhyError
+from saywhy.render.terminal import escape_terminal
 from saywhy.service.logs import describe
 
 MAX_FORM_BYTES = 2_000_000
@@ -52,7 +52,7 @@ def browser_origin() -> str:
 @assets.app_template_filter()
 def visible(text: str) -> str:
     """Someone's text, with the controls and the marks that would reorder it spelt out."""
-    return "\n".join(inert(line.removesuffix("\r")) for line in text.split("\n"))
+    return "\n".join(escape_terminal(line.removesuffix("\r")) for line in text.split("\n"))
 
 
 @assets.app_template_filter()

@@ -7,7 +7,7 @@ from typing import cast
 
 from flask import current_app
 
-from saywhy.service.broker import Doorbell, create_celery
+from saywhy.service.broker import WorkerNotifier, create_celery
 from saywhy.service.jobs import Job
 from saywhy.service.settings import Settings
 from saywhy.store import jobs
@@ -23,7 +23,7 @@ class Service:
         self.settings = settings
         self.database = connect(settings)
         self.celery = create_celery(settings)
-        self.doorbell = Doorbell(self.celery)
+        self.notifier = WorkerNotifier(self.celery)
         self.tally = Tally()
         self._unrecorded: queue.SimpleQueue[tuple[Job, Future[None]]] = queue.SimpleQueue()
         threading.Thread(target=self._record, name="recorder", daemon=True).start()
@@ -46,7 +46,7 @@ class Service:
                 for _, recorded in batch:
                     recorded.set_exception(error)
             else:
-                self.doorbell.ring()
+                self.notifier.notify()
                 for _, recorded in batch:
                     recorded.set_result(None)
 

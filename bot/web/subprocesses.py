@@ -20,7 +20,7 @@ SECONDS = 90
 log = logging.getLogger(__name__)
 
 
-def send_errand(module: str, settings: Settings, **question: str) -> Any:
+def run_in_subprocess(module: str, settings: Settings, **question: str) -> Any:
     """Run a module that calls `do_errand`. Its `SaywhyError` is raised here."""
     asked = json.dumps([dict(settings.environment), question])
     try:

@@ -7,6 +7,7 @@ from typing import Annotated, NamedTuple, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 
+from saywhy.core.policy.merge_settings import MergeSettings
 from saywhy.github.events import CHECK_NAME, is_wanted, pulls_of_run
 from saywhy.service import jobs
 
@@ -106,7 +107,7 @@ class _InRepository(Struct):
 
 class _Branch(Struct):
     sha: Sha | None = None
-    repo: jobs.MergeSettings | None = None
+    repo: MergeSettings | None = None
 
 
 class _PullRequest(Struct):
@@ -121,7 +122,7 @@ class _PullRequestEvent(Struct):
 
 def _pull_request(body: bytes) -> jobs.Payload:
     pull = _decode(body, _PullRequestEvent).pull_request
-    settings = None if pull.base.repo == jobs.MergeSettings() else pull.base.repo
+    settings = None if pull.base.repo == MergeSettings() else pull.base.repo
     return jobs.PullRequest(pull.number, pull.head.sha, settings)
 
 

@@ -8,13 +8,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from saywhy.audit.tally import KINDS, RECENT, Mix, Tally
 from saywhy.audit.timeline import day_name, timeline
-from saywhy.cli.report import inert
 from saywhy.core.config.schema import Config
 from saywhy.core.judge import judge
 from saywhy.core.message import parse
 from saywhy.core.placeholders import GAP
 from saywhy.core.scoring import Scorer
 from saywhy.git.diffs import CommitDiffs
+from saywhy.render.terminal import escape_terminal
 
 RULES = {
     "what": "Does not say what changed",
@@ -69,7 +69,7 @@ def render(tally: Tally, scope: Scope, config: Config, scorer: Scorer | None) ->
         number="{:,}".format,
         share=share,
         day=day_name,
-        inert=inert,
+        escape_terminal=escape_terminal,
         shown=_shown,
         around_gaps=_AROUND_GAPS.split,
     )
@@ -98,11 +98,11 @@ def _add_suggestions(tally: Tally, config: Config, scorer: Scorer | None) -> Non
 
 def _shown(text: str) -> Shown:
     message = parse(text)
-    lines = (inert(line.text[: _LONGEST_BODY + 1]) for line in message.body if not _SIGNED.match(line.text))
+    lines = (escape_terminal(line.text[: _LONGEST_BODY + 1]) for line in message.body if not _SIGNED.match(line.text))
     body = _HARD_WRAP.sub(" ", "\n".join(lines).strip("\n"))
     kept = "\n".join(body[:_LONGEST_BODY].split("\n")[:_MOST_LINES])
     if kept != body:  # the question that a suggestion ends with is the point of showing it
         kept = "\n\n".join([f"{kept.rstrip()} …", *GAP.findall(body[len(kept) :])[:1]])
     subject = message.subject + message.suffix
-    subject = inert(subject[:_LONGEST_SUBJECT]) + " …" * (len(subject) > _LONGEST_SUBJECT)
+    subject = escape_terminal(subject[:_LONGEST_SUBJECT]) + " …" * (len(subject) > _LONGEST_SUBJECT)
     return Shown(subject or "(empty)", kept, bool(message.body) and message.body[0].number == 2)

@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 
 from saywhy import git
-from saywhy.core.assessor import Remembering
+from saywhy.core.assessor import CachingScorer
 from saywhy.core.batches import batches
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
@@ -28,7 +28,7 @@ def survey(commits: Iterable[Commit], config: Config, scorer: Scorer | None) -> 
     for batch in batches(commits, lambda commit: len(commit.message)):
         with closing(CommitDiffs(patches=False)) as diffs:
             # Scores do not depend on the strictness, only their thresholds do.
-            evidence, remembering = cache(diffs), Remembering(scorer) if scorer else None
+            evidence, remembering = cache(diffs), CachingScorer(scorer) if scorer else None
             columns = [
                 judge(batch, config.at_strictness(strictness), remembering, evidence=evidence, suggest=False)
                 for strictness in STRICTNESSES

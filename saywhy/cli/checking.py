@@ -19,6 +19,7 @@ from saywhy.core.scoring import Scorer
 from saywhy.core.verdict import Outcome, Verdict
 from saywhy.errors import ConfigError, SaywhyError
 from saywhy.git.diffs import CommitDiffs, staged_evidence
+from saywhy.render.terminal import escape_json, escape_terminal, print_error, styled
 from saywhy.service.llm import reworder_from_environment
 
 FLAGGED = 1
@@ -42,7 +43,7 @@ def check(args: argparse.Namespace, scorer: WaitForScorer) -> int:
 
             annotate("saywhy could not check", str(error), enforcing)
         else:
-            report.print_error(f"saywhy could not check: {error}")
+            print_error(f"saywhy could not check: {error}")
         status = COULD_NOT_RUN
     if follows_mode and not enforcing:
         return 0
@@ -72,7 +73,7 @@ def _report(args: argparse.Namespace, config: Config, source: str, scorer: Score
 
     if args.format == "json":
         for verdict in verdicts:
-            print(report.inert_json(json.dumps(verdict.as_json())))
+            print(escape_json(json.dumps(verdict.as_json())))
     elif args.format == "github":
         from saywhy.cli.action.annotations import publish
 
@@ -82,10 +83,10 @@ def _report(args: argparse.Namespace, config: Config, source: str, scorer: Score
             if args.explain or (verdict.findings if args.edit else verdict.is_notable):
                 report.print_verdict(verdict)
         if not args.edit:
-            print(report.tally(outcomes), report.styled(report.inert(setting), "dim"))
+            print(report.tally(outcomes), styled(escape_terminal(setting), "dim"))
         elif outcomes["flagged"]:
             advice = "Only advice: the commit goes ahead. Reword it with git commit --amend. "
-            print(advice * (config.mode == "advise") + report.styled(report.inert(setting), "dim"))
+            print(advice * (config.mode == "advise") + styled(escape_terminal(setting), "dim"))
     return bool(outcomes["flagged"])
 
 

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from saywhy.classifier.explain import word_influence
-from saywhy.cli.report import inert, styled
 from saywhy.core.assessor import classifier_text
 from saywhy.core.message import parse
 from saywhy.core.scoring import Scorer, Scores
 from saywhy.core.verdict import Verdict
 from saywhy.errors import SaywhyError
+from saywhy.render.terminal import escape_terminal, styled
 
 _NOTABLE = 0.05
 
@@ -28,7 +28,7 @@ def explained(verdicts: Iterable[Verdict], scorer: Scorer | None, output_format:
     print("  " + "".join(f"{mark:>9}" for mark in Scores._fields))
     print("  " + "".join(f"{score:9.2f}" for score in verdict.scores), styled("  (the whole message)", "dim"))
     for word, drops in word_influence(classifier_text(parse(verdict.commit.message)), scorer):
-        print("  " + "".join(map(_cell, drops)), " ", inert(word))
+        print("  " + "".join(map(_cell, drops)), " ", escape_terminal(word))
     print()
 
 

@@ -69,7 +69,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         return READER_LEFT
     except (SaywhyError, OSError) as error:
-        from saywhy.cli.report import print_error
+        from saywhy.render.terminal import print_error
 
         print_error(f"saywhy: {error}")
         return COULD_NOT_RUN

@@ -23,7 +23,7 @@ class Assessment(NamedTuple):
         return {finding.rule for finding in self.findings}
 
 
-class Remembering:
+class CachingScorer:
     """A scorer that reads no text twice."""
 
     def __init__(self, scorer: Scorer) -> None:
@@ -42,7 +42,7 @@ class Assessor:
 
     def __init__(self, config: Config, scorer: Scorer | None, stage: Stage) -> None:
         self.config = config
-        self.scorer = Remembering(scorer) if scorer and (config.rules.what or config.rules.why) else None
+        self.scorer = CachingScorer(scorer) if scorer and (config.rules.what or config.rules.why) else None
         self.flags_wip = config.rules.wip and stage == "landing"
 
     def score(self, messages: Sequence[Message]) -> list[Scores | None]:

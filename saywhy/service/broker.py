@@ -72,15 +72,15 @@ def waiting(app: Celery, queue: str) -> int:
         return int(connection.default_channel.queue_declare(queue).message_count)
 
 
-class Doorbell:
+class WorkerNotifier:
     """Wakes a worker from a thread of its own, so that a slow or absent broker delays nobody."""
 
     def __init__(self, app: Celery) -> None:
         self._app = app
         self._pressed = threading.Event()
-        threading.Thread(target=self._run, name="doorbell", daemon=True).start()
+        threading.Thread(target=self._run, name="notifier", daemon=True).start()
 
-    def ring(self) -> None:
+    def notify(self) -> None:
         self._pressed.set()
 
     def _run(self) -> None:

@@ -5,21 +5,13 @@ from typing import Literal, cast
 
 import msgspec
 
+from saywhy.core.policy.merge_settings import MergeSettings
+
 Kind = Literal["pull_request", "push", "merge_group", "rerun", "command"]
 
 
 class _Payload(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="kind"):
     pass
-
-
-class MergeSettings(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A repository's merge settings under GitHub's names. None: the webhook did not say."""
-
-    allow_merge_commit: bool | None = None
-    allow_rebase_merge: bool | None = None
-    allow_squash_merge: bool | None = None
-    squash_merge_commit_title: str | None = None
-    squash_merge_commit_message: str | None = None
 
 
 class PullRequest(_Payload, frozen=True, tag="pull_request"):

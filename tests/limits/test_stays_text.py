@@ -10,13 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from saywhy.cli.report import inert, inert_json
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config, Rules
 from saywhy.core.evidence import DESCRIPTION, Evidence, FileChange, Source
 from saywhy.core.judge import judge
 from saywhy.core.message import parse
 from saywhy.core.model_input import MAX_CHARACTERS, model_input
+from saywhy.render.terminal import escape_json, escape_terminal
 from tests.saywhy.render.test_markdown import PIECES
 from training.corpus.records import Record, read_records
 from training.corpus.writing import write_records
@@ -105,8 +105,8 @@ texts = st.lists(st.sampled_from([*PIECES, *SHAPES, "::", "##[", "\ufeff"]) | st
 
 @given(texts)
 def test_any_text_is_made_inert_and_json_keeps_its_value(text):
-    assert not ACTIVE.search(inert(text))
-    escaped = inert_json(json.dumps(text, ensure_ascii=False))
+    assert not ACTIVE.search(escape_terminal(text))
+    escaped = escape_json(json.dumps(text, ensure_ascii=False))
     assert json.loads(escaped) == text and not ACTIVE.search(escaped)
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
 
-from saywhy.cli.report import inert
+from saywhy.render.terminal import escape_terminal
 
 _LOG_EVERY_SECONDS = 30
 
@@ -20,14 +20,14 @@ class Meter:
         self._logged = time.monotonic()
 
     def show(self, done: int, text: str) -> None:
-        self._progress.update(self._task, completed=done, description=inert(text))
+        self._progress.update(self._task, completed=done, description=escape_terminal(text))
         if self._progress.disable and time.monotonic() - self._logged >= _LOG_EVERY_SECONDS:
             self._logged = time.monotonic()
             say(text)
 
 
 def say(text: str) -> None:
-    print(inert(text), file=sys.stderr)
+    print(escape_terminal(text), file=sys.stderr)
 
 
 @contextmanager

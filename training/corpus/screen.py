@@ -7,9 +7,9 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import ConditionalContainer, Dimension, FormattedTextControl, HSplit, Layout, Window
 from wcwidth import wrap
 
-from saywhy.cli.report import inert
 from saywhy.errors import SaywhyError
 from saywhy.render.markdown import shorten
+from saywhy.render.terminal import escape_terminal
 from training.corpus import rubric
 from training.corpus.session import Session
 
@@ -90,10 +90,10 @@ class Screen:
 
     def _title(self) -> str:
         session = self._session
-        saved = f"{session.saved} saved to {inert(session.labels.path.name)}"
+        saved = f"{session.saved} saved to {escape_terminal(session.labels.path.name)}"
         if (record := session.current) is None:
             return f" Done · {saved}"
-        origin = inert(f"{record.repo or ''} {(record.sha or '')[:7]}".strip())
+        origin = escape_terminal(f"{record.repo or ''} {(record.sha or '')[:7]}".strip())
         return " " + " · ".join(filter(None, [f"{session.position + 1} of {len(session.queue)}", saved, origin]))
 
     def _page_text(self) -> StyleAndTextTuples:
@@ -134,5 +134,5 @@ class Screen:
         return [
             f" {piece}"
             for line in text.splitlines()
-            for piece in wrap(inert(line.expandtabs(4)), width, subsequent_indent=indent) or [""]
+            for piece in wrap(escape_terminal(line.expandtabs(4)), width, subsequent_indent=indent) or [""]
         ]

@@ -7,8 +7,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from saywhy.cli.report import inert
 from saywhy.core.message import parse
+from saywhy.render.terminal import escape_terminal
 from training.corpus.options import add_files, read_files
 from training.corpus.records import MARKS, Record, fingerprint
 
@@ -89,7 +89,7 @@ def _as_text(stats: dict[str, Any]) -> str:
         if stats[name]:
             listed = [f"{value} {count:,}" for value, count in itertools.islice(stats[name].items(), _SHOWN)]
             rows.append((name, " · ".join(listed + ["…"] * (len(stats[name]) > _SHOWN))))
-    return "\n".join(f"{name:<16}{inert(value)}" for name, value in rows)
+    return "\n".join(f"{name:<16}{escape_terminal(value)}" for name, value in rows)
 
 
 def _share(count: int, total: int) -> str:

@@ -12,8 +12,8 @@ from typing import IO, Any
 
 import msgspec
 
-from saywhy.cli.report import inert_json
 from saywhy.errors import SaywhyError
+from saywhy.render.terminal import escape_json
 from training.corpus.records import FIELDS, STANDARD_STREAM, Record, json_line
 from training.corpus.spreadsheet import as_text
 
@@ -43,7 +43,7 @@ def record_writer(path: str | Path) -> Iterator[Callable[[Record], None]]:
 
             def write_line(record: Record) -> None:
                 line = json_line(record)
-                stream.write(inert_json(line.decode()).encode() if is_shown else line)
+                stream.write(escape_json(line.decode()).encode() if is_shown else line)
 
             yield write_line
 

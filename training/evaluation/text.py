@@ -6,7 +6,7 @@ from typing import Any
 
 from wcwidth import wcswidth
 
-from saywhy.cli.report import inert
+from saywhy.render.terminal import escape_terminal
 from training.evaluation.degradation import Row
 from training.evaluation.intervals import Estimate
 from training.evaluation.report import Group, Report
@@ -40,14 +40,14 @@ def degradation_text(rows: Sequence[Row]) -> str:
 
 
 def _sections(report: Report) -> Iterator[str]:
-    yield f"{inert(report.model)}. In brackets, 95% bootstrap intervals."
+    yield f"{escape_terminal(report.model)}. In brackets, 95% bootstrap intervals."
     question = "strict verdict" if report.strictness else "label"
     yield _groups("", ({question: report.overall} if report.overall else {}) | report.outputs)
     if report.overall:
         counts = zip(report.classes, report.overall.confusion, strict=True)
         yield _table(("label \\ answer", *report.classes), ([name, *map("{:,}".format, row)] for name, row in counts))
     errors = ", ".join(f"{name} {error:.3f}" for name, error in report.calibration_error.items())
-    yield inert(f"Calibration error: {errors}")
+    yield escape_terminal(f"Calibration error: {errors}")
     if report.strictness:
         yield _table(
             ("strictness", "should pass", "false alarms", "should be flagged", "caught"),
@@ -70,7 +70,7 @@ def _sections(report: Report) -> Iterator[str]:
             f"  text:  {mistake.text[:_LONGEST_TEXT]}{'...' * (len(mistake.text) > _LONGEST_TEXT)}",
             f"  words: {words or 'none alone'}",
         )
-        yield "\n".join(map(inert, lines))
+        yield "\n".join(map(escape_terminal, lines))
 
 
 def _groups(title: str, groups: Mapping[str, Group]) -> str:
@@ -86,7 +86,7 @@ def _estimate(estimate: Estimate | None, spec: str) -> str:
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    cells = [[inert(cell) for cell in row] for row in (header, *rows)]
+    cells = [[escape_terminal(cell) for cell in row] for row in (header, *rows)]
     widths = [max(map(wcswidth, column)) for column in zip(*cells, strict=True)]
     return "\n".join(
         "  ".join(cell + " " * (width - wcswidth(cell)) for cell, width in zip(row, widths, strict=True)).rstrip()

@@ -42,7 +42,7 @@ def see(network: Network, texts: Sequence[str], report: Callable[[float], None] 
     return Seen(np.array(texts, object), features, logits * slopes + offsets)
 
 
-class Tutor:
+class AdapterTrainer:
     """Starts from the active model's adapter. `rehearsed` messages are to keep their answers."""
 
     def __init__(self, network: Network, written: Seen, rehearsed: Seen, labelled: Seen, demands: Demands) -> None:

@@ -12,7 +12,7 @@ from saywhy.errors import SaywhyError
 from saywhy.service.retraining import LEAST_LABELS, Label, Outcome, Progress, Request
 from training.corpus.records import Record
 from training.retraining import gate, messages, targets
-from training.retraining.adapter_trainer import Seen, Tutor, see
+from training.retraining.adapter_trainer import AdapterTrainer, Seen, see
 from training.retraining.detectors import ALIKE, LEAST_IN_A_CONVENTION
 from training.retraining.graph import Network
 from training.retraining.targets import Array
@@ -42,7 +42,7 @@ def retrain(request: Request, report: Callable[[Progress], None]) -> Outcome:
     tested = see(network, messages.texts_of(record.message for record in records))
     written, others = _to_rehearse(network, request.judged, {*labels, *tested.texts}, stage("Rehearsing", 0.2, 0.6))
     is_anchor = np.arange(len(others.texts)) % _ANCHOR_EVERY == 0
-    tutor = Tutor(network, written, others.take(~is_anchor), labelled.take(~is_held), demands.take(~is_held))
+    tutor = AdapterTrainer(network, written, others.take(~is_anchor), labelled.take(~is_held), demands.take(~is_held))
     tutor.teach(stage("Learning", 0.6, 0.9))
 
     stage("Testing the candidate", 0.9, 1)(0)

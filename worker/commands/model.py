@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sqlalchemy import Engine
 
-from saywhy.cli.report import inert
+from saywhy.render.terminal import escape_terminal
 from saywhy.service.settings import Settings
 from saywhy.store import models
 from saywhy.store.database import open_database
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
         for model in models.listed(database):
             _describe(model)
         return 0
-    print(f"{inert(model.name)} is now active.")
+    print(f"{escape_terminal(model.name)} is now active.")
     return 0
 
 
@@ -53,7 +53,7 @@ def _describe(model: models.Model) -> None:
         facts.append(f"from {model.parent}")
     if not model.available:
         facts.append("(files no longer kept)")
-    print("*" if model.active else " ", inert("  ".join(facts)))
+    print("*" if model.active else " ", escape_terminal("  ".join(facts)))
     if model.reason:
         print(f"    {model.reason}")
     print_measures(model)

@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _retrain(settings: Settings, database: Engine, show: Callable[[Progress], None]) -> retrains.Run:
-    _outwait_the_dead(database)
+    _wait_for_stale_lease(database)
     lease = settings.lease_seconds
     here = not retrains.worker_alive(database)
     run_id = retrains.ask(database, "command", own_lease=lease if here else None)
@@ -84,7 +84,7 @@ def _retrain(settings: Settings, database: Engine, show: Callable[[Progress], No
     return run
 
 
-def _outwait_the_dead(database: Engine) -> None:
+def _wait_for_stale_lease(database: Engine) -> None:
     """A live run renews its lease within a second. That of one just killed is left to run out."""
     first = retrains.recent(database, 1)
     while first and first[0].state == "running" and retrains.recent(database, 1) == first:

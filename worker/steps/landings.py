@@ -2,9 +2,9 @@
 
 from saywhy.core.config.schema import Config
 from saywhy.core.policy.landing import Habit, Landing, Proposal, choose_landing, habit_of
+from saywhy.core.policy.merge_settings import MergeSettings
 from saywhy.github.errors import Refused
 from saywhy.github.facts import Account, Pull
-from saywhy.service.jobs import MergeSettings
 from worker.steps.work import DAY, HOUR, Work
 
 CACHE_SECONDS = 6 * HOUR

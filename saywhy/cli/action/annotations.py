@@ -5,16 +5,17 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
-from saywhy.cli.report import inert, print_verdict, subject_of, tally
+from saywhy.cli.report import print_verdict, subject_of, tally
 from saywhy.core.verdict import Outcome, Verdict
 from saywhy.render import markdown
+from saywhy.render.terminal import escape_terminal
 
 _SUMMARY_BYTES = 900_000
 """GitHub drops a summary of more than 1 MiB."""
 
 
 def annotate(title: str, text: str, enforcing: bool) -> None:
-    lines = (inert(line).replace("%", "%25") for line in text.split("\n"))
+    lines = (escape_terminal(line).replace("%", "%25") for line in text.split("\n"))
     print(f"::{'error' if enforcing else 'warning'} title={title}::{'%0A'.join(lines)}")
 
 
@@ -31,7 +32,7 @@ def publish(verdicts: Iterable[Verdict], outcomes: Counter[Outcome], setting: st
             size += len(section.encode())
             if size <= _SUMMARY_BYTES:
                 sections.append(section)
-    print(tally(outcomes), inert(setting))
+    print(tally(outcomes), escape_terminal(setting))
     if size > _SUMMARY_BYTES:
         sections.append("The rest is in the job's log.")
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):

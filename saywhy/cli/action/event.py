@@ -21,13 +21,13 @@ from saywhy.core.config.schema import CONFIG_PATHS, Config
 from saywhy.core.evidence import DESCRIPTION, TEMPLATE_PATHS, Evidence, Source
 from saywhy.core.message import parse
 from saywhy.core.policy.landing import RECENT, Habit, Landing, Proposal, choose_landing, own_commits, squash_commit
+from saywhy.core.policy.merge_settings import MergeSettings
 from saywhy.core.policy.pull_request import ignored_part, judge_squash
 from saywhy.core.rewrite.case import Reworder
 from saywhy.core.scoring import Scorer
 from saywhy.core.verdict import Stage, Verdict
 from saywhy.errors import ConfigError, SaywhyError
 from saywhy.git.diffs import CommitDiffs
-from saywhy.service.jobs import MergeSettings
 
 MAX_EVENT_BYTES = 25 * 2**20
 """GitHub's own limit on a payload."""

@@ -8,8 +8,8 @@ from saywhy.audit.page import Scope, render, share
 from saywhy.audit.survey import survey
 from saywhy.audit.tally import RECENT, Tally
 from saywhy.cli import judging, options
-from saywhy.cli.report import inert, styled
 from saywhy.errors import SaywhyError
+from saywhy.render.terminal import escape_terminal, styled
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     for reading in survey(commits, config, scorer):
         tally.add(reading)
     print(_summary(tally, description))
-    print(styled(inert(f"Config: {source}{'' if scorer else '; without the model, so form only'}."), "dim"))
+    print(styled(escape_terminal(f"Config: {source}{'' if scorer else '; without the model, so form only'}."), "dim"))
     if args.html:
         page = render(tally, Scope(_repository_name(), description, source), config, scorer)
         try:
@@ -68,8 +68,8 @@ def _repository_name() -> str:
 def _summary(tally: Tally, description: str) -> str:
     judged, skipped = tally.chosen.mix.total(), tally.skipped.total()
     if not judged:
-        return f"Nothing to judge in {inert(description)}{f': {skipped:,} skipped' * bool(skipped)}."
-    heading = f"{judged:,} message{'s' * (judged > 1)} in {inert(description)}"
+        return f"Nothing to judge in {escape_terminal(description)}{f': {skipped:,} skipped' * bool(skipped)}."
+    heading = f"{judged:,} message{'s' * (judged > 1)} in {escape_terminal(description)}"
     lines = [f"{heading}{f', and {skipped:,} skipped' * bool(skipped)}. Would be flagged:"]
     for name, view in tally.views.items():
         line = f"  {name:<9}{share(view.mix.flagged, judged):>5} {view.mix.flagged:>{len(f'{judged:,}') + 1},}"

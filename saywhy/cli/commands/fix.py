@@ -9,7 +9,7 @@ from contextlib import closing
 from saywhy import git
 from saywhy.cli import judging, options
 from saywhy.cli.main import INTERRUPTED
-from saywhy.cli.report import inert, print_verdict, styled
+from saywhy.cli.report import print_verdict
 from saywhy.core.commit import Commit
 from saywhy.core.judge import judge
 from saywhy.core.placeholders import GAP
@@ -18,6 +18,7 @@ from saywhy.errors import SaywhyError
 from saywhy.git import rewording
 from saywhy.git.diffs import CommitDiffs
 from saywhy.git.editor import Drafts
+from saywhy.render.terminal import escape_terminal, styled
 from saywhy.service.llm import reworder_from_environment
 
 _AUTOSQUASH = re.compile(r"((?:(?:fixup|squash|amend)! )+)(.*)")
@@ -135,7 +136,11 @@ def _settle(verdict: Verdict, drafts: Drafts, rejudge: Rejudge) -> str | None:
     text = verdict.suggestion.text if verdict.suggestion else original
     if (saved := drafts.saved(commit)) and saved not in (text, original):
         text, latest = saved, rejudge(commit, saved)
-        print("  You wrote this last time:", *(f"  | {inert(line)}".rstrip() for line in text.split("\n")), sep="\n")
+        print(
+            "  You wrote this last time:",
+            *(f"  | {escape_terminal(line)}".rstrip() for line in text.split("\n")),
+            sep="\n",
+        )
         _print_findings(latest)
     while True:
         if GAP.search(text) or text == original:
@@ -175,7 +180,7 @@ def _choose(choices: Sequence[str]) -> str:
 
 def _print_findings(verdict: Verdict) -> None:
     for finding in verdict.findings:
-        print(f"  {styled(finding.rule, 'red')}: {inert(finding.message)}")
+        print(f"  {styled(finding.rule, 'red')}: {escape_terminal(finding.message)}")
 
 
 def _notes(commit: Commit, latest: Verdict) -> list[str]:
@@ -189,7 +194,7 @@ def _notes(commit: Commit, latest: Verdict) -> list[str]:
         "",
         *stat.splitlines(),
     ]
-    return [inert(line) for line in lines]
+    return [escape_terminal(line) for line in lines]
 
 
 def _apply(
@@ -203,7 +208,7 @@ def _apply(
         print(f"{'Signed again with your key' if sign else 'No longer signed'}: {_commits(rewritten.signed)}.")
     if others := rewording.left_behind(head, messages):
         more = f" and {len(others) - _MOST_NAMED:,} more" * (len(others) > _MOST_NAMED)
-        print(f"Still on the old commits: {inert(', '.join(others[:_MOST_NAMED]))}{more}.")
+        print(f"Still on the old commits: {escape_terminal(', '.join(others[:_MOST_NAMED]))}{more}.")
 
 
 def _retargeted_fixups(head: rewording.Head, flagged: Sequence[Commit], messages: dict[str, str]) -> dict[str, str]:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Merge
 from saywhy.core.message import HTML_COMMENT, parse
-from saywhy.service.jobs import MergeSettings
+from saywhy.core.policy.merge_settings import MergeSettings
 
 Basis = Literal["config", "settings", "rulesets", "history", "nothing"]
 SquashMessage = Literal["pr-body", "commit-messages", "blank"]

@@ -8,8 +8,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from bot.webhook.events import Malformed, commands_in, read_event
+from saywhy.core.policy.merge_settings import MergeSettings
 from saywhy.github.events import ACTIONS
-from saywhy.service.jobs import Command, Job, MergeSettings, Push, Rerun
+from saywhy.service.jobs import Command, Job, Push, Rerun
 from saywhy.store import jobs
 from saywhy.store.database import open_database
 from tests.support.services.fixtures import settings_in

@@ -3,7 +3,7 @@ import pytest
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Merge
 from saywhy.core.policy.landing import Habit, Landing, Proposal, choose_landing, habit_of, squash_commit
-from saywhy.service.jobs import MergeSettings
+from saywhy.core.policy.merge_settings import MergeSettings
 
 ALL = frozenset({"merge", "rebase", "squash"})
 ONLY_SQUASH = {"allow_merge_commit": False, "allow_rebase_merge": False, "allow_squash_merge": True}

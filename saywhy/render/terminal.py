@@ -1,0 +1,31 @@
+"""Text for a terminal or a CI log: escaping, styles and errors."""
+
+import os
+import re
+import sys
+
+# Controls, the marks that reorder text, and the older workflow command, which works anywhere in a line.
+_ACTIVE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]|(?<=##)\[")
+_STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
+
+
+def escape_terminal(text: str) -> str:
+    """One line of someone's text, with all that a terminal or a CI runner would act on spelt out."""
+    shown = _ACTIVE.sub(lambda match: r"\[" if match[0] == "[" else ascii(match[0])[1:-1], text)
+    return shown.replace("::", r":\:", 1) if shown.lstrip().startswith("::") else shown
+
+
+def escape_json(text: str) -> str:
+    """JSON that reads back as the same values, with escapes for all that `escape_terminal` would spell out."""
+    return _ACTIVE.sub(lambda match: match[0] if match[0] == "\n" else f"\\u{ord(match[0]):04x}", text)
+
+
+def print_error(text: str) -> None:
+    """An error may quote a file's name, a cell or what git said."""
+    print(*map(escape_terminal, text.split("\n")), sep="\n", file=sys.stderr)
+
+
+def styled(text: str, style: str) -> str:
+    if sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
+        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
+    return text
