@@ -1,16 +1,8 @@
 """What is known about a commit beyond its message. Callers fetch it; the judge only reads it."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-FileStatus = Literal["added", "removed", "modified", "renamed"]
-
-
-class FileChange(NamedTuple):
-    path: str
-    status: FileStatus
-    patch: str = ""
-    """The hunks of a unified diff; empty where they were not read."""
-    previous_path: str | None = None
+from saywhy.core.change import FileChange
 
 
 class Source(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal
 
-from saywhy.core.evidence import FileChange
+from saywhy.core.change import FileChange
 
 FileKind = Literal["documentation", "tests", "lock files", "manifest", "ci", "code"]
 

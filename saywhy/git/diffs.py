@@ -5,8 +5,9 @@ import subprocess
 from collections.abc import Iterable
 
 from saywhy import git
+from saywhy.core.change import FileChange, FileStatus
 from saywhy.core.commit import Commit
-from saywhy.core.evidence import Evidence, FileChange, FileStatus
+from saywhy.core.evidence import Evidence
 
 MAX_DIFF_BYTES = 2_000_000
 """Of a larger diff only the file names are kept."""

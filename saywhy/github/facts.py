@@ -4,8 +4,8 @@ from typing import Any, NamedTuple, cast
 
 from msgspec import Struct
 
+from saywhy.core.change import FileChange, FileStatus
 from saywhy.core.commit import Commit
-from saywhy.core.evidence import FileChange, FileStatus
 from saywhy.github.events import pulls_of_run
 
 

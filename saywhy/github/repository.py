@@ -8,8 +8,8 @@ from urllib.parse import quote
 
 from msgspec import ValidationError, convert
 
+from saywhy.core.change import FileChange
 from saywhy.core.commit import Commit
-from saywhy.core.evidence import FileChange
 from saywhy.github.client import PAGE_SIZE, Client
 from saywhy.github.errors import NotFound, Refused, Unavailable
 from saywhy.github.facts import Comparison, Issue, Pull, commit_from, file_from

@@ -10,9 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from saywhy.core.change import FileChange
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config, Rules
-from saywhy.core.evidence import DESCRIPTION, Evidence, FileChange, Source
+from saywhy.core.evidence import DESCRIPTION, Evidence, Source
 from saywhy.core.judge import judge
 from saywhy.core.message import parse
 from saywhy.core.model_input import MAX_CHARACTERS, model_input

@@ -3,8 +3,9 @@
 import functools
 import re
 
+from saywhy.core.change import FileChange
 from saywhy.core.commit import Commit
-from saywhy.core.evidence import DESCRIPTION, TEMPLATE_PATHS, Evidence, FileChange, Source
+from saywhy.core.evidence import DESCRIPTION, TEMPLATE_PATHS, Evidence, Source
 from saywhy.github.errors import Refused, Unavailable
 from saywhy.github.facts import Pull
 from saywhy.github.repository import Repository

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from posixpath import basename, commonpath, dirname
 
-from saywhy.core.evidence import FileChange
+from saywhy.core.change import FileChange
 from saywhy.core.file_kinds import file_kind, file_kinds
 
 _DEFINITION = re.compile(

@@ -2,9 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from saywhy.core.change import FileChange
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config, Ignore, Rules
-from saywhy.core.evidence import Evidence, FileChange, Source
+from saywhy.core.evidence import Evidence, Source
 from saywhy.core.judge import UNREADABLE, judge
 from saywhy.core.message import MAX_MESSAGE_LENGTH
 

@@ -1,6 +1,6 @@
 import pytest
 
-from saywhy.core.evidence import FileChange
+from saywhy.core.change import FileChange
 from saywhy.core.rewrite.diff import subjects_from_diff
 
 

@@ -1,8 +1,9 @@
 import pytest
 
+from saywhy.core.change import FileChange
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
-from saywhy.core.evidence import DESCRIPTION, Evidence, FileChange, Source
+from saywhy.core.evidence import DESCRIPTION, Evidence, Source
 from saywhy.core.judge import judge
 
 SUBJECT = "Add a retry limit of three to the upload client"
