@@ -1,7 +1,6 @@
 """The audit as one HTML file with no script and no outside request."""
 
 import re
-from contextlib import closing
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -13,7 +12,7 @@ from saywhy.core.judge import judge
 from saywhy.core.message import parse
 from saywhy.core.placeholders import GAP
 from saywhy.core.scoring import Scorer
-from saywhy.git.diffs import CommitDiffs
+from saywhy.git.diffs import commit_changes
 from saywhy.render.terminal import escape_terminal
 
 RULES = {
@@ -87,13 +86,12 @@ def share(part: int, whole: int) -> str:
 
 def _add_suggestions(tally: Tally, config: Config, scorer: Scorer | None) -> None:
     """Only the few messages that are shown pay for a patch and a rewrite."""
-    with closing(CommitDiffs()) as diffs:
-        for strictness, view in tally.views.items():
-            examples = view.latest
-            commits = [example.verdict.commit for example in examples]
-            verdicts = judge(commits, config.at_strictness(strictness), scorer, evidence=diffs)
-            for example, verdict in zip(examples, verdicts, strict=True):
-                example.verdict = example.verdict._replace(suggestion=verdict.suggestion)
+    for strictness, view in tally.views.items():
+        examples = view.latest
+        commits = [example.verdict.commit for example in examples]
+        verdicts = judge(commits, config.at_strictness(strictness), scorer, changes=commit_changes)
+        for example, verdict in zip(examples, verdicts, strict=True):
+            example.verdict = example.verdict._replace(suggestion=verdict.suggestion)
 
 
 def _shown(text: str) -> Shown:

@@ -1,9 +1,8 @@
 """Judge a history at every strictness, with one pass of the model and one look at each diff."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
 from datetime import date
-from functools import cache
+from functools import partial
 from typing import NamedTuple
 
 from saywhy import git
@@ -14,7 +13,7 @@ from saywhy.core.config.schema import Config
 from saywhy.core.judge import judge
 from saywhy.core.scoring import STRICTNESSES, Scorer, Strictness
 from saywhy.core.verdict import Verdict
-from saywhy.git.diffs import CommitDiffs
+from saywhy.git.diffs import commit_changes
 
 
 class Reading(NamedTuple):
@@ -26,16 +25,17 @@ class Reading(NamedTuple):
 
 def survey(commits: Iterable[Commit], config: Config, scorer: Scorer | None) -> Iterator[Reading]:
     for batch in batches(commits, lambda commit: len(commit.message)):
-        with closing(CommitDiffs(patches=False)) as diffs:
-            # Scores do not depend on the strictness, only their thresholds do.
-            evidence, remembering = cache(diffs), CachingScorer(scorer) if scorer else None
-            columns = [
-                judge(batch, config.at_strictness(strictness), remembering, evidence=evidence, suggest=False)
-                for strictness in STRICTNESSES
-            ]
-            for commit, day, *verdicts in zip(batch, _days(batch), *columns, strict=True):
-                files = evidence(commit).files if verdicts[0].outcome != "skipped" else ()
-                yield Reading(dict(zip(STRICTNESSES, verdicts, strict=True)), day, tuple(file.path for file in files))
+        changes = dict(zip(batch, commit_changes(batch), strict=True))
+        read = partial(map, changes.__getitem__)
+        # Scores do not depend on the strictness, only their thresholds do.
+        remembering = CachingScorer(scorer) if scorer else None
+        columns = [
+            judge(batch, config.at_strictness(strictness), remembering, changes=read, suggest=False)
+            for strictness in STRICTNESSES
+        ]
+        for commit, day, *verdicts in zip(batch, _days(batch), *columns, strict=True):
+            files = (changes[commit] or ()) if verdicts[0].outcome != "skipped" else ()
+            yield Reading(dict(zip(STRICTNESSES, verdicts, strict=True)), day, tuple(file.path for file in files))
 
 
 def _days(commits: Sequence[Commit]) -> Iterator[date | None]:

@@ -8,7 +8,7 @@ from datetime import date
 from typing import Literal
 
 from saywhy.audit.survey import Reading
-from saywhy.core.judge import UNREADABLE
+from saywhy.core.assessor import UNREADABLE
 from saywhy.core.message import parse
 from saywhy.core.scoring import STRICTNESSES, Strictness
 from saywhy.core.verdict import Verdict

@@ -6,7 +6,6 @@ import shlex
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from pathlib import Path
 
 from saywhy import git
@@ -18,7 +17,7 @@ from saywhy.core.config.schema import Config
 from saywhy.core.scoring import Scorer
 from saywhy.core.verdict import Outcome, Verdict
 from saywhy.errors import ConfigError, SaywhyError
-from saywhy.git.diffs import CommitDiffs, staged_evidence
+from saywhy.git.diffs import commit_changes, staged_change
 from saywhy.render.terminal import escape_json, escape_terminal, print_error, styled
 from saywhy.service.llm import reworder_from_environment
 
@@ -97,7 +96,7 @@ def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None) -
     elif args.edit:
         commits = [inputs.read_editor_file(args.edit)]
         yield from judging.judge_stream(
-            commits, config, scorer, stage="editing", evidence=staged_evidence, reword=reword
+            commits, config, scorer, stage="editing", changes=lambda _: [staged_change()], reword=reword
         )
     elif args.event:
         from saywhy.cli.action import event
@@ -109,9 +108,8 @@ def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None) -
     else:
         revisions = git.resolve_range(args.range)
         total = git.count_commits(revisions) if sys.stderr.isatty() else None
-        with closing(CommitDiffs()) as diffs:
-            stream = git.read_commits(revisions)
-            yield from judging.judge_stream(stream, config, scorer, total=total, evidence=diffs, reword=reword)
+        stream = git.read_commits(revisions)
+        yield from judging.judge_stream(stream, config, scorer, total=total, changes=commit_changes, reword=reword)
 
 
 def _counted(verdicts: Iterable[Verdict], outcomes: Counter[Outcome]) -> Iterator[Verdict]:

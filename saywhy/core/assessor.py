@@ -3,20 +3,24 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from saywhy.core.change import Change
 from saywhy.core.config.schema import Config
 from saywhy.core.message import Message, parse
 from saywhy.core.model_input import model_input
 from saywhy.core.placeholders import without_gaps
 from saywhy.core.rules.form import form_findings
-from saywhy.core.rules.meaning import NO_WHAT, meaning_findings
+from saywhy.core.rules.meaning import NO_WHAT, excusing_kinds, meaning_findings
 from saywhy.core.rules.unfinished import wip_finding
 from saywhy.core.scoring import Scorer, Scores
 from saywhy.core.verdict import Finding, Stage
+
+UNREADABLE = "the model cannot read this language, so only the form was checked"
 
 
 class Assessment(NamedTuple):
     scores: Scores | None
     findings: tuple[Finding, ...]
+    note: str | None = None
 
     @property
     def rules(self) -> set[str]:
@@ -50,11 +54,17 @@ class Assessor:
             return [None] * len(messages)
         return self.scorer.score([classifier_text(message) for message in messages])
 
-    def assess(self, messages: Sequence[Message]) -> list[Assessment]:
-        return [
-            Assessment(scores, tuple(self._findings(message, scores)))
-            for message, scores in zip(messages, self.score(messages), strict=True)
-        ]
+    def assess(self, messages: Sequence[Message], changes: Sequence[Change | None]) -> list[Assessment]:
+        """Assess each message beside its change."""
+        return [self._assessment(*row) for row in zip(messages, changes, self.score(messages), strict=True)]
+
+    def _assessment(self, message: Message, change: Change | None, scores: Scores | None) -> Assessment:
+        findings = self._findings(message, scores)
+        note = UNREADABLE if self.scorer and scores is None else None
+        if any(finding.rule == "why" for finding in findings) and (kinds := excusing_kinds(change, self.config)):
+            findings = [finding for finding in findings if finding.rule != "why"]
+            note = f"changes only {' and '.join(kinds)}, so it needs no reason"
+        return Assessment(scores, tuple(findings), note)
 
     def _findings(self, message: Message, scores: Scores | None) -> list[Finding]:
         findings = []

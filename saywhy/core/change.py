@@ -1,7 +1,9 @@
 """What a commit changed, in one form for git, GitHub's API and a pasted diff, so that all get the same verdict."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
+
+from saywhy.core.commit import Commit
 
 FileStatus = Literal["added", "removed", "modified", "renamed"]
 
@@ -28,6 +30,9 @@ class FileChange(NamedTuple):
 
 Change = tuple[FileChange, ...]
 """Every file that a commit changed. An empty commit has none; a change that is not known is None."""
+
+ChangeReader = Callable[[Sequence[Commit]], Iterable[Change | None]]
+"""Gives the change of each commit, in order. If it reads in the background, the model works in the meantime."""
 
 
 def bounded_change(files: Iterable[FileChange]) -> Change:

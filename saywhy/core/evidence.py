@@ -1,8 +1,6 @@
-"""What is known about a commit beyond its message. Callers fetch it; the judge only reads it."""
+"""The text of a commit's pull request, from which suggestions are drawn. Callers fetch it for the judge."""
 
 from typing import NamedTuple
-
-from saywhy.core.change import FileChange
 
 
 class Source(NamedTuple):
@@ -27,8 +25,6 @@ class Evidence(NamedTuple):
     title: str = ""
     """The pull request's."""
     sources: tuple[Source, ...] = ()
-    files: tuple[FileChange, ...] = ()
-    """Every changed file, or none: part of the list could make a code change look like documentation."""
     template: str = ""
     """The repository's pull-request template, whose sentences are nobody's reason."""
     sole: bool = True

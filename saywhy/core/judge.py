@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Sequence
 
-from saywhy.core.assessor import Assessment, Assessor
+from saywhy.core.assessor import Assessor
+from saywhy.core.change import ChangeReader
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
 from saywhy.core.evidence import Evidence
 from saywhy.core.message import MAX_MESSAGE_LENGTH, Message, parse
 from saywhy.core.rewrite.case import Case, Reworder
-from saywhy.core.rules.meaning import excusing_kinds
 from saywhy.core.rules.unfinished import fixup_finding
 from saywhy.core.scoring import Scorer
 from saywhy.core.skips import skip_reason
-from saywhy.core.verdict import Finding, Stage, Verdict
+from saywhy.core.verdict import Finding, Outcome, Stage, Verdict
 
-UNREADABLE = "the model cannot read this language, so only the form was checked"
+_SUGGESTED_FROM_CHANGE = frozenset({"what", "conventional"})
 
 
 def judge(
@@ -23,13 +23,15 @@ def judge(
     scorer: Scorer | None,
     *,
     stage: Stage = "landing",
+    changes: ChangeReader | None = None,
     evidence: Callable[[Commit], Evidence] | None = None,
     suggest: bool = True,
     reword: Reworder | None = None,
 ) -> list[Verdict]:
     """Judge commits in one classifier batch, and return their verdicts in the same order.
 
-    `evidence` is asked only about commits with a `what` or `why` finding, so it may be costly.
+    `changes` is asked once, about all the commits that are read. `evidence` is asked only for the suggestion on a
+    commit with a `what` or `why` finding, so it may be costly.
     Without a scorer, only the rules that need no model apply.
     """
     verdicts: dict[int, Verdict] = {}
@@ -42,14 +44,28 @@ def judge(
             messages[index] = message
 
     assessor = Assessor(config, scorer, stage)
-    cases: dict[int, Case] = {}
-    for (index, message), assessment in zip(messages.items(), assessor.assess([*messages.values()]), strict=True):
-        commit = commits[index]
-        facts = evidence(commit) if evidence and assessment.rules & {"what", "why"} else Evidence()
-        verdicts[index] = verdict = _verdict(commit, assessment, facts, assessor)
-        if suggest and verdict.findings:
-            cases[index] = Case(message, frozenset(finding.rule for finding in verdict.findings), facts)
+    read = changes or _unknown
+    # Without the model no rule looks at the change, so it is read only for a suggestion.
+    pending = (read if assessor.scorer else _unknown)([commits[index] for index in messages]) if messages else ()
+    assessor.score([*messages.values()])  # the model reads the messages while the diffs arrive
+    known = dict(zip(messages, pending, strict=True))
+    for index, assessment in zip(messages, assessor.assess([*messages.values()], [*known.values()]), strict=True):
+        outcome: Outcome = "flagged" if assessment.findings else "pass"
+        verdicts[index] = Verdict(commits[index], outcome, assessment.scores, assessment.findings, note=assessment.note)
 
+    rules = {index: frozenset(finding.rule for finding in verdicts[index].findings) for index in messages if suggest}
+    if not assessor.scorer and (wanted := [index for index in rules if rules[index] & _SUGGESTED_FROM_CHANGE]):
+        known.update(zip(wanted, read([commits[index] for index in wanted]), strict=True))
+    cases = {
+        index: Case(
+            messages[index],
+            broken,
+            evidence(commits[index]) if evidence and broken & {"what", "why"} else Evidence(),
+            known[index],
+        )
+        for index, broken in rules.items()
+        if broken
+    }
     if cases:
         from saywhy.core.rewrite.suggest import suggest_all  # a good message never pays for this import
 
@@ -76,10 +92,5 @@ def _without_reading(commit: Commit, message: Message, config: Config, stage: St
     return None
 
 
-def _verdict(commit: Commit, assessment: Assessment, facts: Evidence, assessor: Assessor) -> Verdict:
-    findings = assessment.findings
-    note = UNREADABLE if assessor.scorer and assessment.scores is None else None
-    if "why" in assessment.rules and (kinds := excusing_kinds(facts, assessor.config)):
-        findings = tuple(finding for finding in findings if finding.rule != "why")
-        note = f"changes only {' and '.join(kinds)}, so it needs no reason"
-    return Verdict(commit, "flagged" if findings else "pass", assessment.scores, findings, note=note)
+def _unknown(commits: Sequence[Commit]) -> list[None]:
+    return [None] * len(commits)

@@ -105,5 +105,10 @@ def commit_from(data: dict[str, Any]) -> Commit:
 def file_from(data: dict[str, Any]) -> FileChange:
     status = {"copied": "added", "changed": "modified", "unchanged": "modified"}.get(data["status"], data["status"])
     return FileChange(
-        data["filename"], cast(FileStatus, status), data.get("patch") or "", data.get("previous_filename")
+        data["filename"],
+        cast(FileStatus, status),
+        data.get("patch") or "",
+        data.get("previous_filename"),
+        data.get("additions", 0),
+        data.get("deletions", 0),
     )

@@ -121,6 +121,6 @@ def test_any_text_gives_the_model_one_line_that_it_can_encode(text):
 def test_any_message_and_evidence_get_a_verdict(scorer, message, description, path):
     config = Config(rules=Rules(conventional=True, body_width=20, subject_length=20, ticket="A-1"))
     files = (FileChange(path, "added", f"@@ -0,0 +1 @@\n+{description}"),)
-    evidence = Evidence(path, (Source(DESCRIPTION, description),), files, sole=True)
-    (verdict,) = judge([Commit(message)], config, scorer, evidence=lambda _: evidence)
+    evidence = Evidence(path, (Source(DESCRIPTION, description),), sole=True)
+    (verdict,) = judge([Commit(message)], config, scorer, changes=lambda _: [files], evidence=lambda _: evidence)
     assert (verdict.outcome == "flagged") == bool(verdict.findings)

@@ -1,9 +1,10 @@
-"""Fetch what a suggestion is made from. The judge asks only about flagged commits, so a clean check pays nothing."""
+"""Fetch each commit's change, and the text that a suggestion is made from."""
 
 import functools
 import re
+from collections.abc import Sequence
 
-from saywhy.core.change import FileChange
+from saywhy.core.change import Change, FileChange, bounded_change
 from saywhy.core.commit import Commit
 from saywhy.core.evidence import DESCRIPTION, TEMPLATE_PATHS, Evidence, Source
 from saywhy.github.errors import Refused, Unavailable
@@ -18,7 +19,6 @@ MAX_SEARCHED = 250
 """Flagged commits whose reason is looked for, which costs the model many passages each."""
 MAX_ISSUES = 5
 MAX_TEXT_LENGTH = 20_000
-MAX_PATCH_LENGTH = 20_000
 
 _CLOSES = re.compile(
     r"(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s{1,3}"
@@ -28,7 +28,7 @@ _CLOSES = re.compile(
 
 
 class Gatherer:
-    """Without a pull request, the evidence is the diff alone."""
+    """Without a pull request, there are only the changes."""
 
     def __init__(self, work: Work, pull: Pull | None = None, *, sole: bool = True) -> None:
         self._work = work
@@ -40,14 +40,16 @@ class Gatherer:
         self._issues: dict[int, Source | None] = {}
 
     def __call__(self, commit: Commit) -> Evidence:
-        files = tuple(file._replace(patch=file.patch[:MAX_PATCH_LENGTH]) for file in self._files(commit))
         if self._pull is None or not self._searches_left:
-            return Evidence(files=files)
+            return Evidence()
         self._searches_left -= 1
         description = (self._pull.body or "").strip()[:MAX_TEXT_LENGTH]
         sources = [Source(DESCRIPTION, description)] if description else []
         sources += self._closed_issues(f"{commit.message[:MAX_TEXT_LENGTH]}\n{description}")
-        return Evidence(self._pull.title, tuple(sources), files, self._template if description else "", self._sole)
+        return Evidence(self._pull.title, tuple(sources), self._template if description else "", self._sole)
+
+    def changes(self, commits: Sequence[Commit]) -> list[Change | None]:
+        return [bounded_change(self._files(commit)) or None for commit in commits]
 
     def _files(self, commit: Commit) -> tuple[FileChange, ...]:
         if self._diffs_left:

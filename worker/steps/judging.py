@@ -21,9 +21,22 @@ def judged(work: Work, result: Result, commits: Sequence[Commit], evidence: Gath
     config, scorer, landing = result.policy.config, work.context.scorer(), result.landing
     reword = reworder_from_environment() if landing else None
     if landing and landing.squash:
-        verdicts = [judge_squash(commits[0], config, scorer, stage=stage, evidence=evidence, reword=reword)]
+        verdicts = [
+            judge_squash(
+                commits[0], config, scorer, stage=stage, changes=evidence.changes, evidence=evidence, reword=reword
+            )
+        ]
     else:
-        verdicts = judge(commits, config, scorer, stage=stage, evidence=evidence, suggest=bool(landing), reword=reword)
+        verdicts = judge(
+            commits,
+            config,
+            scorer,
+            stage=stage,
+            changes=evidence.changes,
+            evidence=evidence,
+            suggest=bool(landing),
+            reword=reword,
+        )
     return result._replace(entries=tuple(map(Entry, verdicts)), model=scorer.name, unread_diffs=evidence.unread_diffs)
 
 

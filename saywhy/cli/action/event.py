@@ -7,7 +7,6 @@ import argparse
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -27,7 +26,7 @@ from saywhy.core.rewrite.case import Reworder
 from saywhy.core.scoring import Scorer
 from saywhy.core.verdict import Stage, Verdict
 from saywhy.errors import ConfigError, SaywhyError
-from saywhy.git.diffs import CommitDiffs
+from saywhy.git.diffs import change_between, commit_changes
 
 MAX_EVENT_BYTES = 25 * 2**20
 """GitHub's own limit on a payload."""
@@ -131,8 +130,7 @@ def verdicts(path: Path, config: Config, scorer: Scorer | None, reword: Reworder
             return
     else:
         return
-    with closing(CommitDiffs()) as diffs:
-        yield from judging.judge_stream(git.read_commits(revisions), config, scorer, evidence=diffs, reword=reword)
+    yield from judging.judge_stream(git.read_commits(revisions), config, scorer, changes=commit_changes, reword=reword)
 
 
 def _judge_pull_request(
@@ -155,22 +153,23 @@ def _judge_pull_request(
     template = _template(pull.base.sha) if pull.body else ""
     bases = [revision.removeprefix("^") for revision in revisions[1:]]
 
-    with closing(CommitDiffs()) as diffs:
+    def evidence(commit: Commit) -> Evidence:
+        sources = (Source(DESCRIPTION, pull.body),) if pull.body else ()
+        return Evidence(pull.title, sources, template, sole=landing.squash or own == 1)
 
-        def evidence(commit: Commit) -> Evidence:
-            if commit.sha is None:  # the squash: git diff-tree takes a commit followed by the parent to assume
-                commit = commit._replace(sha=f"{pull.head.sha} {git.git('merge-base', pull.head.sha, *bases)}")
-            sources = (Source(DESCRIPTION, pull.body),) if pull.body else ()
-            return Evidence(pull.title, sources, diffs(commit).files, template, sole=landing.squash or own == 1)
-
-        if landing.squash and own:
-            print(f"Judging the message of the squash, going by the repository's {landing.basis}.", file=sys.stderr)
-            user = pull.user or _User()
-            proposal = Proposal(pull.number, pull.title, pull.body or "", user.login, user.type == "Bot")
-            squash = squash_commit(landing, proposal, commits)
-            yield judge_squash(squash, config, scorer, stage=stage, evidence=evidence, reword=reword)
-        else:
-            yield from judging.judge_stream(commits, config, scorer, stage=stage, evidence=evidence, reword=reword)
+    if landing.squash and own:
+        print(f"Judging the message of the squash, going by the repository's {landing.basis}.", file=sys.stderr)
+        user = pull.user or _User()
+        proposal = Proposal(pull.number, pull.title, pull.body or "", user.login, user.type == "Bot")
+        squash = squash_commit(landing, proposal, commits)
+        whole = change_between(git.git("merge-base", pull.head.sha, *bases), pull.head.sha)
+        yield judge_squash(
+            squash, config, scorer, stage=stage, changes=lambda _: [whole], evidence=evidence, reword=reword
+        )
+    else:
+        yield from judging.judge_stream(
+            commits, config, scorer, stage=stage, changes=commit_changes, evidence=evidence, reword=reword
+        )
 
 
 def _excuse(config: Config, branch: str, home: _Repository) -> str | None:

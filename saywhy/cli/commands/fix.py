@@ -4,7 +4,6 @@ import argparse
 import re
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import closing
 
 from saywhy import git
 from saywhy.cli import judging, options
@@ -16,7 +15,7 @@ from saywhy.core.placeholders import GAP
 from saywhy.core.verdict import Verdict
 from saywhy.errors import SaywhyError
 from saywhy.git import rewording
-from saywhy.git.diffs import CommitDiffs
+from saywhy.git.diffs import commit_changes
 from saywhy.git.editor import Drafts
 from saywhy.render.terminal import escape_terminal, styled
 from saywhy.service.llm import reworder_from_environment
@@ -48,25 +47,29 @@ def run(args: argparse.Namespace) -> int:
         return 0
     config, _ = judging.load_config(args)
     scorer = options.load_scorer(args)
-    with closing(CommitDiffs()) as diffs:
-        verdicts = judging.judge_stream(
-            git.read_commits(revisions), config, scorer, total=total, evidence=diffs, reword=reworder_from_environment()
-        )
-        flagged = [verdict for verdict in verdicts if verdict.findings]
-        if not flagged:
-            print(f"Nothing to fix: no message is flagged in {_commits(total)}.")
-            return 0
-        pushed = _pushed(flagged, head, force=args.force)
+    verdicts = judging.judge_stream(
+        git.read_commits(revisions),
+        config,
+        scorer,
+        total=total,
+        changes=commit_changes,
+        reword=reworder_from_environment(),
+    )
+    flagged = [verdict for verdict in verdicts if verdict.findings]
+    if not flagged:
+        print(f"Nothing to fix: no message is flagged in {_commits(total)}.")
+        return 0
+    pushed = _pushed(flagged, head, force=args.force)
 
-        def rejudge(commit: Commit, text: str) -> Verdict:
-            return judge([commit._replace(message=text)], config, scorer, evidence=diffs, suggest=False)[0]
+    def rejudge(commit: Commit, text: str) -> Verdict:
+        return judge([commit._replace(message=text)], config, scorer, changes=commit_changes, suggest=False)[0]
 
-        drafts = Drafts()
-        try:
-            messages = _take_all(flagged) if args.yes else _walk(flagged, drafts, rejudge)
-        except KeyboardInterrupt:
-            print("\nStopped; no commit was changed. The next saywhy fix offers what you wrote.", file=sys.stderr)
-            return INTERRUPTED
+    drafts = Drafts()
+    try:
+        messages = _take_all(flagged) if args.yes else _walk(flagged, drafts, rejudge)
+    except KeyboardInterrupt:
+        print("\nStopped; no commit was changed. The next saywhy fix offers what you wrote.", file=sys.stderr)
+        return INTERRUPTED
 
     if messages:
         _apply(head, messages, flagged, drafts, sign=not args.no_sign)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
+from saywhy.core.change import ChangeReader
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
 from saywhy.core.evidence import Evidence
@@ -29,6 +30,7 @@ def judge_squash(
     scorer: Scorer | None,
     *,
     stage: Stage = "landing",
+    changes: ChangeReader | None = None,
     evidence: Callable[[Commit], Evidence] | None = None,
     reword: Reworder | None = None,
 ) -> Verdict:
@@ -36,12 +38,14 @@ def judge_squash(
 
     Nobody wrote the body to go with it, so a pile of good commits would otherwise carry the title "updates".
     """
-    (whole,) = judge([commit], config, scorer, stage=stage, evidence=evidence, reword=reword)
+    (whole,) = judge([commit], config, scorer, stage=stage, changes=changes, evidence=evidence, reword=reword)
     title, _, body = commit.message.partition("\n\n")
     if commit.sha or not body or whole.outcome == "skipped" or any(item.rule == "what" for item in whole.findings):
         return whole
     for_title = replace(config, rules=replace(config.rules, why=False, signoff=False, ticket=False))
-    (alone,) = judge([commit._replace(message=title)], for_title, scorer, stage=stage, evidence=evidence)
+    (alone,) = judge(
+        [commit._replace(message=title)], for_title, scorer, stage=stage, changes=changes, evidence=evidence
+    )
     if not (vague := tuple(item for item in alone.findings if item.rule == "what")):
         return whole
     rest = whole.suggestion or Suggestion(commit.message)

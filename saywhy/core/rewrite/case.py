@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from saywhy.core.change import Change
 from saywhy.core.evidence import Evidence
 from saywhy.core.message import Message
 
@@ -15,3 +16,4 @@ class Case(NamedTuple):
     rules: frozenset[str]
     """The rules that flagged it."""
     evidence: Evidence
+    change: Change | None

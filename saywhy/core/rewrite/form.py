@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from saywhy.core import placeholders
+from saywhy.core.change import Change
 from saywhy.core.config.schema import Config
-from saywhy.core.evidence import Evidence
 from saywhy.core.file_kinds import FileKind, file_kinds
 from saywhy.core.rewrite.draft import Draft, split_footer, wrap
 from saywhy.core.rewrite.split import BULLET, shortened
@@ -34,10 +34,10 @@ _TYPE_OF_WORDS = (
 )
 
 
-def mended(draft: Draft, config: Config, evidence: Evidence) -> Iterator[Draft]:
+def mended(draft: Draft, config: Config, change: Change) -> Iterator[Draft]:
     """The draft with its form mended: one version, or several, best first, when the subject must be split."""
     if config.conventional_types:
-        draft = _with_type(draft, config.conventional_types, evidence)
+        draft = _with_type(draft, config.conventional_types, change)
     message = draft.message
     if form.right_verb(message, config):
         draft = draft._replace(subject=message.prefix + in_form(message.summary, form.wanted_form(config)))
@@ -64,7 +64,7 @@ def _wrapped(line: str, limit: int) -> str:
     return wrap(line, limit, indent=" " * min(bullet.end() if bullet else 0, 3))
 
 
-def _with_type(draft: Draft, types: tuple[str, ...], evidence: Evidence) -> Draft:
+def _with_type(draft: Draft, types: tuple[str, ...], change: Change) -> Draft:
     subject = draft.subject
     if header := draft.message.conventional:
         name = header.type.lower()
@@ -73,14 +73,14 @@ def _with_type(draft: Draft, types: tuple[str, ...], evidence: Evidence) -> Draf
             scopes = subject[header.start + len(name) : header.end].rstrip()
             retyped = f"{subject[: header.start]}{known}{scopes} {subject[header.end :]}"
             return draft._replace(subject=retyped.rstrip())
-    guess = _guess_type(draft.message.summary, evidence)
+    guess = _guess_type(draft.message.summary, change)
     if guess in types:
         return draft._replace(subject=f"{guess}: {subject}")
     return draft._replace(subject=f"{placeholders.TYPE}: {subject}").leaving_open("conventional")
 
 
-def _guess_type(summary: str, evidence: Evidence) -> str | None:
-    kinds = file_kinds(evidence.files)
+def _guess_type(summary: str, change: Change) -> str | None:
+    kinds = file_kinds(change)
     if len(kinds) == 1 and (by_files := _TYPE_OF_FILES.get(kinds.pop())):
         return by_files
     return next((kind for words, kind in _TYPE_OF_WORDS if re.match(words, summary, re.IGNORECASE)), None)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from saywhy.core.assessor import Assessor
+from saywhy.core.change import Change
 from saywhy.core.evidence import Evidence
 from saywhy.core.message import Message, parse
 from saywhy.core.rewrite.prose import paragraphs
@@ -29,11 +30,15 @@ class Passage(NamedTuple):
 
 
 def reasons_for(
-    message: Message, evidence: Evidence, assessor: Assessor, most_shared: Callable[[frozenset[str]], int]
+    message: Message,
+    evidence: Evidence,
+    change: Change,
+    assessor: Assessor,
+    most_shared: Callable[[frozenset[str]], int],
 ) -> list[Passage]:
     """Passages that give this commit's reason, best first. `most_shared` counts stems shared with any one subject."""
     topic = stems(message.subject) | stems(
-        " ".join(file.path.rpartition("/")[2].partition(".")[0] for file in evidence.files[:20])
+        " ".join(file.path.rpartition("/")[2].partition(".")[0] for file in change[:20])
     )
     passages = [
         passage

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from saywhy.core import placeholders
+from saywhy.core.change import Change
 from saywhy.core.config.schema import Config
 from saywhy.core.evidence import DESCRIPTION, Evidence
 from saywhy.core.message import find_references, parse
@@ -21,14 +22,14 @@ _TELLING = 3
 """With this many content words, a vague subject still says something that should not be lost."""
 
 
-def drafted_subjects(draft: Draft, evidence: Evidence, config: Config) -> Iterator[Draft]:
+def drafted_subjects(draft: Draft, evidence: Evidence, change: Change, config: Config) -> Iterator[Draft]:
     """Whole subjects taken from the evidence, best first."""
     message = draft.message
     title = parse(without_wip_mark(evidence.title))
     if evidence.sole and title.summary and title.summary != message.summary:
         subject = (message.prefix or title.prefix) + title.summary
         yield _replacing(draft, subject, config).crediting("the pull request's title")
-    for summary in subjects_from_diff(evidence.files) if looks_english(message.summary) else ():
+    for summary in subjects_from_diff(change) if looks_english(message.summary) else ():
         subject = message.prefix + _cased(summary, message.prefix, message.summary)
         if subject.isprintable() and _fits(subject, config):
             yield _replacing(draft, subject, config).crediting("the diff")
@@ -48,12 +49,12 @@ def _announcements(evidence: Evidence) -> Iterator[str]:
                     yield summary[0].upper() + summary[1:]
 
 
-def subject_with_gap(draft: Draft, evidence: Evidence, config: Config) -> Draft:
+def subject_with_gap(draft: Draft, change: Change, config: Config) -> Draft:
     """The author's subject, with the question that it leaves open."""
     message = draft.message
     gap = placeholders.what_gap(message)
     draft = draft.leaving_open("what")
-    place = place_of(evidence.files)
+    place = place_of(change)
     if place and place.isprintable() and place not in draft.subject and not placeholders.is_fix(message):
         local_gap = f"<What changed in {place}?>"
         gap = local_gap if placeholders.GAP.fullmatch(local_gap) and len(local_gap) <= 40 else gap

@@ -9,7 +9,7 @@ from itertools import islice
 
 from saywhy.core import placeholders
 from saywhy.core.assessor import Assessment, Assessor
-from saywhy.core.config.schema import Config
+from saywhy.core.change import Change
 from saywhy.core.message import parse
 from saywhy.core.rewrite.case import Case, Reworder
 from saywhy.core.rewrite.draft import Draft, split_footer, wrap
@@ -42,13 +42,13 @@ def suggest_all(
     def most_shared(words: frozenset[str]) -> int:
         return max((len(words & topic) for topic in topics), default=0)
 
-    drafts = _run([_search(case, assessor, most_shared) for case in cases], assessor)
+    drafts = _run([_search(case, assessor, most_shared) for case in cases], [case.change for case in cases], assessor)
     if reword:
         drafts = _in_better_words(cases, drafts, assessor, reword)
     return [draft and draft.as_suggestion() for draft in drafts]
 
 
-def _run(searches: Sequence[Search], assessor: Assessor) -> list[Draft | None]:
+def _run(searches: Sequence[Search], changes: Sequence[Change | None], assessor: Assessor) -> list[Draft | None]:
     results: list[Draft | None] = [None] * len(searches)
     answers: dict[int, Assessment | None] = dict.fromkeys(range(len(searches)))
     while answers:
@@ -58,23 +58,24 @@ def _run(searches: Sequence[Search], assessor: Assessor) -> list[Draft | None]:
                 asked[index] = next(searches[index]) if answer is None else searches[index].send(answer)
             except StopIteration as finished:
                 results[index] = finished.value
-        answers = dict(zip(asked, assessor.assess([draft.message for draft in asked.values()]), strict=True))
+        assessments = assessor.assess([draft.message for draft in asked.values()], [changes[index] for index in asked])
+        answers = dict(zip(asked, assessments, strict=True))
     return results
 
 
 def _search(case: Case, assessor: Assessor, most_shared: MostShared) -> Search:
-    config, evidence = assessor.config, case.evidence
+    config = assessor.config
     if len(case.message.own_text) > MAX_REWRITTEN_LENGTH:
         return None
     draft = _starting_point(case)
     needs_reason = "why" in case.rules
     if "what" in case.rules or not draft.subject:
         better = yield from _better_subject(draft, case, assessor, most_shared)
-        draft = better or subject_with_gap(draft, evidence, config)
+        draft = better or subject_with_gap(draft, case.change or (), config)
         # An author who must reword anyway is asked for the reason now, and not in a second round.
         scores = (yield draft).scores
         findings = meaning_findings(draft.message, scores, EVEN, config) if scores else []
-        needs_reason = any(finding.rule == "why" for finding in findings) and "why" not in _excused(case, config)
+        needs_reason = any(finding.rule == "why" for finding in findings) and not excusing_kinds(case.change, config)
 
     if not needs_reason and (sound := (yield from _first_sound([draft], case, assessor))):
         return sound
@@ -87,7 +88,7 @@ def _search(case: Case, assessor: Assessor, most_shared: MostShared) -> Search:
 
 
 def _better_subject(draft: Draft, case: Case, assessor: Assessor, most_shared: MostShared) -> Search:
-    for candidate in drafted_subjects(draft, case.evidence, assessor.config):
+    for candidate in drafted_subjects(draft, case.evidence, case.change or (), assessor.config):
         # Judged alone, so that the body cannot lend a vague subject its meaning.
         if _says_what((yield candidate._replace(body="", trailers=""))):
             return candidate
@@ -100,10 +101,6 @@ def _better_subject(draft: Draft, case: Case, assessor: Assessor, most_shared: M
 
 def _says_what(assessment: Assessment) -> bool:
     return "what" not in assessment.rules and not (assessment.scores and lacks_what(assessment.scores, EVEN))
-
-
-def _excused(case: Case, config: Config) -> set[str]:
-    return {"why"} if excusing_kinds(case.evidence, config) else set()
 
 
 def _starting_point(case: Case) -> Draft:
@@ -122,7 +119,7 @@ def _with_reasons(draft: Draft, case: Case, assessor: Assessor, most_shared: Mos
         from saywhy.core.rewrite.reasons import reasons_for  # loads a Markdown parser
 
         message = parse(placeholders.without_gaps(draft.text))
-        for passage in reasons_for(message, case.evidence, assessor, most_shared)[:_MOST_REASONS]:
+        for passage in reasons_for(message, case.evidence, case.change or (), assessor, most_shared)[:_MOST_REASONS]:
             paragraph = wrap(passage.text, assessor.config.body_limit)
             yield (
                 draft
@@ -134,10 +131,9 @@ def _with_reasons(draft: Draft, case: Case, assessor: Assessor, most_shared: Mos
 def _first_sound(drafts: Iterable[Draft], case: Case, assessor: Assessor) -> Search:
     """The first draft that, once its form is mended, has no finding but the gaps that it marks."""
     config = assessor.config
-    excused = _excused(case, config)
     for draft in drafts:
-        for candidate in mended(draft, config, case.evidence):
-            allowed = excused | candidate.open_rules - {"subject-length"} | ({"wip"} if candidate.open_rules else set())
+        for candidate in mended(draft, config, case.change or ()):
+            allowed = candidate.open_rules - {"subject-length"} | ({"wip"} if candidate.open_rules else set())
             if (yield candidate).rules <= allowed:
                 return candidate
     return None
@@ -152,11 +148,11 @@ def _in_better_words(
     wanted = ((index, draft) for index, draft in enumerate(drafts) if draft and cases[index].rules & {"what", "why"})
     for index, draft in islice(wanted, MAX_REWORDED):
         case = cases[index]
-        if not (draft.sources or case.evidence.files):
+        if not (draft.sources or case.change):
             continue  # nothing to word it from
         answer = reword(wording.INSTRUCTIONS, wording.request_for(draft, case))
         if answer is None:
             break
         if candidate := wording.reworded(draft, case, answer, assessor.config):
-            drafts[index] = _run([_first_sound([candidate], case, assessor)], assessor)[0] or draft
+            drafts[index] = _run([_first_sound([candidate], case, assessor)], [case.change], assessor)[0] or draft
     return drafts

@@ -25,7 +25,7 @@ _PURPOSE = re.compile(r"(?i)\b(?:because|so that|in order to|to (?:prevent|avoid
 
 
 def request_for(draft: Draft, case: Case) -> str:
-    diff = "\n".join(f"{file.status} {file.path}\n{file.patch[:_DIFF_LENGTH]}" for file in case.evidence.files[:50])
+    diff = "\n".join(f"{file.status} {file.path}\n{file.patch[:_DIFF_LENGTH]}" for file in (case.change or ())[:50])
     message = draft.message
     text = without_gaps(f"{message.summary}\n\n{draft.body}").strip()[:_DIFF_LENGTH]
     return f"Diff:\n{diff[:_DIFF_LENGTH] or '(not known)'}\n\nDraft:\n{text}"

@@ -2,8 +2,8 @@
 
 import re
 
+from saywhy.core.change import Change
 from saywhy.core.config.schema import Config
-from saywhy.core.evidence import Evidence
 from saywhy.core.file_kinds import FileKind, routine_kinds
 from saywhy.core.message import Message
 from saywhy.core.placeholders import is_fix
@@ -34,9 +34,9 @@ def meaning_findings(message: Message, scores: Scores, thresholds: Thresholds, c
     return findings
 
 
-def excusing_kinds(evidence: Evidence, config: Config) -> list[FileKind]:
+def excusing_kinds(change: Change | None, config: Config) -> list[FileKind]:
     """The kinds of file changed, where they spare the commit a reason."""
-    return [] if config.strictness == "strict" else routine_kinds(evidence.files)
+    return [] if config.strictness == "strict" else routine_kinds(change or ())
 
 
 def _names_only_a_place(message: Message, scores: Scores) -> bool:

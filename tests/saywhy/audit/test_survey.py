@@ -1,4 +1,3 @@
-from contextlib import closing
 from datetime import date
 
 from saywhy import git
@@ -6,7 +5,7 @@ from saywhy.audit.survey import survey
 from saywhy.core.config.schema import Config
 from saywhy.core.judge import judge
 from saywhy.core.scoring import STRICTNESSES
-from saywhy.git.diffs import CommitDiffs
+from saywhy.git.diffs import commit_changes
 
 
 class Counting:
@@ -25,10 +24,9 @@ def test_one_model_pass_gives_what_check_would_at_each_strictness(repository, sc
     commits, counting = list(git.read_commits(["HEAD"])), Counting(scorer)
     readings = list(survey(commits, Config(), counting))
     assert len(counting.texts) == 3
-    with closing(CommitDiffs()) as diffs:
-        for name in STRICTNESSES:
-            expected = judge(commits, Config().at_strictness(name), scorer, evidence=diffs, suggest=False)
-            assert [reading.verdicts[name] for reading in readings] == expected
+    for name in STRICTNESSES:
+        expected = judge(commits, Config().at_strictness(name), scorer, changes=commit_changes, suggest=False)
+        assert [reading.verdicts[name] for reading in readings] == expected
 
 
 def test_days_are_the_authors_and_absurd_ones_are_unknown(repository):

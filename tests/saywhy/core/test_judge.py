@@ -2,11 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from saywhy.core.assessor import UNREADABLE
 from saywhy.core.change import FileChange
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config, Ignore, Rules
 from saywhy.core.evidence import Evidence, Source
-from saywhy.core.judge import UNREADABLE, judge
+from saywhy.core.judge import judge
 from saywhy.core.message import MAX_MESSAGE_LENGTH
 
 GOOD = "Cap upload retries at three\n\nUnlimited retries kept workers busy for hours during an outage."
@@ -110,9 +111,9 @@ def test_a_pattern_that_would_backtrack_for_ever_finishes():
     ],
 )
 def test_documentation_tests_and_lock_files_alone_are_routine_outside_strict(scorer, paths, routine):
-    facts = Evidence(files=tuple(FileChange(path, "modified") for path in paths))
+    change = tuple(FileChange(path, "modified") for path in paths)
     for strictness, passes in (("balanced", routine), ("strict", False)):
-        [verdict] = judge([Commit(NO_REASON)], Config(strictness=strictness), scorer, evidence=lambda _: facts)
+        [verdict] = judge([Commit(NO_REASON)], Config(strictness=strictness), scorer, changes=lambda _: [change])
         assert rules_of(verdict) == ([] if passes else ["why"])
 
 
@@ -121,6 +122,14 @@ def test_evidence_is_fetched_only_for_what_needs_it(scorer):
     commits = [Commit(GOOD), Commit(GOOD.replace("\n\n", "\n")), Commit("stuff"), Commit("stuff", parents=2)]
     judge(commits, Config(), scorer, evidence=lambda commit: asked.append(commit) or Evidence())
     assert asked == [commits[2]]
+
+
+def test_changes_are_asked_for_once_and_without_the_model_only_for_a_suggestion(scorer):
+    asked = []
+    commits = [Commit(GOOD), Commit(""), Commit("stuff", parents=2)]
+    for model in (scorer, None):
+        judge(commits, Config(), model, changes=lambda some: asked.append(some) or [None] * len(some))
+    assert asked == [commits[:2], commits[1:2]]
 
 
 def test_a_message_over_the_limit_is_refused_and_one_at_the_limit_is_read():

@@ -1,5 +1,4 @@
 import os
-from contextlib import closing
 
 import pytest
 
@@ -86,19 +85,16 @@ def test_messages_longer_than_a_read_arrive_whole(repository):
     assert subjects("HEAD") == texts
 
 
-def test_diffs(repository, monkeypatch):
+def test_diffs(repository):
     repository.commit("root", {"old.py": "a\nb\nc\n", "gone.py": "x\n"})
     repository.commit("empty")
     repository.commit("all", {"old.py": None, "neu ö.py": "a\nb\nc\n", "gone.py": None, "up.py": "def up():\n"})
     _, empty, changes = git.read_commits(["HEAD"])
-    with closing(diffs.CommitDiffs()) as reader:
-        assert reader(empty).files == ()
-        files = reader(changes).files
-        monkeypatch.setattr(diffs, "MAX_DIFF_BYTES", 10)
-        assert reader(changes).files == tuple(file._replace(patch="") for file in files)
+    nothing, files = diffs.commit_changes([empty, changes])
+    assert nothing == ()
     assert [(file.path, file.status, file.previous_path) for file in files] == [
         ("gone.py", "removed", None),
         ("neu ö.py", "renamed", "old.py"),
         ("up.py", "added", None),
     ]
-    assert files[2].patch == "@@ -0,0 +1 @@\n+def up():\n"
+    assert files[2].patch == "@@ -0,0 +1 @@\n+def up():"

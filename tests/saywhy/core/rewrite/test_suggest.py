@@ -14,11 +14,12 @@ BUMP = (FileChange("requirements.txt", "modified", "@@ -1 +1 @@\n-examplelib==1.
 
 @pytest.fixture
 def suggest(scorer):
-    def run(*texts, strictness="strict", **facts):
+    def run(*texts, strictness="strict", files=None, **facts):
         verdicts = judge(
             [Commit(text) for text in texts],
             Config(strictness=strictness),
             scorer,
+            changes=lambda commits: [files] * len(commits),
             evidence=lambda _: Evidence(**facts),
         )
         return [verdict.suggestion for verdict in verdicts]
