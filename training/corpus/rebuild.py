@@ -101,7 +101,9 @@ def run_index(args: argparse.Namespace) -> int:
         stem = Path(path).name.partition(".")[0]
         for record in read_records(path):
             split = record.split or (stem if stem in SPLITS else None)
-            entries.append(msgspec.structs.replace(_checked(record, path), message="", split=split, extra={}))
+            entries.append(
+                msgspec.structs.replace(_checked(record, path), message="", diff=None, split=split, extra={})
+            )
     entries.sort(key=lambda entry: (entry.repo, entry.what or 0, entry.why or 0, entry.routine or 0, entry.sha))
     print(f"{args.out}: {write_records(args.out, entries):,} commits")
     return 0

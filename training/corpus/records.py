@@ -25,10 +25,15 @@ MAX_LABELLED_CHARS = 100_000_000
 """Of the labelled records of one import, which are held in memory."""
 SPLITS = ("train", "validation", "test")
 MARKS = {"what": 3, "why": 3, "routine": 1}
-"""Each mark of the rubric, and its highest value."""
+"""The marks that are given to the text alone, each with its highest value."""
+CHANGE_MARKS = {"need": 3, "match": 3, "speak": 2}
+"""The marks that are given to a message beside its diff."""
+ALL_MARKS = MARKS | CHANGE_MARKS
 STANDARD_STREAM = "-"
 
-FIELDS = ("repo", "sha", "lang", "split", "message", *MARKS, "label")
+TEXT_FIELDS = ("repo", "sha", "lang", "split", "message", *MARKS)
+CHANGE_FIELDS = (*CHANGE_MARKS, "diff")
+FIELDS = (*TEXT_FIELDS, "label", *CHANGE_FIELDS)
 _ALIASES = {"text": "message", "commit message": "message", "repository": "repo", "language": "lang"}
 _SPLIT_ALIASES = {"training": "train", "val": "validation", "valid": "validation", "dev": "validation"}
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
@@ -51,11 +56,16 @@ class Record(msgspec.Struct, gc=False):
     """The class, in a file for some other task than the rubric's."""
     extra: dict[str, Any] = {}
     """Every other field, which is written back as it was read."""
+    need: int | None = None
+    match: int | None = None
+    speak: int | None = None
+    diff: str | None = None
+    """The output of `git show --format= SHA`. It is empty for an empty commit, and None where it is not known."""
 
     @property
     def is_marked(self) -> bool:
         """Whether it has any mark."""
-        return any(getattr(self, mark) is not None for mark in MARKS)
+        return any(getattr(self, mark) is not None for mark in ALL_MARKS)
 
     @property
     def strict(self) -> bool | None:
@@ -74,7 +84,7 @@ class Record(msgspec.Struct, gc=False):
     @property
     def size(self) -> int:
         """About how many characters it holds."""
-        return len(self.message) + (len(msgspec.json.encode(self.extra)) if self.extra else 0)
+        return len(self.message) + len(self.diff or "") + (len(msgspec.json.encode(self.extra)) if self.extra else 0)
 
     def as_dict(self) -> dict[str, Any]:
         return {name: value for name in FIELDS if (value := getattr(self, name)) is not None} | self.extra
@@ -183,7 +193,11 @@ def _record(row: Mapping[str, Any], key: str) -> Record:
     if not isinstance(message, str):
         raise ValueError("the message must be text")
     record = Record(message, extra=extra)
-    for name in FIELDS:
+    if isinstance(extra.get("diff"), str | None):
+        record.diff = extra.pop("diff", None)
+    # Older files may have a column of their own called `match` or `need`. Only the three together are surely marks.
+    others = () if CHANGE_MARKS.keys() <= extra.keys() else [name for name in CHANGE_MARKS if not _is_mark(extra, name)]
+    for name in (*TEXT_FIELDS, "label", *(name for name in CHANGE_MARKS if name not in others)):
         value = extra.pop(name, None)
         if isinstance(value, str):
             value = value.strip() or None
@@ -192,13 +206,17 @@ def _record(row: Mapping[str, Any], key: str) -> Record:
     return record
 
 
+def _is_mark(row: Mapping[str, Any], name: str) -> bool:
+    return str(row.get(name)).strip() in ("", *map(str, range(ALL_MARKS[name] + 1)))
+
+
 def _value(name: str, value: Any) -> int | str:
-    if name in MARKS or name == "label":
-        number = _number(value, true=MARKS.get(name, 1))
+    if name in ALL_MARKS or name == "label":
+        number = _number(value, true=ALL_MARKS.get(name, 1))
         if name == "label":
             return str(value) if number is None else number
-        if number is None or not 0 <= number <= MARKS[name]:
-            raise ValueError(f"{name} is {str(value)[:40]!r}; give 0 to {MARKS[name]}, or leave it empty")
+        if number is None or not 0 <= number <= ALL_MARKS[name]:
+            raise ValueError(f"{name} is {str(value)[:40]!r}; give 0 to {ALL_MARKS[name]}, or leave it empty")
         return number
     if not isinstance(value, str):
         raise ValueError(f"{name} must be text")

@@ -14,7 +14,7 @@ import msgspec
 
 from saywhy.errors import SaywhyError
 from saywhy.render.terminal import escape_json
-from training.corpus.records import FIELDS, STANDARD_STREAM, Record, json_line
+from training.corpus.records import CHANGE_FIELDS, CHANGE_MARKS, STANDARD_STREAM, TEXT_FIELDS, Record, json_line
 from training.corpus.spreadsheet import as_text
 
 
@@ -97,7 +97,7 @@ def _csv_writer(stream: IO[bytes]) -> Iterator[Callable[[Record], None]]:
     text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")
     # Unquoted, `a;=1+1` ends in a formula for a spreadsheet that splits at semicolons as well as commas.
     table = csv.writer(text, quoting=csv.QUOTE_ALL)
-    columns = dict.fromkeys(name for name in FIELDS if name != "label")
+    columns = dict.fromkeys(TEXT_FIELDS)
     started = False
 
     def write(record: Record) -> None:
@@ -105,6 +105,8 @@ def _csv_writer(stream: IO[bytes]) -> Iterator[Callable[[Record], None]]:
         row = record.as_dict()
         unknown = [name for name in row if name not in columns]
         if not started:
+            if any(name in row for name in CHANGE_FIELDS):
+                columns.update(dict.fromkeys(CHANGE_MARKS))
             columns.update(dict.fromkeys(unknown))
             table.writerow(map(as_text, columns))
             started = True

@@ -9,7 +9,11 @@ GOOD = "Cache the parsed schema\n\nStart-up took nine seconds because every work
 
 
 def test_the_shipped_model_keeps_good_messages_with_all_their_fields(corpus):
-    good = Record(GOOD, extra={"diff": "+cache = {}", "stars": [1, 2]})
+    good = Record(
+        GOOD,
+        diff="diff --git a/a.py b/a.py\n--- a/a.py\n+++ b/a.py\n@@ -0,0 +1 @@\n+cache = {}\n",
+        extra={"stars": [1, 2]},
+    )
     write_records("in.jsonl", [Record("stuff"), good, Record("Add a dark theme"), Record("Merge branch 'x'")])
     assert "Kept 1 of 4" in corpus("filter", "in.jsonl", "--out", "good.jsonl.gz", "--rejected", "bad.csv")
     assert list(read_records("good.jsonl.gz")) == [good]

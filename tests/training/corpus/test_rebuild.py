@@ -62,7 +62,9 @@ def test_by_the_api_in_few_requests_and_only_once(corpus, hub):
 
 
 def test_an_index_keeps_marks_and_no_text(corpus):
-    write_records("test.jsonl", [Record("Secret words", "a/b", GONE[0], "en", None, 3, 2, 0, extra={"diff": "x"})])
+    write_records(
+        "test.jsonl", [Record("Secret words", "a/b", GONE[0], "en", None, 3, 2, 0, diff="x", extra={"stars": 1})]
+    )
     corpus("index", "test.jsonl", "--out", "index.csv")
     assert list(read_records("index.csv", key="sha")) == [entry("a/b", GONE[0], "test")]
 

@@ -105,7 +105,7 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     path = tmp_path / "a.csv"
     write_records(path, EXPECTED)
     with pytest.raises(SaywhyError, match="only some records have 'diff'"):
-        write_records(path, [Record("a"), Record("b", extra={"diff": "+x"})])
+        write_records(path, [Record("a"), Record("b", diff="+x")])
     assert list(read_records(path)) == EXPECTED
     assert list(tmp_path.iterdir()) == [path]
 
@@ -124,3 +124,19 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 def test_verdicts_from_marks(marks, strict, acceptable):
     record = Record("x", what=marks[0], why=marks[1], routine=marks[2])
     assert (record.strict, record.acceptable) == (strict, acceptable)
+
+
+@pytest.mark.parametrize("name", ["marks.jsonl", "marks.csv"])
+def test_a_diff_and_the_marks_beside_it_are_kept(tmp_path, name):
+    records = [Record("a", need=0, match=3, speak=2, diff=" x\n+y\n"), Record("b", speak=0, diff="-z\n")]
+    write_records(tmp_path / name, records)
+    assert list(read_records(tmp_path / name)) == records
+
+
+def test_an_older_files_own_columns_are_not_taken_for_marks(tmp_path):
+    path = tmp_path / "old.jsonl"
+    path.write_text('{"message": "a", "match": true, "need": "review", "diff": ["+x"]}\n')
+    assert list(read_records(path)) == [Record("a", extra={"match": True, "need": "review", "diff": ["+x"]})]
+    path.write_text('{"message": "a", "need": 1, "match": 3, "speak": 3}\n')
+    with pytest.raises(SaywhyError, match="speak is '3'; give 0 to 2"):
+        list(read_records(path))
