@@ -11,25 +11,11 @@ from saywhy.core.config.schema import Config
 from saywhy.core.judge import judge
 from saywhy.core.message import parse
 from saywhy.core.placeholders import GAP
+from saywhy.core.rules import RULES
 from saywhy.core.scoring import Scorer
 from saywhy.git.diffs import commit_changes
 from saywhy.render.terminal import escape_terminal
 
-RULES = {
-    "what": "Does not say what changed",
-    "why": "Does not say why",
-    "subject-length": "The subject is too long",
-    "blank-line": "No blank line after the subject",
-    "verb-form": "The verb is in the wrong form",
-    "wip": "Marked as unfinished",
-    "fixup": "Was meant to be folded in",
-    "body-width": "A body line is too long",
-    "full-stop": "The subject ends in a full stop",
-    "conventional": "Not a Conventional Commit",
-    "signoff": "No sign-off",
-    "ticket": "No reference to a ticket",
-    "size": "Too large to read",
-}
 _LONGEST_SUBJECT, _LONGEST_BODY, _MOST_LINES = 200, 600, 12
 _HARD_WRAP = re.compile(r"(?<=.{36})\n {0,2}(?![\s*•>|#$]|- |\d+[.)] |[\w-]+: )")
 # A squash leaves the trailers of its commits in the middle of the body.

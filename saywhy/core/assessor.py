@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from saywhy.core.change import Change
+from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
 from saywhy.core.message import Message, parse
 from saywhy.core.model_input import model_input
 from saywhy.core.placeholders import without_gaps
-from saywhy.core.rules.form import form_findings
-from saywhy.core.rules.meaning import NO_WHAT, excusing_kinds, meaning_findings
-from saywhy.core.rules.unfinished import wip_finding
+from saywhy.core.rules import RULES
+from saywhy.core.rules.rule import Context, Note
 from saywhy.core.scoring import Scorer, Scores
 from saywhy.core.verdict import Finding, Stage
 
@@ -46,36 +46,38 @@ class Assessor:
 
     def __init__(self, config: Config, scorer: Scorer | None, stage: Stage) -> None:
         self.config = config
-        self.scorer = CachingScorer(scorer) if scorer and (config.rules.what or config.rules.why) else None
-        self.flags_wip = config.rules.wip and stage == "landing"
+        self.stage = stage
+        needs_model = any(rule.needs_model and config.setting(rule) for rule in RULES.values())
+        self.scorer = CachingScorer(scorer) if scorer and needs_model else None
 
     def score(self, messages: Sequence[Message]) -> list[Scores | None]:
         if self.scorer is None:
             return [None] * len(messages)
         return self.scorer.score([classifier_text(message) for message in messages])
 
-    def assess(self, messages: Sequence[Message], changes: Sequence[Change | None]) -> list[Assessment]:
-        """Assess each message beside its change."""
-        return [self._assessment(*row) for row in zip(messages, changes, self.score(messages), strict=True)]
+    def context(self, message: Message, commit: Commit, change: Change | None = None) -> Context:
+        """Return what the rules can look at, apart from the scores."""
+        thresholds = self.scorer.thresholds[self.config.strictness] if self.scorer else None
+        return Context(message, commit, self.config, self.stage, change, thresholds=thresholds)
 
-    def _assessment(self, message: Message, change: Change | None, scores: Scores | None) -> Assessment:
-        findings = self._findings(message, scores)
-        note = UNREADABLE if self.scorer and scores is None else None
-        if any(finding.rule == "why" for finding in findings) and (kinds := excusing_kinds(change, self.config)):
-            findings = [finding for finding in findings if finding.rule != "why"]
-            note = f"changes only {' and '.join(kinds)}, so it needs no reason"
-        return Assessment(scores, tuple(findings), note)
+    def assess(self, contexts: Sequence[Context]) -> list[Assessment]:
+        """Score the messages in one batch, and apply the rules to each."""
+        scored = zip(contexts, self.score([context.message for context in contexts]), strict=True)
+        assessments = [apply_rules(context._replace(scores=scores)) for context, scores in scored]
+        return [each._replace(note=UNREADABLE) if self.scorer and not each.scores else each for each in assessments]
 
-    def _findings(self, message: Message, scores: Scores | None) -> list[Finding]:
-        findings = []
-        if self.flags_wip and (wip := wip_finding(message)):
-            findings.append(wip)
-        if message.is_empty and self.config.rules.what:
-            findings.append(NO_WHAT)
-        elif self.scorer and scores:
-            thresholds = self.scorer.thresholds[self.config.strictness]
-            findings += meaning_findings(message, scores, thresholds, self.config)
-        return findings + form_findings(message, self.config)
+
+def apply_rules(context: Context, *, final: bool = False) -> Assessment:
+    """Check the rules that the config switches on: the final ones, or all the others."""
+    findings, note = [], None
+    for rule in RULES.values():
+        if rule.is_final == final and context.config.setting(rule):
+            for result in rule.check(context):
+                if isinstance(result, Note):
+                    note = result.text
+                else:
+                    findings.append(Finding(rule.id, result.line, result.message))
+    return Assessment(context.scores, tuple(findings), note)
 
 
 def classifier_text(message: Message) -> str:

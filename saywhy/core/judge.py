@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Sequence
 
-from saywhy.core.assessor import Assessor
+from saywhy.core.assessor import Assessor, apply_rules
 from saywhy.core.change import ChangeReader
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
 from saywhy.core.evidence import Evidence
-from saywhy.core.message import MAX_MESSAGE_LENGTH, Message, parse
+from saywhy.core.message import Message, parse
 from saywhy.core.rewrite.case import Case, Reworder
-from saywhy.core.rules.unfinished import fixup_finding
+from saywhy.core.rules.rule import Context
+from saywhy.core.rules.unfinished import is_fixup
 from saywhy.core.scoring import Scorer
 from saywhy.core.skips import skip_reason
-from saywhy.core.verdict import Finding, Outcome, Stage, Verdict
+from saywhy.core.verdict import Outcome, Stage, Verdict
 
 _SUGGESTED_FROM_CHANGE = frozenset({"what", "conventional"})
 
@@ -49,7 +50,8 @@ def judge(
     pending = (read if assessor.scorer else _unknown)([commits[index] for index in messages]) if messages else ()
     assessor.score([*messages.values()])  # the model reads the messages while the diffs arrive
     known = dict(zip(messages, pending, strict=True))
-    for index, assessment in zip(messages, assessor.assess([*messages.values()], [*known.values()]), strict=True):
+    contexts = [assessor.context(message, commits[index], known[index]) for index, message in messages.items()]
+    for index, assessment in zip(messages, assessor.assess(contexts), strict=True):
         outcome: Outcome = "flagged" if assessment.findings else "pass"
         verdicts[index] = Verdict(commits[index], outcome, assessment.scores, assessment.findings, note=assessment.note)
 
@@ -59,6 +61,7 @@ def judge(
     cases = {
         index: Case(
             messages[index],
+            commits[index],
             broken,
             evidence(commits[index]) if evidence and broken & {"what", "why"} else Evidence(),
             known[index],
@@ -80,14 +83,11 @@ def _without_reading(commit: Commit, message: Message, config: Config, stage: St
     """The verdict on a commit whose words do not matter."""
     if reason := skip_reason(commit, message, config):
         return Verdict(commit, "skipped", note=reason)
-    if len(commit.message) > MAX_MESSAGE_LENGTH:
-        text = f"The message is over the limit of {MAX_MESSAGE_LENGTH:,} characters, and was not read."
-        return Verdict(commit, "flagged", findings=(Finding("size", 1, text),))
+    if findings := apply_rules(Context(message, commit, config, stage), final=True).findings:
+        return Verdict(commit, "flagged", findings=findings[:1])
     if message.is_empty and stage == "editing":
         return Verdict(commit, "skipped", note="empty, so git will abort the commit")
-    if fixup := fixup_finding(message):
-        if config.rules.fixup and stage == "landing":
-            return Verdict(commit, "flagged", findings=(fixup,))
+    if is_fixup(message):
         return Verdict(commit, "skipped", note="to be folded into another commit")
     return None
 

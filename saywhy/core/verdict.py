@@ -3,13 +3,14 @@
 from typing import Literal, NamedTuple
 
 from saywhy.core.commit import Commit
+from saywhy.core.rules import RULES
 from saywhy.core.scoring import Scores
 
 Outcome = Literal["pass", "flagged", "skipped"]
 Stage = Literal["editing", "draft", "landing"]
 """Where the commit stands: in the commit-msg hook, in a draft pull request, or about to land."""
 
-_OF_SUBSTANCE = frozenset({"what", "why", "wip", "fixup", "size"})
+Severity = Literal["error", "warning"]
 
 
 class Finding(NamedTuple):
@@ -19,7 +20,7 @@ class Finding(NamedTuple):
 
     @property
     def of_form(self) -> bool:
-        return self.rule not in _OF_SUBSTANCE
+        return RULES[self.rule].of_form
 
 
 class Suggestion(NamedTuple):

@@ -4,13 +4,14 @@ import difflib
 import json
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 import yaml
 
+from saywhy.core.config.options import RE2, Section
 from saywhy.core.config.patterns import compile_pattern
-from saywhy.core.config.schema import Config, Section
+from saywhy.core.config.schema import Config
 from saywhy.errors import ConfigError
 
 MAX_CONFIG_BYTES = 65_536
@@ -18,7 +19,6 @@ MAX_NESTING = 10
 _MOST_PROBLEMS = 20
 _ENFORCES = re.compile(rb"(?im)^[^#\w\n]{0,20}mode\W{1,9}enforc")
 _NO_BREAK_SPACE = "\xa0".encode()
-_PATTERN_KEYS = ("rules.ticket", "ignore.patterns")
 
 
 def parse_config(data: bytes, source: str) -> Config:
@@ -109,13 +109,17 @@ def _read_value(node: yaml.Node, kind: Any, key: str) -> Any:
         converted = msgspec.convert(value, kind)
     except (ValueError, OverflowError, LookupError, AttributeError, msgspec.ValidationError):  # PyYAML's: `!!int x`
         raise ValueError(_expectation(node, kind)) from None
-    if key in _PATTERN_KEYS and not isinstance(converted, bool):
+    if _holds_patterns(kind) and not isinstance(converted, bool):
         for pattern in [converted] if isinstance(converted, str) else converted:
             try:
                 compile_pattern(pattern)
             except ValueError as error:
                 raise ValueError(f"has {pattern!r}, which is not an RE2 expression: {str(error)!r}") from None
     return converted
+
+
+def _holds_patterns(kind: object) -> bool:
+    return kind is RE2 or any(map(_holds_patterns, get_args(kind)))
 
 
 def _expectation(node: yaml.Node, kind: Any) -> str:

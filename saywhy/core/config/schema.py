@@ -1,64 +1,37 @@
 """The settings that a repository can choose. The published JSON schema is generated from these types."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, defstruct, structs
 
+from saywhy.core.config.options import RE2, Section, Texts
 from saywhy.core.config.patterns import compile_pattern, matches_any
+from saywhy.core.rules import RULES
+from saywhy.core.rules.body import body_limit
+from saywhy.core.rules.rule import Rule, Setting
+from saywhy.core.rules.subject import subject_limit
 from saywhy.core.scoring import Strictness
 
 CONFIG_PATHS = (".github/saywhy.yml", ".github/saywhy.yaml")
 
-Columns = Annotated[int, Meta(ge=20, le=1000)]
-Text = Annotated[str, Meta(min_length=1, max_length=500)]
-Texts = Annotated[tuple[Text, ...], Meta(max_length=200)]
+if TYPE_CHECKING:
 
-CONVENTIONAL_TYPES = (
-    "feat",
-    "fix",
-    "docs",
-    "style",
-    "refactor",
-    "perf",
-    "test",
-    "build",
-    "ci",
-    "chore",
-    "revert",
-)
+    class Rules(Section, frozen=True):
+        """Its fields come from the registry, so typed code reads them with `Config.setting`."""
 
-
-class Section(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True):
-    pass
-
-
-class Rules(Section, frozen=True):
-    """Each rule is switched on with true and off with false; some take a value in place of true."""
-
-    what: Annotated[bool, Meta(description="The message says what changed.")] = True
-    why: Annotated[bool, Meta(description="The message says why.")] = True
-    subject_length: Annotated[
-        bool | Columns, Meta(description="Display columns of the subject; true is 72, or 70 when strict.")
-    ] = True
-    blank_line: Annotated[bool, Meta(description="A blank line follows the subject.")] = True
-    verb_form: Annotated[
-        bool | Literal["imperative", "past"],
-        Meta(description="The subject's verb; true lets both the imperative and the past pass."),
-    ] = True
-    wip: Annotated[bool, Meta(description="No unfinished commit lands.")] = True
-    fixup: Annotated[bool, Meta(description="No commit that should be folded into another lands.")] = True
-    body_width: Annotated[bool | Columns, Meta(description="Display columns of a body line; true is 72.")] = False
-    full_stop: Annotated[bool, Meta(description="The subject does not end in a full stop.")] = False
-    conventional: Annotated[
-        bool | Annotated[Texts, Meta(min_length=1)],
-        Meta(description="The subject follows Conventional Commits; a list names the allowed types."),
-    ] = False
-    signoff: Annotated[bool, Meta(description="The message has a Signed-off-by trailer.")] = False
-    ticket: Annotated[
-        bool | Text,
-        Meta(description="The message refers to an issue; a text is the RE2 expression that it must contain."),
-    ] = False
+else:
+    Rules = defstruct(
+        "Rules",
+        [
+            (rule.key, Annotated[rule.option, Meta(description=rule.description)], rule.default)
+            for rule in RULES.values()
+            if rule.option
+        ],
+        bases=(Section,),
+        module=__name__,
+        namespace={"__doc__": "True switches a rule on, and false off. Some rules take a value in place of true."},
+    )
 
 
 class Merge(Section, frozen=True):
@@ -82,7 +55,7 @@ class Ignore(Section, frozen=True):
     authors: Annotated[Texts, Meta(description="Logins, names or e-mail addresses.")] = ()
     branches: Annotated[Texts, Meta(description="Branch names.")] = ()
     labels: Annotated[Texts, Meta(description="Labels of pull requests.")] = ()
-    patterns: Annotated[Texts, Meta(description="RE2 expressions, searched for in the whole message.")] = ()
+    patterns: Annotated[Texts, RE2, Meta(description="RE2 expressions, searched for in the whole message.")] = ()
 
     def ignores_author(self, *names: str) -> bool:
         return any(matches_any(name, self.authors) for name in names if name)
@@ -112,20 +85,17 @@ class Config(Section, frozen=True):
         """The same config at another strictness; None keeps its own."""
         return structs.replace(self, strictness=strictness or self.strictness)
 
+    def setting(self, rule: Rule[Setting]) -> Setting:
+        return cast("Setting", getattr(self.rules, rule.key, rule.default))
+
+    def with_rules(self, **settings: Any) -> "Config":
+        """Return the same config with other settings for some rules, as in `with_rules(why=False)`."""
+        return structs.replace(self, rules=structs.replace(self.rules, **settings))
+
     @property
     def subject_limit(self) -> int | None:
-        return _limit(self.rules.subject_length, 70 if self.strictness == "strict" else 72)
+        return subject_limit(self)
 
     @property
     def body_limit(self) -> int | None:
-        return _limit(self.rules.body_width, 72)
-
-    @property
-    def conventional_types(self) -> tuple[str, ...]:
-        """Empty when the rule is off."""
-        types = self.rules.conventional
-        return CONVENTIONAL_TYPES if types is True else types or ()
-
-
-def _limit(setting: bool | int, default: int) -> int | None:
-    return default if setting is True else setting or None
+        return body_limit(self)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from saywhy.core.change import Change
+from saywhy.core.commit import Commit
 from saywhy.core.evidence import Evidence
 from saywhy.core.message import Message
 
@@ -13,6 +14,7 @@ Reworder = Callable[[str, str], str | None]
 
 class Case(NamedTuple):
     message: Message
+    commit: Commit
     rules: frozenset[str]
     """The rules that flagged it."""
     evidence: Evidence

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from saywhy.core.message import Message, is_trailer, parse
 from saywhy.core.placeholders import GAP
-from saywhy.core.rules.form import columns
 from saywhy.core.verdict import Suggestion
+from saywhy.core.width import columns
 
 _TOKEN = re.compile(r"[A-Za-z][\w-]{0,40}: \S")
 

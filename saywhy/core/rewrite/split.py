@@ -8,8 +8,8 @@ from saywhy.core import placeholders
 from saywhy.core.message import URL, Message
 from saywhy.core.rewrite.draft import Draft, wrap
 from saywhy.core.rewrite.words import looks_english
-from saywhy.core.rules.form import columns
 from saywhy.core.rules.verbs import opening_verb
+from saywhy.core.width import columns
 
 _PURPOSES = (
     "prevent|avoid|improve|reduce|allow|ensure|make|fix|stop|keep|support|enable|let|speed|save|match|align|help"

@@ -12,9 +12,9 @@ from saywhy.core.message import find_references, parse
 from saywhy.core.rewrite.diff import place_of, subjects_from_diff
 from saywhy.core.rewrite.draft import Draft, wrap
 from saywhy.core.rewrite.words import looks_english, stems
-from saywhy.core.rules.form import columns
 from saywhy.core.rules.unfinished import without_wip_mark
 from saywhy.core.rules.verbs import opening_verb
+from saywhy.core.width import columns
 
 _PREAMBLE = re.compile(r"^(?:This(?: (?:PR|pull request|commit|change|patch))?|I) ")
 _MOST_SENTENCES = 3

@@ -8,16 +8,15 @@ from functools import cache
 from itertools import islice
 
 from saywhy.core import placeholders
-from saywhy.core.assessor import Assessment, Assessor
-from saywhy.core.change import Change
+from saywhy.core.assessor import Assessment, Assessor, apply_rules
 from saywhy.core.message import parse
 from saywhy.core.rewrite.case import Case, Reworder
 from saywhy.core.rewrite.draft import Draft, split_footer, wrap
-from saywhy.core.rewrite.form import mended
+from saywhy.core.rewrite.form import fixed
 from saywhy.core.rewrite.split import rejoined
 from saywhy.core.rewrite.subjects import drafted_subjects, subject_with_gap
 from saywhy.core.rewrite.words import stems
-from saywhy.core.rules.meaning import excusing_kinds, meaning_findings
+from saywhy.core.rules.rule import Context
 from saywhy.core.rules.unfinished import without_wip_mark
 from saywhy.core.scoring import EVEN, lacks_what
 from saywhy.core.verdict import Suggestion
@@ -42,13 +41,13 @@ def suggest_all(
     def most_shared(words: frozenset[str]) -> int:
         return max((len(words & topic) for topic in topics), default=0)
 
-    drafts = _run([_search(case, assessor, most_shared) for case in cases], [case.change for case in cases], assessor)
+    drafts = _run([_search(case, assessor, most_shared) for case in cases], cases, assessor)
     if reword:
         drafts = _in_better_words(cases, drafts, assessor, reword)
     return [draft and draft.as_suggestion() for draft in drafts]
 
 
-def _run(searches: Sequence[Search], changes: Sequence[Change | None], assessor: Assessor) -> list[Draft | None]:
+def _run(searches: Sequence[Search], cases: Sequence[Case], assessor: Assessor) -> list[Draft | None]:
     results: list[Draft | None] = [None] * len(searches)
     answers: dict[int, Assessment | None] = dict.fromkeys(range(len(searches)))
     while answers:
@@ -58,9 +57,13 @@ def _run(searches: Sequence[Search], changes: Sequence[Change | None], assessor:
                 asked[index] = next(searches[index]) if answer is None else searches[index].send(answer)
             except StopIteration as finished:
                 results[index] = finished.value
-        assessments = assessor.assess([draft.message for draft in asked.values()], [changes[index] for index in asked])
+        assessments = assessor.assess([_context(draft, cases[index], assessor) for index, draft in asked.items()])
         answers = dict(zip(asked, assessments, strict=True))
     return results
+
+
+def _context(draft: Draft, case: Case, assessor: Assessor) -> Context:
+    return assessor.context(draft.message, case.commit, case.change)
 
 
 def _search(case: Case, assessor: Assessor, most_shared: MostShared) -> Search:
@@ -74,8 +77,9 @@ def _search(case: Case, assessor: Assessor, most_shared: MostShared) -> Search:
         draft = better or subject_with_gap(draft, case.change or (), config)
         # An author who must reword anyway is asked for the reason now, and not in a second round.
         scores = (yield draft).scores
-        findings = meaning_findings(draft.message, scores, EVEN, config) if scores else []
-        needs_reason = any(finding.rule == "why" for finding in findings) and not excusing_kinds(case.change, config)
+        needs_reason = (
+            "why" in apply_rules(_context(draft, case, assessor)._replace(scores=scores, thresholds=EVEN)).rules
+        )
 
     if not needs_reason and (sound := (yield from _first_sound([draft], case, assessor))):
         return sound
@@ -129,10 +133,9 @@ def _with_reasons(draft: Draft, case: Case, assessor: Assessor, most_shared: Mos
 
 
 def _first_sound(drafts: Iterable[Draft], case: Case, assessor: Assessor) -> Search:
-    """The first draft that, once its form is mended, has no finding but the gaps that it marks."""
-    config = assessor.config
+    """The first draft that, once its form is fixed, has no finding but the gaps that it marks."""
     for draft in drafts:
-        for candidate in mended(draft, config, case.change or ()):
+        for candidate in fixed(draft, _context(draft, case, assessor)):
             allowed = candidate.open_rules - {"subject-length"} | ({"wip"} if candidate.open_rules else set())
             if (yield candidate).rules <= allowed:
                 return candidate
@@ -154,5 +157,5 @@ def _in_better_words(
         if answer is None:
             break
         if candidate := wording.reworded(draft, case, answer, assessor.config):
-            drafts[index] = _run([_first_sound([candidate], case, assessor)], [case.change], assessor)[0] or draft
+            drafts[index] = _run([_first_sound([candidate], case, assessor)], [case], assessor)[0] or draft
     return drafts

@@ -1,16 +1,13 @@
 """The `what` and `why` rules: what the classifier's scores mean for one message."""
 
 import re
+from collections.abc import Iterator
 
-from saywhy.core.change import Change
-from saywhy.core.config.schema import Config
-from saywhy.core.file_kinds import FileKind, routine_kinds
+from saywhy.core.file_kinds import routine_kinds
 from saywhy.core.message import Message
 from saywhy.core.placeholders import is_fix
-from saywhy.core.scoring import EVEN, Scores, Thresholds, lacks_what, lacks_why
-from saywhy.core.verdict import Finding
-
-NO_WHAT = Finding("what", 1, "Say what changed: a reader cannot tell without opening the diff.")
+from saywhy.core.rules.rule import Context, Note, Problem, Rule
+from saywhy.core.scoring import EVEN, Scores, lacks_what, lacks_why
 
 # The subject that GitHub's web editor offers names only a place. The classifier doubts it, but not enough to
 # flag it. For the files left out here, the place says what changed.
@@ -20,25 +17,54 @@ _PLACE_ONLY = re.compile(
 )
 
 
-def meaning_findings(message: Message, scores: Scores, thresholds: Thresholds, config: Config) -> list[Finding]:
-    findings = []
-    if config.rules.what and (lacks_what(scores, thresholds) or _names_only_a_place(message, scores)):
-        findings.append(NO_WHAT)
-    if (
-        config.rules.why
-        and lacks_why(scores, thresholds, config.strictness)
-        and (config.strictness == "strict" or not message.references)
+def _check_what(context: Context) -> Iterator[Problem]:
+    message, scores, thresholds = context.message, context.scores, context.thresholds
+    if message.is_empty or (
+        scores and thresholds and (lacks_what(scores, thresholds) or _names_only_a_place(message, scores))
     ):
-        question = "what was wrong before this fix" if is_fix(message) else "the problem solved, or what is gained"
-        findings.append(Finding("why", message.body[0].number if message.body else 1, f"Say why: {question}."))
-    return findings
-
-
-def excusing_kinds(change: Change | None, config: Config) -> list[FileKind]:
-    """The kinds of file changed, where they spare the commit a reason."""
-    return [] if config.strictness == "strict" else routine_kinds(change or ())
+        yield Problem("Say what changed: a reader cannot tell without opening the diff.")
 
 
 def _names_only_a_place(message: Message, scores: Scores) -> bool:
     # The score keeps its say, so that a team can teach the model that such a subject is enough.
     return scores.what < EVEN.what and not message.body and bool(_PLACE_ONLY.fullmatch(message.summary[:300]))
+
+
+WHAT = Rule(
+    id="what",
+    title="Does not say what changed",
+    description="The message says what changed.",
+    default=True,
+    of_form=False,
+    needs_model=True,
+    order=20,
+    check=_check_what,
+)
+
+
+def _check_why(context: Context) -> Iterator[Problem | Note]:
+    message, scores, thresholds = context.message, context.scores, context.thresholds
+    strictness = context.config.strictness
+    if not (scores and thresholds and lacks_why(scores, thresholds, strictness)):
+        return
+    if message.is_empty and context.config.setting(WHAT):
+        return
+    if strictness != "strict" and message.references:
+        return
+    if strictness != "strict" and (kinds := routine_kinds(context.change or ())):
+        yield Note(f"changes only {' and '.join(kinds)}, so it needs no reason")
+    else:
+        question = "what was wrong before this fix" if is_fix(message) else "the problem solved, or what is gained"
+        yield Problem(f"Say why: {question}.", message.body[0].number if message.body else 1)
+
+
+WHY = Rule(
+    id="why",
+    title="Does not say why",
+    description="The message says why.",
+    default=True,
+    of_form=False,
+    needs_model=True,
+    order=30,
+    check=_check_why,
+)

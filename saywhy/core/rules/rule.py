@@ -1,0 +1,78 @@
+"""What a rule is. Each one carries its id, its option, its check and its fix."""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+
+from msgspec import Struct
+
+from saywhy.core.change import Change
+from saywhy.core.commit import Commit
+from saywhy.core.message import Message
+from saywhy.core.scoring import Scores, Thresholds
+
+if TYPE_CHECKING:  # these are built on the rules
+    from saywhy.core.config.schema import Config
+    from saywhy.core.rewrite.draft import Draft
+    from saywhy.core.verdict import Severity, Stage
+
+Setting = TypeVar("Setting")
+
+
+class Context(NamedTuple):
+    """Everything that a rule can look at."""
+
+    message: Message
+    """The commit's message, or a suggestion for it."""
+    commit: Commit
+    config: "Config"
+    stage: "Stage" = "landing"
+    change: Change | None = None
+    scores: Scores | None = None
+    """None without the model, and for a language that it cannot read."""
+    thresholds: Thresholds | None = None
+
+
+class Problem(NamedTuple):
+    """What a check reports. The assessor adds the rule's id and severity to make a finding of it."""
+
+    message: str
+    line: int = 1
+
+
+class Note(NamedTuple):
+    """What a check reports in place of a problem, to say why the message passes."""
+
+    text: str
+
+
+class Rule(Struct, Generic[Setting], frozen=True, kw_only=True):
+    id: str
+    """Its key in the config, and its name in every report."""
+    title: str
+    """The fault in a few words, for a table of counts."""
+    description: str
+    """What the rule asks for and what its option means, for the JSON schema."""
+    default: Setting
+    """The setting when the config has none. A rule whose setting is false or empty does not run."""
+    option: object = bool
+    """The type of the setting, or None for a rule that cannot be configured."""
+    severity: "Severity" = "error"
+    """The severity when the config gives none."""
+    of_form: bool = True
+    """False for a rule about what the message says, as opposed to how it is laid out."""
+    needs_model: bool = False
+    """Whether it reads the scores. The model runs only when such a rule is on."""
+    order: int = 100
+    """Findings are listed, and fixes applied, from the lowest number to the highest."""
+    check: Callable[[Context], Iterable[Problem | Note]]
+    is_final: bool = False
+    """Whether it is checked before all others, and its finding is then the only one."""
+    fix: "Callable[[Draft, Context], Iterable[Draft]] | None" = None
+    """Given a draft that fails the check, yields corrected drafts, best first."""
+    is_fixed_last: bool = False
+    """Whether its fix waits for all other fixes, because they change what it measures."""
+
+    @property
+    def key(self) -> str:
+        """The name of its field in `config.rules`."""
+        return self.id.replace("-", "_")
