@@ -40,6 +40,11 @@ class Entry(NamedTuple):
         return self.decision.kind == "reject" if self.decision else self.verdict.outcome == "flagged"
 
     @property
+    def has_error(self) -> bool:
+        """Whether it fails a check that enforces. A maintainer's rejection counts as an error."""
+        return self.decision.kind == "reject" if self.decision else self.verdict.has_error
+
+    @property
     def is_skipped(self) -> bool:
         return self.verdict.outcome == "skipped" and not self.decision
 
@@ -76,8 +81,14 @@ class Result(NamedTuple):
         return [entry for entry in self.entries if entry.is_flagged]
 
     @property
+    def failing(self) -> list[Entry]:
+        """The messages that fail the check."""
+        return [entry for entry in self.entries if self.policy.enforces and entry.has_error]
+
+    @property
     def worth_a_review(self) -> list[Entry]:
-        return [entry for entry in self.flagged if self.policy.enforces or not entry.is_of_form]
+        """A fault of form earns a review only where it fails the check."""
+        return [entry for entry in self.flagged if (self.policy.enforces and entry.has_error) or not entry.is_of_form]
 
     @property
     def is_incomplete(self) -> bool:
@@ -87,6 +98,6 @@ class Result(NamedTuple):
     def conclusion(self) -> Conclusion:
         if self.ignored:
             return "skipped"
-        if self.flagged or self.is_incomplete:
-            return "failure" if self.policy.enforces else "neutral"
-        return "neutral" if self.problem else "success"
+        if self.failing or (self.is_incomplete and self.policy.enforces):
+            return "failure"
+        return "neutral" if self.flagged or self.problem else "success"

@@ -23,8 +23,12 @@ def print_verdict(verdict: Verdict) -> None:
     if verdict.note:
         lines[0] += styled(f" ({escape_terminal(verdict.note)})", "dim")
     for finding in verdict.findings:
-        where = f" (line {finding.line})" if finding.line > 1 and finding.of_form else ""
-        lines.append(f"  {styled(finding.rule, 'red')}{where}: {escape_terminal(finding.message)}")
+        remarks = ["warning"] if finding.severity == "warning" else []
+        if finding.line > 1 and finding.of_form:
+            remarks.append(f"line {finding.line}")
+        name = styled(finding.rule, "red" if finding.severity == "error" else "yellow")
+        label = f"{name} ({', '.join(remarks)})" if remarks else name
+        lines.append(f"  {label}: {escape_terminal(finding.message)}")
     if suggestion := verdict.suggestion:
         lines.append(
             f"  Suggested, from {escape_terminal(suggestion.source)}:" if suggestion.source else "  Suggested:"

@@ -76,7 +76,8 @@ def apply_rules(context: Context, *, final: bool = False) -> Assessment:
                 if isinstance(result, Note):
                     note = result.text
                 else:
-                    findings.append(Finding(rule.id, result.line, result.message))
+                    severity = result.severity or context.config.severity_of(rule)
+                    findings.append(Finding(rule.id, result.line, result.message, severity))
     return Assessment(context.scores, tuple(findings), note)
 
 

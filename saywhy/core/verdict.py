@@ -17,6 +17,7 @@ class Finding(NamedTuple):
     rule: str
     line: int
     message: str
+    severity: Severity = "error"
 
     @property
     def of_form(self) -> bool:
@@ -39,6 +40,11 @@ class Verdict(NamedTuple):
     suggestion: Suggestion | None = None
     note: str | None = None
     """Why it was skipped, or why the classifier had no say."""
+
+    @property
+    def has_error(self) -> bool:
+        """Whether it can fail a check. A message with only warnings is flagged, but fails nothing."""
+        return any(finding.severity == "error" for finding in self.findings)
 
     @property
     def is_notable(self) -> bool:

@@ -10,7 +10,7 @@ THROWN_AWAY = Status("success", "Not judged: this message is squashed away when 
 def status(entry: Entry, policy: Policy) -> Status:
     prefix = "" if entry.sha else "Squash message: "
     if entry.is_flagged:
-        return Status("failure" if policy.enforces else "success", prefix + " ".join(advice(entry)))
+        return Status("failure" if policy.enforces and entry.has_error else "success", prefix + " ".join(advice(entry)))
     if entry.decision and entry.verdict.outcome == "flagged":
         return Status("success", f"{prefix}{decided(entry.decision)}.")
     if entry.is_skipped:

@@ -159,7 +159,8 @@ def _nearest_key(key: str, path: str, siblings: Iterable[str]) -> str:
 
 
 def _all_keys(section: type[Section], path: str) -> Iterator[tuple[str, str]]:
-    for field in msgspec.structs.fields(section):
+    # In reverse, so that a rule's name is taken for its key under `rules`, and not the one under `severity`.
+    for field in reversed(msgspec.structs.fields(section)):
         yield field.encode_name, path + field.encode_name
         if _is_section(field.type):
             yield from _all_keys(field.type, f"{path}{field.encode_name}.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
-from msgspec import Meta, defstruct, structs
+from msgspec import UNSET, Meta, UnsetType, defstruct, structs
 
 from saywhy.core.config.options import RE2, Section, Texts
 from saywhy.core.config.patterns import compile_pattern, matches_any
@@ -12,25 +12,37 @@ from saywhy.core.rules.body import body_limit
 from saywhy.core.rules.rule import Rule, Setting
 from saywhy.core.rules.subject import subject_limit
 from saywhy.core.scoring import Strictness
+from saywhy.core.verdict import Severity
 
 CONFIG_PATHS = (".github/saywhy.yml", ".github/saywhy.yaml")
+
+
+def _section(name: str, doc: str, fields: Iterable[tuple[str, Any, Any]]) -> type:
+    return defstruct(name, fields, bases=(Section,), module=__name__, namespace={"__doc__": doc})
+
 
 if TYPE_CHECKING:
 
     class Rules(Section, frozen=True):
         """Its fields come from the registry, so typed code reads them with `Config.setting`."""
 
+    class Severities(Section, frozen=True):
+        """Its fields come from the registry, so typed code reads them with `Config.severity_of`."""
+
 else:
-    Rules = defstruct(
+    Rules = _section(
         "Rules",
-        [
+        "True switches a rule on, and false off. Some rules take a value in place of true.",
+        (
             (rule.key, Annotated[rule.option, Meta(description=rule.description)], rule.default)
             for rule in RULES.values()
             if rule.option
-        ],
-        bases=(Section,),
-        module=__name__,
-        namespace={"__doc__": "True switches a rule on, and false off. Some rules take a value in place of true."},
+        ),
+    )
+    Severities = _section(
+        "Severities",
+        "Only an error can fail a check. The key default sets the severity of every rule that is not named.",
+        ((key, Severity | UnsetType, UNSET) for key in ("default", *(rule.key for rule in RULES.values()))),
     )
 
 
@@ -73,11 +85,10 @@ class Ignore(Section, frozen=True):
 class Config(Section, frozen=True):
     """The contents of .github/saywhy.yml."""
 
-    mode: Annotated[Literal["advise", "enforce"], Meta(description="Whether a flagged message fails the check.")] = (
-        "advise"
-    )
+    mode: Annotated[Literal["advise", "enforce"], Meta(description="Whether an error fails the check.")] = "advise"
     strictness: Annotated[Strictness, Meta(description="How much a message must say.")] = "balanced"
     rules: Rules = Rules()
+    severity: Severities = Severities()
     merge: Merge = Merge()
     ignore: Ignore = Ignore()
 
@@ -87,6 +98,10 @@ class Config(Section, frozen=True):
 
     def setting(self, rule: Rule[Setting]) -> Setting:
         return cast("Setting", getattr(self.rules, rule.key, rule.default))
+
+    def severity_of(self, rule: Rule[Any]) -> Severity:
+        named, default = (getattr(self.severity, key) for key in (rule.key, "default"))
+        return named or default or rule.severity
 
     def with_rules(self, **settings: Any) -> "Config":
         """Return the same config with other settings for some rules, as in `with_rules(why=False)`."""

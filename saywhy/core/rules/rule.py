@@ -37,6 +37,8 @@ class Problem(NamedTuple):
 
     message: str
     line: int = 1
+    severity: "Severity | None" = None
+    """Set only where the config gives this one problem a severity of its own."""
 
 
 class Note(NamedTuple):

@@ -20,7 +20,7 @@ def test_json_has_one_line_for_each_commit_in_order(repository, cli):
     )
     assert list(good) == ["sha", "verdict", "scores", "findings", "suggestion"]
     assert good["scores"]["why"] > 0.5 > vague["scores"]["why"]
-    assert list(vague["findings"][0]) == ["rule", "line", "message"]
+    assert list(vague["findings"][0]) == ["rule", "line", "message", "severity"]
     assert (status, good["suggestion"], revert["scores"]) == (1, None, None)
 
 
