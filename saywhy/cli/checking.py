@@ -12,12 +12,15 @@ from saywhy import git
 from saywhy.cli import inputs, judging, report
 from saywhy.cli.main import COULD_NOT_RUN
 from saywhy.cli.options import WaitForScorer
+from saywhy.core.batches import batches
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
+from saywhy.core.judge import judge
 from saywhy.core.scoring import Scorer
 from saywhy.core.verdict import Outcome, Verdict
 from saywhy.errors import ConfigError, SaywhyError
-from saywhy.git.diffs import commit_changes, staged_change
+from saywhy.git.diffs import commit_changes
+from saywhy.git.pending import PendingCommit, pending_commit
 from saywhy.render.terminal import escape_json, escape_terminal, print_error, styled
 from saywhy.service.llm import reworder_from_environment
 
@@ -92,19 +95,33 @@ def _report(args: argparse.Namespace, config: Config, source: str, scorer: Score
 def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None) -> Iterator[Verdict]:
     reword = reworder_from_environment()
     if args.message is not None:
-        yield from judging.judge_stream([Commit(args.message)], config, scorer, reword=reword)
-    elif args.edit:
-        commits = [inputs.read_editor_file(args.edit)]
+        change = PendingCommit().change() if args.staged else None
+        if args.staged and change is None:
+            raise SaywhyError("Nothing is staged here. Stage the change with git add, or leave out --staged.")
         yield from judging.judge_stream(
-            commits, config, scorer, stage="editing", changes=lambda _: [staged_change()], reword=reword
+            [Commit(args.message)], config, scorer, changes=lambda _: [change], reword=reword
+        )
+    elif args.edit:
+        commit, pending = inputs.read_editor_file(args.edit), pending_commit()
+        if len(pending.parents or ()) > 1:
+            commit = commit._replace(parents=2)
+        yield from judging.judge_stream(
+            [commit], config, scorer, stage="editing", changes=lambda _: [pending.change()], reword=reword
         )
     elif args.event:
         from saywhy.cli.action import event
 
         yield from event.verdicts(args.event, config, scorer, reword)
     elif args.jsonl:
-        stream = inputs.read_jsonl(args.jsonl)
-        yield from judging.judge_stream(stream, config, scorer, evidence=inputs.described_evidence, reword=reword)
+        for batch in batches(inputs.read_jsonl(args.jsonl), inputs.described_size):
+            yield from judge(
+                batch,
+                config,
+                scorer,
+                changes=inputs.described_changes,
+                evidence=inputs.described_evidence,
+                reword=reword,
+            )
     else:
         revisions = git.resolve_range(args.range)
         total = git.count_commits(revisions) if sys.stderr.isatty() else None

@@ -5,26 +5,29 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from saywhy import git
 from saywhy.cli.judging import read_file
+from saywhy.core.change import Change, change_size
 from saywhy.core.commit import Commit
+from saywhy.core.diff_parser import DiffError, parse_diff
 from saywhy.core.evidence import DESCRIPTION, MAX_SOURCE_LENGTH, Evidence, Source
 from saywhy.core.message import MAX_MESSAGE_LENGTH, strip_editor_file
 from saywhy.errors import SaywhyError
 
-MAX_LINE_LENGTH = 8 * MAX_MESSAGE_LENGTH
-"""Of JSON Lines; room for the longest message, written in escapes."""
+MAX_LINE_LENGTH = 16_000_000
+"""Of JSON Lines, where a line holds a message and perhaps its diff."""
 
 _AUTO_COMMENT = re.compile(r"(?m)^([#;@!$%^&|:])(?: -{24} >8 -{24})?\r?$")
 
 
 class DescribedCommit(Commit):
-    """A message that arrived with the description of its pull request."""
+    """A message that arrived with its diff, or with the description of its pull request."""
 
     description: str = ""
+    change: Change | None = None
 
 
 def read_editor_file(path: Path) -> Commit:
@@ -63,12 +66,21 @@ def described_evidence(commit: Commit) -> Evidence:
     return Evidence()
 
 
+def described_changes(commits: Sequence[Commit]) -> list[Change | None]:
+    return [commit.change if isinstance(commit, DescribedCommit) else None for commit in commits]
+
+
+def described_size(commit: Commit) -> int:
+    """About how many characters it holds. A change counts for less, so that batches of usual commits stay full."""
+    return len(commit.message) + change_size(described_changes([commit])[0]) // 16
+
+
 def _commit_from(line: str, where: str) -> Commit:
     if len(line) > MAX_LINE_LENGTH:
         raise SaywhyError(f"{where}: it is over the limit of {MAX_LINE_LENGTH:,} characters.")
     try:
         record = json.loads(line)
-    except (ValueError, RecursionError):
+    except (ValueError, RecursionError, MemoryError):
         record = None
     if not isinstance(record, dict):
         raise SaywhyError(f'{where}: each line must be one JSON object, such as {{"message": "..."}}.')
@@ -80,4 +92,11 @@ def _commit_from(line: str, where: str) -> Commit:
         raise SaywhyError(f'{where}: "description" is not text.')
     commit = DescribedCommit(message, sha if isinstance(sha, str) else None)
     commit.description = description[:MAX_SOURCE_LENGTH]
+    if (diff := fields.get("diff")) is not None:
+        if not isinstance(diff, str):
+            raise SaywhyError(f'{where}: "diff" is not text.')
+        try:
+            commit.change = parse_diff(diff)
+        except DiffError as error:
+            raise SaywhyError(f'{where}: "diff" is not a diff: {error}.') from None
     return commit

@@ -1,34 +1,168 @@
-"""Parse the text of a diff, as `git show --format=` prints it."""
+"""Parse the text of a diff. Commits, the staged change and pasted diffs all come through here."""
 
 import codecs
 import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from saywhy.core.change import Change, FileChange, FileStatus, bounded_change
+from saywhy.core.change import MAX_PATCH_LENGTH, Change, FileChange, FileStatus, bounded_change
+from saywhy.errors import SaywhyError
 
-_RENAME = re.compile(r"^rename from (.*)\nrename to (.*)$", re.MULTILINE)
+FILE_HEADER = "diff --git "
+
+_BOUNDARY = f"\n{FILE_HEADER}"
+_LONGEST_SECTION = 3 * MAX_PATCH_LENGTH
+"""Enough for the headers, and for the longest hunks that are kept if each of their lines ends in CRLF."""
+_PIECE_LENGTH = 65_536
+
+# These are compiled on first use, because the commit hook seldom needs them.
+_QUOTED = r'"(?:[^"\\]|\\[abfnrtv"\\]|\\[0-3][0-7]{2})*+"'
+_COLOUR = r"\x1b\[[0-9;]*m"
+_PLAIN_HEADER = r"(?m)^--- ([^\t\n]+).*\n\+\+\+ ([^\t\n]+).*(?=\n@@ -)"
+_SUBMODULE_LOG = r"(?m)^Submodule (.{1,4096}) ([0-9a-f]{4,64})\.\.\.?([0-9a-f]{4,64})\b.*(?:\n  [<>] .*)*+"
+_AFTER_HUNKS = r"\n(?:-- \n)?[^-+ @\\\n]"
 
 
-def parse_diff(text: str) -> Change:
-    return bounded_change(map(_file, f"\n{text}".split("\ndiff --git ")[1:]))
+class DiffError(SaywhyError):
+    """The text is not a diff."""
 
 
-def _file(section: str) -> FileChange:
-    header, start, hunks = section.partition("\n@@ -")
-    names = header.partition("\n")[0]
-    # Both names are the same unless the file was renamed, so the second one starts in the middle.
-    path, previous = _unquoted(names[len(names) // 2 + 1 :]).removeprefix("b/"), None
+class Section(NamedTuple):
+    """One file's part of a diff, from the names in its first line. The text of a huge part is cut short."""
+
+    text: str
+    cut_added: int = 0
+    """The number of added lines that were cut off."""
+    cut_removed: int = 0
+
+
+def parse_diff(text: str) -> Change | None:
+    """Parse a diff that someone supplies: git's output with any prefixes or colours, or a plain unified diff.
+
+    The combined diff of a merge gives None, because it does not show what the merge changed.
+    """
+    text = "\n" + text.removeprefix("\ufeff").replace("\r\n", "\n")
+    if not text.isascii():
+        text = text.encode(errors="replace").decode()  # JSON can hold lone surrogates
+    if "\n\x1b[" in text:
+        text = re.sub(_COLOUR, "", text)
+    if "\nSubmodule " in text:
+        text = re.sub(_SUBMODULE_LOG, _submodule_section, text)
+    if "\ndiff --cc " in text or "\ndiff --combined " in text:
+        return None
+    if _BOUNDARY not in text:
+        text = re.sub(_PLAIN_HEADER, _git_header, text)
+        if _BOUNDARY not in text and not text.isspace():
+            raise DiffError("no file header was found; give the output of `git show --format= SHA`, or a unified diff")
+    pieces = (text[start : start + _PIECE_LENGTH] for start in range(0, len(text), _PIECE_LENGTH))
+    return change_from(map(_tidied, split_sections(pieces)))
+
+
+def split_sections(pieces: Iterable[str]) -> Iterator[Section]:
+    """Cut a stream of git's output into files. However long a file or a line is, only its start stays in memory."""
+    section: Section | None = None
+    unread = "\n"
+    for piece in pieces:
+        *complete, unread = (unread + piece).split(_BOUNDARY)
+        for text in complete:
+            if section:
+                yield _extended(section, text)
+            section = Section("")
+        # A boundary or a line's sign may come with the next piece, so a line that has barely begun waits for it.
+        waiting = unread.rfind("\n", -len(_BOUNDARY))
+        text, unread = (unread, "") if waiting < 0 else (unread[:waiting], unread[waiting:])
+        section = section and _extended(section, text)
+    if section:
+        yield _extended(section, unread)
+
+
+def change_from(sections: Iterable[Section]) -> Change:
+    return bounded_change(_with_type_changes_joined(map(_file, sections)))
+
+
+def _extended(section: Section, text: str) -> Section:
+    if len(section.text) <= _LONGEST_SECTION:
+        return Section(section.text + text)
+    return Section(section.text, section.cut_added + text.count("\n+"), section.cut_removed + text.count("\n-"))
+
+
+def _file(section: Section) -> FileChange:
+    header, start, hunks = section.text.partition("\n@@ -")
     status: FileStatus = "modified"
-    if rename := _RENAME.search(header):
-        status, previous, path = "renamed", _unquoted(rename[1]), _unquoted(rename[2])
-    elif "\nnew file mode " in header:
-        status = "added"
-    elif "\ndeleted file mode " in header:
-        status = "removed"
-    return FileChange(path, status, start[1:] + hunks, previous, hunks.count("\n+"), hunks.count("\n-"))
+    previous = None
+    if (old := _field(header, "rename from ")) and (new := _field(header, "rename to ")):
+        status, previous, path = "renamed", _unquoted(old), _unquoted(new)
+    elif copy := _field(header, "copy to "):
+        status, path = "added", _unquoted(copy)
+    else:
+        path = _path(header)
+        if "\nnew file mode " in header:
+            status = "added"
+        elif "\ndeleted file mode " in header:
+            status = "removed"
+    added, removed = hunks.count("\n+") + section.cut_added, hunks.count("\n-") + section.cut_removed
+    patch = start[1:] + hunks if len(section.text) <= _LONGEST_SECTION else ""
+    return FileChange(path, status, patch, previous, added, removed)
+
+
+def _field(header: str, name: str) -> str:
+    return header.partition(f"\n{name}")[2].partition("\n")[0]
+
+
+def _path(header: str) -> str:
+    """The first line has the path twice, behind prefixes that git's config chooses, and a path may hold spaces."""
+    names = header.partition("\n")[0]
+    middle = len(names) // 2
+    old, new = _unquoted(names[:middle]), _unquoted(names[middle + 1 :])
+    if old != new and not ("/" in new and old.partition("/")[2] == new.partition("/")[2]):
+        # The prefixes differ in length, or two files outside a repository were compared.
+        named = (_field(header, sign).removesuffix("\t") for sign in ("+++ ", "--- "))
+        new = _unquoted(next((name for name in named if name not in ("", "/dev/null")), names.rpartition(" ")[2]))
+    return new if old == new else new.partition("/")[2] or new
 
 
 def _unquoted(name: str) -> str:
     """Git quotes an unusual path as a string in C."""
-    if not name.startswith('"'):
+    if not name.startswith('"') or not re.fullmatch(_QUOTED, name):
         return name
     return codecs.escape_decode(name[1:-1].encode())[0].decode(errors="replace")
+
+
+def _with_type_changes_joined(files: Iterable[FileChange]) -> Iterator[FileChange]:
+    """Git prints a file that became a link as removed and then added. GitHub lists it once."""
+    last = None
+    for file in files:
+        if last and last.path == file.path and (last.status, file.status) == ("removed", "added"):
+            patch = "\n".join(filter(None, (last.patch, file.patch)))
+            file = FileChange(file.path, "modified", patch, None, file.added, last.removed)
+        elif last:
+            yield last
+        last = file
+    if last:
+        yield last
+
+
+def _tidied(section: Section) -> Section:
+    """Drop what follows the hunks, as in an e-mailed patch, and restore the space of each empty line of context."""
+    header, start, hunks = section.text.partition("\n@@ -")
+    if len(section.text) > _LONGEST_SECTION:
+        return section
+    hunks = re.split(_AFTER_HUNKS, hunks, maxsplit=1)[0].rstrip("\n")
+    return Section(header + start + hunks.replace("\n\n", "\n \n").replace("\n\n", "\n \n"))
+
+
+def _git_header(plain: re.Match[str]) -> str:
+    old, new = map(_unquoted, plain.groups())
+    mode = {old: "\nnew file mode 100644", new: "\ndeleted file mode 100644"}.get("/dev/null", "")
+    path = old if new == "/dev/null" else new
+    if path.startswith(("a/", "b/")) and old != new:
+        path = path[2:]
+    elif "/" in path and old != new and old.partition("/")[2] == new.partition("/")[2]:
+        path = path.partition("/")[2]
+    return f"{FILE_HEADER}{path} {path}{mode}"
+
+
+def _submodule_section(log: re.Match[str]) -> str:
+    """The usual form of what git prints under `diff.submodule=log`."""
+    path, old, new = log.groups()
+    return f"{FILE_HEADER}{path} {path}\n@@ -1 +1 @@\n-Subproject commit {old}\n+Subproject commit {new}"

@@ -2,7 +2,7 @@
 
 import re
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from saywhy.core.commit import Commit
@@ -20,9 +20,9 @@ class GitError(SaywhyError):
     pass
 
 
-def start(*args: str, stderr: int = subprocess.PIPE) -> subprocess.Popen[bytes]:
+def start(*args: str, stderr: int = subprocess.PIPE, env: Mapping[str, str] | None = None) -> subprocess.Popen[bytes]:
     try:
-        return subprocess.Popen(["git", *args], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr)
+        return subprocess.Popen(["git", *args], stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=stderr, env=env)
     except FileNotFoundError:
         raise GitError("git is not installed, or not on the PATH.") from None
 

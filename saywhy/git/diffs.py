@@ -1,55 +1,112 @@
-"""Read what local commits changed."""
+"""Read what local commits changed. The result does not depend on the user's git config."""
 
+import contextlib
+import io
 import os
-import re
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from queue import Queue
 
 from saywhy import git
+from saywhy.background import Background
 from saywhy.core.change import Change
 from saywhy.core.commit import Commit
-from saywhy.core.diff_parser import parse_diff
+from saywhy.core.diff_parser import FILE_HEADER, Section, change_from, split_sections
 
-_OPTIONS = ("-r", "--find-renames", "-l200", "--patch", "--unified=3", "--no-ext-diff", "--no-textconv")
-_COMMIT_LINE = re.compile(r"(?m)^[0-9a-f]{40,64}$")
+# Git's plumbing ignores most of the config. These are the settings that it does read, at their defaults.
+_SETTINGS = (
+    *("-c", f"core.attributesFile={os.devnull}"),
+    *("-c", "core.bigFileThreshold=128m"),  # a larger file is not loaded, and counts as binary
+    *("-c", "diff.suppressBlankEmpty=false"),
+)
+_OPTIONS = (
+    *("-r", "--patch", "--unified=3", "--find-renames", "-l1000", "--diff-algorithm=myers", "--indent-heuristic"),
+    *("--ignore-submodules=none", "--no-ext-diff", "--no-textconv"),
+)
+_END = "end"
+_PIECE_LENGTH = 65_536
+_PIECES_AHEAD = 256
 
 
-def commit_changes(commits: Sequence[Commit]) -> Iterable[Change | None]:
-    """The `changes` of `judge` for commits of this repository."""
+class _Diff:
+    """A git process that prints a diff. It runs ahead of its reader by a bounded amount."""
+
+    def __init__(self, command: str, *args: str, input: str = "") -> None:
+        environment = {name: value for name, value in os.environ.items() if name != "GIT_DIFF_OPTS"}
+        self._process = git.start(*_SETTINGS, command, *_OPTIONS, *args, stderr=subprocess.DEVNULL, env=environment)
+        self._queue: Queue[str] = Queue(_PIECES_AHEAD)
+        self._pieces = iter(self._queue.get, "")
+        self.sections = split_sections(self._pieces)
+        Background(lambda: self._write(input), daemon=True)
+        Background(self._read, daemon=True)
+
+    def stop(self) -> None:
+        self._process.kill()
+        for _ in self._pieces:
+            pass
+        self._process.wait()
+
+    def change(self) -> Change | None:
+        """All of the output as one change, or None if git failed."""
+        change = change_from(self.sections)
+        return None if self._process.wait() else change
+
+    def _write(self, text: str) -> None:
+        assert self._process.stdin
+        with contextlib.suppress(BrokenPipeError), self._process.stdin as stream:
+            stream.write(text.encode())
+
+    def _read(self) -> None:
+        assert self._process.stdout
+        try:
+            with io.TextIOWrapper(self._process.stdout, "utf-8", "replace", newline="\n") as text:
+                while piece := text.read(_PIECE_LENGTH):
+                    self._queue.put(piece)
+        finally:
+            self._queue.put("")
+
+
+def commit_changes(commits: Sequence[Commit]) -> Iterator[Change | None]:
+    """The `changes` of `judge` for commits of this repository. Git starts at once, and works in the background."""
     # The oldest commit of a shallow clone looks like a first commit, but did not add every file.
-    shallow = git.ask("rev-parse", "--is-shallow-repository") != "false"
-    shas = "".join(f"{commit.sha}\n" for commit in commits)
-    process = git.start("diff-tree", "--stdin", "--always", "--root", *_OPTIONS, stderr=subprocess.DEVNULL)
-    texts = _COMMIT_LINE.split(process.communicate(shas.encode())[0].decode(errors="replace"))[1:]
-    if process.returncode or len(texts) != len(commits):
-        return [None] * len(commits)
-    return [
-        None if shallow and not commit.parents else parse_diff(text)
-        for commit, text in zip(commits, texts, strict=True)
-    ]
+    has_root = any(commit.parents == 0 for commit in commits)
+    parents = (None, 0, 1) if has_root and git.ask("rev-parse", "--is-shallow-repository") == "false" else (None, 1)
+    shas = [commit.sha if commit.parents in parents else None for commit in commits]
+    return _changes(shas, _start(shas))
 
 
 def change_between(base: str, head: str) -> Change | None:
     """What differs between two commits, which is the change of a squash."""
-    return _change("diff-tree", base, head)
+    return _Diff("diff-tree", base, head, "--").change()
 
 
-def staged_change() -> Change | None:
-    """What is about to be committed."""
-    if git.work_tree() is None:
-        return None
-    if git.ask("rev-parse", "--verify", "--quiet", "HEAD") is None:
-        return _change("diff-index", "--cached", git.git("hash-object", "-t", "tree", "--stdin"))
-    staged = _change("diff-index", "--cached", "HEAD")
-    return staged or (_change("diff-index", "--cached", "HEAD^") if _is_amending() else None)
+def staged_change(parent: str = "HEAD") -> Change | None:
+    """What the index changes in a commit or a tree. None outside a repository, or if there is no such commit."""
+    return _Diff("diff-index", "--cached", "--ita-invisible-in-index", parent, "--").change()
 
 
-def _change(command: str, *revisions: str) -> Change | None:
-    text = git.ask(command, *_OPTIONS, *revisions, "--")
-    return None if text is None else parse_diff(text)
+def _start(shas: Sequence[str | None]) -> _Diff:
+    # Git repeats each line of its input that is not a commit. Such a line ends a commit's diff as a section of its own.
+    lines = "".join(f"{sha}\n{FILE_HEADER}{_END}\n" for sha in shas if sha)
+    return _Diff("diff-tree", "--stdin", "--no-commit-id", "--root", input=lines)
 
 
-def _is_amending() -> bool:
-    """Git does not tell its hooks, but an amend keeps the author's date."""
-    date = os.environ.get("GIT_AUTHOR_DATE")
-    return bool(date and git.ask("log", "-1", "--no-show-signature", "--date=raw", "--format=@%ad") == date)
+def _changes(shas: Sequence[str | None], diff: _Diff) -> Iterator[Change | None]:
+    try:
+        for index, sha in enumerate(shas):
+            try:
+                change = change_from(_commit_sections(diff)) if sha else None
+            except EOFError:  # git died, as it does on a file that a partial clone lacks and cannot fetch
+                diff.stop()
+                change, diff = None, _start(shas[index + 1 :])
+            yield change
+    finally:
+        diff.stop()
+
+
+def _commit_sections(diff: _Diff) -> Iterator[Section]:
+    for section in diff.sections:
+        if section.text.rstrip() == _END:
+            return
+        yield section
+    raise EOFError

@@ -54,7 +54,7 @@ def test_the_cap_holds(capped, tmp_path):
 @pytest.mark.parametrize(
     ("args", "refusal"),
     [
-        (["check", "--no-model", "--jsonl", ENDLESS], "line 1: it is over the limit of 8,000,000 characters"),
+        (["check", "--no-model", "--jsonl", ENDLESS], "line 1: it is over the limit of 16,000,000 characters"),
         (["check", "--no-model", "--event", ENDLESS], "over the limit of 26,214,400 bytes"),
         (["check", "--no-model", "-m", "Add it", "--config", ENDLESS], "over the limit of 65,536 bytes"),
         (["corpus", "import", ENDLESS], "line 1: longer than the limit of 16,000,000 characters"),
@@ -76,6 +76,12 @@ def test_a_commit_over_the_limit(capped, repository, tmp_path):
     repository.commit("word " * 4 * MAX_MESSAGE_LENGTH)
     (tmp_path / ".git").write_text(f"gitdir: {repository.path / '.git'}")
     assert "over the limit of 1,000,000 characters" in capped("check", "--no-model", status=1)
+
+
+def test_a_commit_with_a_line_of_96_megabytes_counts_by_its_path(capped, repository, tmp_path):
+    repository.commit("stuff", {"bundle.js": "x" * 96_000_000})
+    (tmp_path / ".git").write_text(f"gitdir: {repository.path / '.git'}")
+    assert "bundle.js" in capped("check", status=1)
 
 
 def test_messages_at_the_limit_are_read(capped, tmp_path):

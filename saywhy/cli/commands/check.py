@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from saywhy.cli import options
+from saywhy.errors import SaywhyError
 
 _M_TOP_PAD, _M_MMAP_THRESHOLD = -2, -3
 
@@ -16,14 +17,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
     what.add_argument("range", nargs="?", metavar="RANGE", help="such as origin/main..HEAD; default: the last commit")
     what.add_argument("--message", "-m", metavar="TEXT", help="one stored message")
     what.add_argument("--edit", type=Path, metavar="FILE", help="a commit-msg hook's file")
-    what.add_argument("--jsonl", metavar="FILE|-", help='one object a line: "message", and optionally "description"')
+    what.add_argument(
+        "--jsonl", metavar="FILE|-", help='one object a line: "message", and optionally "diff" and "description"'
+    )
     what.add_argument("--event", type=Path, metavar="FILE", help="what a GitHub Actions event brings")
+    parser.add_argument("--staged", action="store_true", help="judge --message beside the staged change")
     parser.add_argument("--format", choices=("text", "json", "github"), default="text")
     parser.add_argument("--explain", action="store_true", help="show how much each word of one message counts")
     options.add_judging_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.staged and args.message is None:
+        raise SaywhyError("--staged needs the message to judge: saywhy check --staged --message TEXT")
     if args.owns_process:
         _tune_for_starting()
     is_one = not (args.range or args.jsonl or args.event or args.explain)

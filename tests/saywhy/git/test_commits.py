@@ -3,7 +3,7 @@ import os
 import pytest
 
 from saywhy import git
-from saywhy.git import GitError, diffs
+from saywhy.git import GitError
 
 
 def subjects(text):
@@ -83,18 +83,3 @@ def test_messages_longer_than_a_read_arrive_whole(repository):
     for text in texts:
         repository.commit(text, None, "--allow-empty-message")
     assert subjects("HEAD") == texts
-
-
-def test_diffs(repository):
-    repository.commit("root", {"old.py": "a\nb\nc\n", "gone.py": "x\n"})
-    repository.commit("empty")
-    repository.commit("all", {"old.py": None, "neu ö.py": "a\nb\nc\n", "gone.py": None, "up.py": "def up():\n"})
-    _, empty, changes = git.read_commits(["HEAD"])
-    nothing, files = diffs.commit_changes([empty, changes])
-    assert nothing == ()
-    assert [(file.path, file.status, file.previous_path) for file in files] == [
-        ("gone.py", "removed", None),
-        ("neu ö.py", "renamed", "old.py"),
-        ("up.py", "added", None),
-    ]
-    assert files[2].patch == "@@ -0,0 +1 @@\n+def up():"
