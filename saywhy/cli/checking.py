@@ -64,7 +64,8 @@ def _config(args: argparse.Namespace) -> tuple[Config, str]:
 
 def _report(args: argparse.Namespace, config: Config, source: str, scorer: Scorer | None) -> bool:
     """Print the report, and say whether anything was flagged."""
-    verdicts: Iterable[Verdict] = _verdicts(args, config, scorer)
+    notes: list[str] = []
+    verdicts: Iterable[Verdict] = _verdicts(args, config, scorer, notes)
     if args.explain:
         from saywhy.cli.explain import explained
 
@@ -79,7 +80,7 @@ def _report(args: argparse.Namespace, config: Config, source: str, scorer: Score
     elif args.format == "github":
         from saywhy.cli.action.annotations import publish
 
-        publish(verdicts, outcomes, setting, config.mode == "enforce")
+        publish(verdicts, outcomes, setting, notes, config.mode == "enforce")
     else:
         for verdict in verdicts:
             if args.explain or (verdict.findings if args.edit else verdict.is_notable):
@@ -89,10 +90,12 @@ def _report(args: argparse.Namespace, config: Config, source: str, scorer: Score
         elif outcomes["flagged"]:
             advice = "Only advice: the commit goes ahead. Reword it with git commit --amend. "
             print(advice * (config.mode == "advise") + styled(escape_terminal(setting), "dim"))
+    if args.format != "github":
+        sys.stderr.writelines(f"{note}\n" for note in notes)
     return bool(outcomes["flagged"])
 
 
-def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None) -> Iterator[Verdict]:
+def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None, notes: list[str]) -> Iterator[Verdict]:
     reword = reworder_from_environment()
     if args.message is not None:
         change = PendingCommit().change() if args.staged else None
@@ -111,7 +114,7 @@ def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None) -
     elif args.event:
         from saywhy.cli.action import event
 
-        yield from event.verdicts(args.event, config, scorer, reword)
+        yield from event.verdicts(args.event, config, scorer, reword, notes)
     elif args.jsonl:
         for batch in batches(inputs.read_jsonl(args.jsonl), inputs.described_size):
             yield from judge(

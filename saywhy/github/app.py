@@ -15,7 +15,7 @@ from github import Auth
 from saywhy.errors import SaywhyError
 from saywhy.github.client import TIMEOUT_SECONDS, Client
 from saywhy.github.errors import Refused
-from saywhy.github.facts import Account
+from saywhy.github.payloads import Account
 from saywhy.github.tokens import InstallationToken
 
 _CLIENTS_PER_THREAD = 16

@@ -9,7 +9,7 @@ from saywhy.core.commit import Commit
 from saywhy.errors import SaywhyError
 from saywhy.github.client import PAGE_SIZE, Client, Reply
 from saywhy.github.errors import NotFound, RateLimited, Refused, Unavailable
-from saywhy.github.facts import commit_from
+from saywhy.github.payloads import commit_from
 
 RETRIES = 5
 _LONGEST_WAIT = 3600

@@ -8,7 +8,7 @@ from msgspec import convert
 from saywhy.github.app import App
 from saywhy.github.errors import Refused
 from saywhy.github.events import CHECK_NAME
-from saywhy.github.facts import CheckRun, Post
+from saywhy.github.payloads import CheckRun, Post
 from saywhy.github.repository import Repository
 from saywhy.render.markdown import UNPRINTABLE, shorten
 

@@ -3,22 +3,31 @@
 import base64
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from msgspec import ValidationError, convert
 
 from saywhy.core.change import FileChange
 from saywhy.core.commit import Commit
+from saywhy.core.policy.landing import MERGE_METHODS
+from saywhy.core.policy.pull_request import Proposal
 from saywhy.github.client import PAGE_SIZE, Client
 from saywhy.github.errors import NotFound, Refused, Unavailable
-from saywhy.github.facts import Comparison, Issue, Pull, commit_from, file_from
+from saywhy.github.payloads import Issue, Pull, commit_from, file_from
 
 MAX_COMMITS = 5000
 """In one pull request or push."""
 LISTED_COMMITS = 250
 """GitHub lists no more of a pull request's commits, however they are paged."""
 LISTED_FILES = 300
+
+
+class Comparison(NamedTuple):
+    commits: list[Commit]
+    """Oldest first."""
+    paths: frozenset[str] | None
+    """The paths that changed, or None where GitHub did not list them all."""
 
 
 class TooManyCommits(Refused):
@@ -42,7 +51,8 @@ class Repository:
     def pull(self, number: int, repository_id: int) -> Pull:
         """Also learns the repository's present name, so that no later call is redirected."""
         pull = self._pull_at(f"{self.path}/pulls/{number}")
-        if pull.base.repo and pull.base.repo.id not in (None, repository_id):  # another repository has taken the name
+        found_id = pull.base.repo and pull.base.repo.id
+        if found_id and repository_id and found_id != repository_id:  # another repository has taken the name
             pull = self._pull_at(f"/repositories/{repository_id}/pulls/{number}")
         if pull.base.repo and pull.base.repo.full_name:
             self.name = pull.base.repo.full_name
@@ -82,7 +92,7 @@ class Repository:
         reply = self.client.request("GET", f"{self.path}/commits/{quote(sha)}")
         return () if reply.next_page else tuple(map(file_from, reply.data.get("files", ())))
 
-    def pull_files(self, pull: Pull) -> tuple[FileChange, ...]:
+    def pull_files(self, pull: Proposal) -> tuple[FileChange, ...]:
         """Every changed file, or none where there are over LISTED_FILES. One call per hundred."""
         if pull.changed_files > LISTED_FILES:
             return ()
@@ -100,32 +110,42 @@ class Repository:
             return b" " * (limit + 1)
         return base64.b64decode(data["content"])[: limit + 1]
 
-    def issue(self, number: int) -> Issue | None:
+    def issue_text(self, number: int) -> str | None:
         data = self._if_allowed(f"issues/{number}")
-        return convert(data, Issue) if data and "pull_request" not in data else None
+        issue = convert(data, Issue) if data else None
+        return f"{issue.title}\n\n{issue.body or ''}" if issue and issue.pull_request is None else None
 
     def pulls_from(self, branch: str) -> list[Pull]:
         """The open pull requests whose head is this branch."""
         return convert(self._if_allowed("pulls", head=f"{self.owner}:{branch}") or [], list[Pull])
 
-    def pulls_with(self, sha: str) -> list[Pull]:
-        """The pull request that brought a commit to the default branch, or those that hold it."""
-        return convert(self._if_allowed(f"commits/{quote(sha)}/pulls") or [], list[Pull])
+    def merged_pull(self, sha: str) -> Proposal | None:
+        """The merged pull request that brought a commit."""
+        pulls = convert(self._if_allowed(f"commits/{quote(sha)}/pulls") or [], list[Pull])
+        return next((pull.proposal for pull in pulls if pull.merged_at), None)
 
     def open_pulls(self) -> Iterator[Pull]:
         """The 300 most recently active. One call per hundred."""
         items = self.client.items(f"{self.path}/pulls", sort="updated", direction="desc")
         return (convert(item, Pull) for item in islice(items, 300))
 
-    def merged_pulls(self, branch: str) -> list[Pull]:
-        """Some that were merged into a branch lately, newest first."""
-        items = self._if_allowed("pulls", state="closed", base=branch, sort="updated", direction="desc")
-        merged = [pull for pull in convert(items or [], list[Pull]) if pull.merged_at]
-        return sorted(merged, key=lambda pull: pull.merged_at or "", reverse=True)
+    def landed_pulls(self, branch: str) -> list[tuple[Proposal, Commit]] | None:
+        """Pull requests that were merged into a branch lately, newest first, each with its last commit. Two calls.
+
+        None means that GitHub refused to list them.
+        """
+        try:
+            items = self.client.get(f"{self.path}/pulls", state="closed", base=branch, sort="updated", direction="desc")
+            merged = [pull for pull in convert(items, list[Pull]) if pull.merged_at]
+            commits = {commit.sha: commit for commit in self.latest_commits(branch)} if merged else {}
+        except Refused:
+            return None
+        merged.sort(key=lambda pull: pull.merged_at or "", reverse=True)
+        return [(pull.proposal, commits[pull.merge_commit_sha]) for pull in merged if pull.merge_commit_sha in commits]
 
     def merge_methods(self, branch: str) -> frozenset[str]:
         """Those of merge, rebase and squash that the branch's rulesets leave."""
-        methods = {"merge", "rebase", "squash"}
+        methods = set(MERGE_METHODS)
         for rule in self._if_allowed(f"rules/branches/{quote(branch)}", per_page=PAGE_SIZE) or ():
             parameters = rule.get("parameters") or {}
             if queued := parameters.get("merge_method"):  # a merge queue leaves nobody a choice

@@ -37,6 +37,10 @@ def fence(text: str, language: str = "text") -> str:
     return f"{ticks}{language}\n{_printable(text)}\n{ticks}"
 
 
+def paragraphs(*parts: str | None) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
 def shorten(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 

@@ -10,7 +10,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple, cast
 
-from saywhy.github.facts import Pull
+from saywhy.github.payloads import Pull
 from saywhy.service.jobs import Command, PullRequest, RetryLater
 from saywhy.store import decisions, verdicts
 from saywhy.store.decisions import MARKS, Decision, Kind

@@ -4,17 +4,16 @@ import logging
 from contextlib import suppress
 
 from saywhy.core.commit import Commit
-from saywhy.core.policy.landing import own_commits, squash_commit
-from saywhy.core.verdict import Stage
+from saywhy.core.policy.plan import plan_pull_request
 from saywhy.github.errors import GitHubError, Refused, Unavailable
-from saywhy.github.facts import Pull
+from saywhy.github.payloads import Pull
 from saywhy.github.repository import LISTED_COMMITS, MAX_COMMITS, TooManyCommits
 from saywhy.service.jobs import PullRequest, RetryLater
 from saywhy.store import verdicts
 from worker.reports.review import review
 from worker.result import Result
-from worker.steps import configs, landings, shared_head, statuses
-from worker.steps.evidence import Gatherer
+from worker.steps import configs, shared_head, statuses
+from worker.steps.facts import ApiFacts
 from worker.steps.judging import judged, with_decisions
 from worker.steps.work import DAY, Work
 
@@ -24,7 +23,7 @@ _SETTLING_SECONDS = 5
 
 
 def handle(work: Work, payload: PullRequest) -> None:
-    landings.remember_settings(work, payload.merge_settings)
+    ApiFacts(work).remember_merge_settings(payload.merge_settings)
     pull = work.pull(payload.number)
     shared_head.release_others(work, pull)
     if not pull.is_open:
@@ -85,16 +84,17 @@ def _assess(work: Work, pull: Pull) -> tuple[Result, Unavailable | None]:
     result = Result(policy, pull.head.sha, problem=policy.error)
     if policy.error:
         return result, None
-    result = result._replace(ignored=configs.ignored_in(policy.config, pull))
+    facts = ApiFacts(work)
+    plan = plan_pull_request(policy.config, facts, pull.proposal)
     commits, failure = _read_commits(work, pull)
-    result = result._replace(commits=tuple(commits))
+    result = result._replace(ignored=plan.ignored, commits=tuple(commits))
     if result.ignored:
         return result, None
     if failure:
         read = f"Only {len(commits):,} of {pull.commits:,} commits were checked." if commits else ""
         result = result._replace(problem=f"{read or 'The commits could not be read.'} {failure}")
     if commits:
-        result = _judge(work, pull, result)
+        result = judged(work, facts, result, plan, commits)
     return result, failure if isinstance(failure, Unavailable) else None
 
 
@@ -115,16 +115,6 @@ def _read_commits(work: Work, pull: Pull) -> tuple[list[Commit], GitHubError | N
     if not (is_whole or failure):
         raise RetryLater("GitHub's list of the commits does not match the pull request's head yet")
     return commits, failure
-
-
-def _judge(work: Work, pull: Pull, result: Result) -> Result:
-    landing = landings.landing(work, result.policy.config, pull.base.ref)
-    commits = list(result.commits)
-    if landing.squash:
-        commits = [squash_commit(landing, landings.proposal(pull), commits)]
-    evidence = Gatherer(work, pull, sole=len(own_commits(commits)) == 1)
-    stage: Stage = "draft" if pull.draft else "landing"
-    return judged(work, result._replace(landing=landing), commits, evidence, stage)
 
 
 def _publish_check(work: Work, number: int, result: Result, assess: shared_head.Assess | None = None) -> Result:

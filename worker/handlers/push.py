@@ -2,26 +2,25 @@
 
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import CONFIG_PATHS
-from saywhy.core.policy.landing import own_commits
-from saywhy.core.verdict import Stage
-from saywhy.github.errors import NotFound, Refused
-from saywhy.github.facts import Comparison, Pull
+from saywhy.core.policy.plan import plan_push, pushed_commits
+from saywhy.github.errors import Refused
+from saywhy.github.payloads import Pull
 from saywhy.github.publisher import Status
 from saywhy.service.jobs import PullRequest, Push
 from saywhy.store import decisions, verdicts
 from saywhy.store import statuses as stored
 from saywhy.store.statuses import OWED, UNSURE, Posted
 from worker.reports import status as wording
-from worker.result import Entry, Policy, Result
-from worker.steps import configs, landings, statuses
-from worker.steps.evidence import Gatherer
+from worker.result import Entry, Result
+from worker.steps import configs, statuses
+from worker.steps.facts import ApiFacts
 from worker.steps.judging import decide, judged
 from worker.steps.work import Work
 
 
 def handle(work: Work, push: Push) -> None:
     try:
-        wanted = _on_default_branch(work, push) if push.branch == push.default_branch else _on_branch(work, push)
+        wanted = _wanted(work, push)
     except Refused as error:
         wanted = {push.after: wording.unchecked(str(error))}
     _post(work, push, wanted)
@@ -35,47 +34,43 @@ def give_up(work: Work, push: Push, reason: str) -> None:
         statuses.post(work, {push.after: wording.unchecked(reason)}, {})
 
 
-def _on_default_branch(work: Work, push: Push) -> dict[str, Status]:
-    may_change_config = True
-    try:
-        commits, paths = _pushed(work, push)
-        # A comparison shows what changed since the merge base, which is not all that a force push changes.
-        may_change_config = push.forced or paths is None or not paths.isdisjoint(CONFIG_PATHS)
-    finally:
-        if may_change_config:
-            configs.forget(work)
+def _wanted(work: Work, push: Push) -> dict[str, Status]:
+    facts = ApiFacts(work)
+    if push.branch == push.default_branch:
+        _forget_changed_config(work, facts, push)
     policy = configs.load(work)
-    return {} if policy.config.ignore.ignores_branch(push.branch) else _landed(work, push, policy, commits)
-
-
-def _on_branch(work: Work, push: Push) -> dict[str, Status]:
-    policy = configs.load(work)
-    if policy.config.ignore.ignores_branch(push.branch):
+    plan = plan_push(policy.config, facts, push)
+    if plan.ignored:
         return {}
-    if pulls := work.repository.pulls_from(push.branch):
+    if not plan.landed and (pulls := work.repository.pulls_from(push.branch)):
         stored.note(work.database, work.job, [push.after], Posted(OWED, "", None), replace=False)
         _hand_over(work, pulls)
         return {}
-    if work.repository.is_protected(push.branch):
-        return _landed(work, push, policy, _pushed(work, push).commits)
     if policy.error:
         return {push.after: wording.unchecked(policy.error)}
-    if landings.landing(work, policy.config, push.default_branch).squash:
+    if plan.squashed_away:
         return {}
-    commits = _without_status(work, push, _not_landed(work, push, _pushed(work, push).commits))
-    entries = _judge(work, push, policy, commits, "draft")
-    return {str(entry.sha): wording.status(entry, policy) for entry in statuses.most_wanted(entries)}
+    commits = pushed_commits(facts, push, plan)
+    commits = _unsettled(work, commits) if plan.landed else _without_status(work, push, commits)
+    if not commits:
+        return {}
+    result = judged(work, facts, Result(policy, push.after), plan, commits)
+    verdicts.record(work.database, work.job, [entry.verdict for entry in result.entries], result.model)
+    chosen = statuses.most_wanted(result.entries)
+    if plan.landed:
+        chosen = _with_decisions(work, facts, chosen)
+    return {str(entry.sha): wording.status(entry, policy) for entry in chosen}
 
 
-def _not_landed(work: Work, push: Push, commits: list[Commit]) -> list[Commit]:
-    """Merging the default branch in brings along commits that are not new."""
-    if own_commits(commits) == commits:
-        return commits
+def _forget_changed_config(work: Work, facts: ApiFacts, push: Push) -> None:
+    paths = None
     try:
-        ahead = set(_shas(work.repository.compare(push.default_branch, push.after).commits))
-    except Refused:
-        return commits
-    return [commit for commit in commits if commit.sha in ahead]
+        # A comparison shows what changed since the merge base, which is not all that a force push changes.
+        if push.before and not push.forced and (comparison := facts.comparison(push.before, push.after)):
+            paths = comparison.paths
+    finally:
+        if paths is None or not paths.isdisjoint(CONFIG_PATHS):
+            configs.forget(work)
 
 
 def _without_status(work: Work, push: Push, commits: list[Commit]) -> list[Commit]:
@@ -86,51 +81,23 @@ def _without_status(work: Work, push: Push, commits: list[Commit]) -> list[Commi
     return [commit for commit in commits if commit.sha in unfinished or not (was_begun or commit.sha in known)]
 
 
-def _landed(work: Work, push: Push, policy: Policy, commits: list[Commit]) -> dict[str, Status]:
-    if policy.error:
-        return {push.after: wording.unchecked(policy.error)}
+def _unsettled(work: Work, commits: list[Commit]) -> list[Commit]:
+    """Leave out the commits whose status already follows a pull request's check."""
     known = stored.known(work.database, work.job.repository_id, _shas(commits))
     settled = {sha for sha, posted in known.items() if posted.number is not None and posted.state != UNSURE}
-    commits = [commit for commit in commits if commit.sha not in settled]
-    chosen = statuses.most_wanted(_judge(work, push, policy, commits, "landing"))
-    digests = [verdicts.digest(entry.verdict.commit.message) for entry in chosen]
+    return [commit for commit in commits if commit.sha not in settled]
+
+
+def _with_decisions(work: Work, facts: ApiFacts, entries: list[Entry]) -> list[Entry]:
+    """Apply the decisions of the pull request that brought each commit."""
+    digests = [verdicts.digest(entry.verdict.commit.message) for entry in entries]
     decided = decisions.decided(work.database, work.job.repository_id, digests)
-    return {
-        str(entry.sha): _as_its_pull_request_had_it(work, entry, policy)
-        if entry.is_flagged or digest in decided
-        else wording.status(entry, policy)
-        for entry, digest in zip(chosen, digests, strict=True)
-    }
-
-
-def _as_its_pull_request_had_it(work: Work, entry: Entry, policy: Policy) -> Status:
-    pull = next((pull for pull in work.repository.pulls_with(str(entry.sha)) if pull.merged_at), None)
-    if pull is None:
-        return wording.status(entry, policy)
-    if ignored := configs.ignored_in(policy.config, pull):
-        return wording.ignored(ignored)
-    made = decisions.current(work.database, work.job.repository_id, pull.number)
-    return wording.status(decide(entry, made, pull.number), policy)
-
-
-def _judge(work: Work, push: Push, policy: Policy, commits: list[Commit], stage: Stage) -> tuple[Entry, ...]:
-    if not commits:
-        return ()
-    result = judged(work, Result(policy, push.after), commits, Gatherer(work), stage)
-    verdicts.record(work.database, work.job, [entry.verdict for entry in result.entries], result.model)
-    return result.entries
-
-
-def _pushed(work: Work, push: Push) -> Comparison:
-    is_default = push.branch == push.default_branch
-    # After a rebase, `before..after` would hold all that the default branch has gained.
-    bases = [push.before] if push.before and (is_default or not push.forced) else []
-    for base in bases if is_default else [*bases, push.default_branch]:
-        try:
-            return work.repository.compare(base, push.after)
-        except NotFound:  # the base is gone, or shares no history
-            continue
-    return Comparison(work.repository.latest_commits(push.after), None)
+    applied = []
+    for entry, digest in zip(entries, digests, strict=True):
+        pull = facts.merged_pull(str(entry.sha)) if entry.is_flagged or digest in decided else None
+        made = decisions.current(work.database, work.job.repository_id, pull.number) if pull else {}
+        applied.append(decide(entry, made, pull.number) if pull else entry)
+    return applied
 
 
 def _post(work: Work, push: Push, wanted: dict[str, Status]) -> None:

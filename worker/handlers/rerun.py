@@ -4,11 +4,12 @@ from contextlib import suppress
 
 from saywhy.github.errors import NotFound
 from saywhy.github.events import pulls_of_run
-from saywhy.github.facts import Pull
+from saywhy.github.payloads import Pull
 from saywhy.service.jobs import PullRequest, Rerun
 from worker.handlers import merge_group
 from worker.reports.check import superseded
-from worker.steps import configs, landings
+from worker.steps import configs
+from worker.steps.facts import ApiFacts
 from worker.steps.work import Work
 
 
@@ -48,7 +49,7 @@ def give_up(work: Work, rerun: Rerun, reason: str) -> None:
 
 def check_afresh(work: Work, pull: Pull) -> None:
     configs.forget(work, organisation_too=True)
-    landings.forget(work, pull.base.ref)
+    ApiFacts(work).forget_merge_method(pull.base.ref)
     work.follow_with(PullRequest(pull.number, pull.head.sha))
 
 

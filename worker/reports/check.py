@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from saywhy.core.policy.landing import Basis, Landing, SquashMessage
 from saywhy.github.publisher import Button, Check
-from saywhy.render.markdown import cell, code, fence, plain, shorten
-from worker.reports.wording import advice, count, decided, fitted, paragraphs, section, short, subject
+from saywhy.render.findings import assumption, short, subject
+from saywhy.render.markdown import cell, code, fence, paragraphs, plain, shorten
+from worker.reports.wording import advice, count, decided, fitted, section
 from worker.result import Entry, Result
 
 MAX_ROWS = 250
@@ -13,19 +13,6 @@ MAX_SECTIONS = 30
 
 RERUN = Button("rerun", "Re-run", "Check the commit messages again")
 OVERRIDE = Button("override", "Override", "Let these messages pass as they are")
-
-_BASES: dict[Basis, str] = {
-    "config": "the config says so",
-    "settings": "going by the repository's merge settings",
-    "rulesets": "going by the branch's rulesets",
-    "history": "going by how recent pull requests landed",
-    "nothing": "nothing shows that this repository squashes",
-}
-_BODIES: dict[SquashMessage, str] = {
-    "pr-body": "the description as its body",
-    "commit-messages": "the commit messages as its body",
-    "blank": "no body",
-}
 
 
 def check(result: Result, *, can_override: bool = True, sharing: Sequence[int] = ()) -> Check:
@@ -81,7 +68,7 @@ def _summary(result: Result, rows: int, can_override: bool) -> str:
         _problem(result, can_override),
         _table(result.entries, rows),
         unread or None,
-        result.landing and _assumption(result.landing),
+        result.landing and assumption(result.landing),
         _settings(result),
     )
 
@@ -121,18 +108,8 @@ def _row(entry: Entry) -> str:
         icon, words = "➖", f"Skipped: {note}"
     else:
         icon, words = "✅", f"Passes: {note}" if note else "Passes"
-    return f"| {icon} | {short(entry.sha) if entry.sha else 'squash'} | {cell(subject(entry), 80)} | {plain(words)} |"
-
-
-def _assumption(landing: Landing) -> str:
-    basis = _BASES[landing.basis]
-    if not landing.squash:
-        return f"Assumed that each commit lands with its own message: {basis}."
-    title = "the title" if landing.always_title else "the title (or the only commit's subject)"
-    return (
-        f"Assumed a squash merge: {basis}. Only the squash message was judged, "
-        f"with {title} as its subject and {_BODIES[landing.message]}."
-    )
+    name = short(entry.sha) if entry.sha else "squash"
+    return f"| {icon} | {name} | {cell(subject(entry.verdict), 80)} | {plain(words)} |"
 
 
 def _settings(result: Result) -> str:

@@ -2,18 +2,10 @@
 
 from saywhy.core.message import parse
 from saywhy.core.policy.landing import Landing
-from saywhy.render.markdown import code, fence
+from saywhy.render.findings import advice_list, subject, suggested_text, suggestion_lead
+from saywhy.render.markdown import code, fence, paragraphs
 from worker.reports.rewording import Rewording, script
-from worker.reports.wording import (
-    advice_list,
-    count,
-    fitted,
-    paragraphs,
-    section,
-    subject,
-    suggested_text,
-    suggestion_lead,
-)
+from worker.reports.wording import advice, count, fitted, section
 from worker.result import Entry, Result
 
 MAX_SECTIONS = 10
@@ -66,7 +58,7 @@ def _commands(result: Result, shown: list[Entry]) -> str | None:
     rewordings = [
         Rewording(entry.sha, text, entry.verdict.suggestion.has_gap)
         for entry in shown
-        if entry.sha and entry.verdict.suggestion and (text := suggested_text(entry))
+        if entry.sha and entry.verdict.suggestion and (text := suggested_text(entry.verdict))
     ]
     if not rewordings:
         return None
@@ -82,16 +74,16 @@ def _commands(result: Result, shown: list[Entry]) -> str | None:
 
 
 def _squash_section(entry: Entry, landing: Landing) -> str:
-    heading = f"#### {code(subject(entry), 100)}"
-    if (text := suggested_text(entry)) is None:
-        return paragraphs(heading, advice_list(entry), _where_to_edit(landing, True))
+    heading = f"#### {code(subject(entry.verdict), 100)}"
+    if (text := suggested_text(entry.verdict)) is None:
+        return paragraphs(heading, advice_list(advice(entry)), _where_to_edit(landing, True))
     before, after = parse(entry.verdict.commit.message), parse(text)
     description = after.rest_text
     is_body_new = description.split() != before.rest_text.split()
     return paragraphs(
         heading,
-        advice_list(entry),
-        suggestion_lead(entry),
+        advice_list(advice(entry)),
+        suggestion_lead(entry.verdict),
         "**Title**" + (" (as it is)" if after.subject == before.subject else ""),
         fence(after.subject),
         paragraphs("**Description**", fence(description)) if is_body_new and description else None,

@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 from saywhy.core.config.parsing import MAX_CONFIG_BYTES, parse_config
 from saywhy.core.config.schema import CONFIG_PATHS, Config
-from saywhy.core.policy.pull_request import ignored_part
 from saywhy.errors import ConfigError
 from saywhy.github.errors import Refused, Unavailable
-from saywhy.github.facts import Pull
 from saywhy.github.repository import Repository
 from worker.result import Policy
 from worker.steps.work import DAY, HOUR, Work
@@ -41,11 +39,6 @@ def best_known(work: Work) -> Policy:
 def forget(work: Work, *, organisation_too: bool = False) -> None:
     for repository in work.with_organisation()[: 2 if organisation_too else 1]:
         work.forget(_key(repository))
-
-
-def ignored_in(config: Config, pull: Pull) -> str | None:
-    labels = [label.name for label in pull.labels]
-    return ignored_part(config, pull.base.ref, pull.head.ref, labels, is_from_fork=pull.is_from_fork)
 
 
 def _find(work: Work) -> Policy:

@@ -3,41 +3,25 @@
 from collections.abc import Sequence
 
 from saywhy.core.commit import Commit
-from saywhy.core.judge import judge
 from saywhy.core.message import parse
-from saywhy.core.policy.pull_request import judge_squash
-from saywhy.core.verdict import Stage
+from saywhy.core.policy.judging import judge_plan
+from saywhy.core.policy.plan import Plan
 from saywhy.service.llm import reworder_from_environment
 from saywhy.store import decisions
 from saywhy.store.decisions import Decision
 from saywhy.store.verdicts import digest
 from worker.result import Entry, Result
-from worker.steps.evidence import Gatherer
+from worker.steps.facts import ApiFacts
 from worker.steps.work import Work
 
 
-def judged(work: Work, result: Result, commits: Sequence[Commit], evidence: Gatherer, stage: Stage) -> Result:
+def judged(work: Work, facts: ApiFacts, result: Result, plan: Plan, commits: Sequence[Commit]) -> Result:
     """Suggestions are made only for a pull request, where a message can still be changed."""
-    config, scorer, landing = result.policy.config, work.context.scorer(), result.landing
-    reword = reworder_from_environment() if landing else None
-    if landing and landing.squash:
-        verdicts = [
-            judge_squash(
-                commits[0], config, scorer, stage=stage, changes=evidence.changes, evidence=evidence, reword=reword
-            )
-        ]
-    else:
-        verdicts = judge(
-            commits,
-            config,
-            scorer,
-            stage=stage,
-            changes=evidence.changes,
-            evidence=evidence,
-            suggest=bool(landing),
-            reword=reword,
-        )
-    return result._replace(entries=tuple(map(Entry, verdicts)), model=scorer.name, unread_diffs=evidence.unread_diffs)
+    scorer, suggest = work.context.scorer(), plan.landing is not None
+    reword = reworder_from_environment() if suggest else None
+    verdicts = judge_plan(plan, commits, result.policy.config, scorer, facts, suggest=suggest, reword=reword)
+    entries = tuple(map(Entry, verdicts))
+    return result._replace(entries=entries, landing=plan.landing, model=scorer.name, unread_diffs=facts.diffs.unread)
 
 
 def with_decisions(work: Work, result: Result, number: int, pull_head: str) -> Result:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from saywhy.github.errors import NotFound
 from saywhy.github.events import run_id_for
-from saywhy.github.facts import Pull
+from saywhy.github.payloads import Pull
 from saywhy.service.jobs import LeaseLost, PullRequest, RetryLater
 from saywhy.store import cache, jobs
 from worker.reports.check import check

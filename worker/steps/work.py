@@ -7,7 +7,7 @@ import msgspec
 
 from saywhy.errors import SaywhyError
 from saywhy.github.app import shared_app
-from saywhy.github.facts import Pull
+from saywhy.github.payloads import Pull
 from saywhy.github.publisher import Publisher
 from saywhy.github.repository import Repository
 from saywhy.service.credentials import load_credentials

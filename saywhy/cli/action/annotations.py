@@ -2,14 +2,17 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from saywhy.cli.report import print_verdict, subject_of, tally
 from saywhy.core.verdict import Outcome, Verdict
-from saywhy.render import markdown
+from saywhy.render import findings, markdown
 from saywhy.render.terminal import escape_terminal
 
+MAX_ANNOTATIONS = 10
+"""GitHub shows this many errors or warnings of one step, and drops the rest without saying so."""
+_MOST_NAMED = 20
 _SUMMARY_BYTES = 900_000
 """GitHub drops a summary of more than 1 MiB."""
 
@@ -19,34 +22,42 @@ def annotate(title: str, text: str, enforcing: bool) -> None:
     print(f"::{'error' if enforcing else 'warning'} title={title}::{'%0A'.join(lines)}")
 
 
-def publish(verdicts: Iterable[Verdict], outcomes: Counter[Outcome], setting: str, enforcing: bool) -> None:
-    """`outcomes` is complete once `verdicts` has been read."""
-    sections, size = [], 0
+def publish(
+    verdicts: Iterable[Verdict], outcomes: Counter[Outcome], setting: str, notes: Sequence[str], enforcing: bool
+) -> None:
+    """`outcomes` and `notes` are complete once `verdicts` has been read."""
+    sections, size, annotations = [], 0, []
     for verdict in verdicts:
         if verdict.findings:
             heading = f"{(verdict.commit.sha or '')[:8]} {subject_of(verdict)}".strip()
-            annotate("saywhy", "\n".join([heading, *(finding.message for finding in verdict.findings)]), enforcing)
+            annotations.append([heading, *(finding.message for finding in verdict.findings)])
         if verdict.is_notable:
             print_verdict(verdict)
             section = _section(verdict)
             size += len(section.encode())
             if size <= _SUMMARY_BYTES:
                 sections.append(section)
-    print(tally(outcomes), escape_terminal(setting))
+    for lines in _within_limit(annotations):
+        annotate("saywhy", "\n".join(lines), enforcing)
+    print(tally(outcomes), *map(escape_terminal, [setting, *notes]))
     if size > _SUMMARY_BYTES:
         sections.append("The rest is in the job's log.")
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        opening = f"{tally(outcomes)} {markdown.plain(setting)}"
         with Path(summary).open("a", encoding="utf-8") as file:
-            print("## saywhy", f"{tally(outcomes)} {markdown.plain(setting)}", *sections, sep="\n\n", file=file)
+            print("## saywhy", opening, *notes, *sections, sep="\n\n", file=file)
+
+
+def _within_limit(annotations: list[list[str]]) -> list[list[str]]:
+    """Past the limit, the last annotation counts the remaining messages and names the first of them."""
+    if len(annotations) <= MAX_ANNOTATIONS:
+        return annotations
+    shown, rest = annotations[: MAX_ANNOTATIONS - 1], annotations[MAX_ANNOTATIONS - 1 :]
+    opening = f"{len(rest):,} more messages are flagged. The job's summary has the findings and the suggestions."
+    return [*shown, [opening, *(lines[0] for lines in rest[:_MOST_NAMED])]]
 
 
 def _section(verdict: Verdict) -> str:
-    heading = " ".join(markdown.code(part) for part in ((verdict.commit.sha or "")[:8], subject_of(verdict)) if part)
-    if not verdict.findings:
-        return f"{heading}: {verdict.outcome}, {markdown.plain(verdict.note or '')}."
-    findings = "\n".join(f"- **{finding.rule}**: {markdown.plain(finding.message)}" for finding in verdict.findings)
-    parts = [f"### {heading}", findings]
-    if suggestion := verdict.suggestion:
-        parts += [f"Suggested, from {suggestion.source}:" if suggestion.source else "Suggested:"]
-        parts += [markdown.fence(suggestion.text)]
-    return "\n\n".join(parts)
+    if verdict.findings:
+        return findings.section(verdict)
+    return f"{findings.heading(verdict)}\n\n{verdict.outcome.capitalize()}: {markdown.plain(verdict.note or '')}."

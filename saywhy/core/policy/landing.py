@@ -7,12 +7,14 @@ from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Merge
 from saywhy.core.message import HTML_COMMENT, parse
 from saywhy.core.policy.merge_settings import MergeSettings
+from saywhy.core.policy.pull_request import Proposal
 
 Basis = Literal["config", "settings", "rulesets", "history", "nothing"]
 SquashMessage = Literal["pr-body", "commit-messages", "blank"]
 
+MERGE_METHODS = frozenset({"merge", "rebase", "squash"})
 RECENT = 10
-"""How many merged pull requests show a habit."""
+"""The merge method is inferred from this many merged pull requests."""
 _FEWEST = 3
 _SQUASHED_SHARE = 0.8
 _FEWEST_BLANK = 5
@@ -21,16 +23,6 @@ _MESSAGE_SETTINGS: dict[str | None, SquashMessage] = {
     "COMMIT_MESSAGES": "commit-messages",
     "BLANK": "blank",
 }
-
-
-class Proposal(NamedTuple):
-    """A pull request's own words."""
-
-    number: int
-    title: str
-    body: str
-    author: str = ""
-    bot: bool = False
 
 
 class Habit(NamedTuple):
@@ -67,7 +59,7 @@ def choose_landing(
 
 
 def habit_of(landed: Sequence[tuple[Proposal, Commit]]) -> Habit:
-    """From merged pull requests, newest first, each with the commit that GitHub made or moved last for it."""
+    """Infer the habit from merged pull requests, newest first, each with the last commit that landed for it."""
     recent = [(proposal, commit, parse(commit.message)) for proposal, commit in landed[:RECENT]]
     squashed = [
         (proposal, message)
@@ -83,8 +75,23 @@ def habit_of(landed: Sequence[tuple[Proposal, Commit]]) -> Habit:
     return Habit(len(recent), len(squashed), "blank" if is_blank else "commit-messages")
 
 
+def habit_of_commits(commits: Sequence[Commit]) -> Habit:
+    """Infer the habit from a branch's first-parent commits, where its pull requests cannot be read.
+
+    GitHub ends the subject of a squash with the pull request's number, and lists squashed commits as `* subject`.
+    Bodies among which there is no such list are therefore descriptions.
+    """
+    messages = [parse(commit.message) for commit in commits if commit.parents == 1]
+    squashed = [message for message in messages if message.suffix]
+    bodies = [message.body_text for message in squashed if message.body]
+    if len(bodies) >= _FEWEST and not any(body.startswith("* ") and "\n\n* " in body for body in bodies):
+        return Habit(len(commits), len(squashed), "pr-body")
+    is_blank = len(squashed) >= _FEWEST_BLANK and not bodies
+    return Habit(len(commits), len(squashed), "blank" if is_blank else "commit-messages")
+
+
 def squash_commit(landing: Landing, proposal: Proposal, commits: Sequence[Commit]) -> Commit:
-    """The commit that the merge button would offer. It has a `sha` only if it is one of `commits` as it stands."""
+    """Return the commit that the merge button would offer. It has a `sha` only if it is one of `commits`."""
     own = own_commits(commits)
     if len(own) == 1 and not landing.always_title:
         return own[0]
@@ -97,7 +104,7 @@ def squash_commit(landing: Landing, proposal: Proposal, commits: Sequence[Commit
 
 
 def own_commits(commits: Sequence[Commit]) -> list[Commit]:
-    """Without merges, such as those that the Update branch button makes."""
+    """Leave out merges, such as those that the Update branch button makes."""
     return [commit for commit in commits if (commit.parents or 0) < 2]
 
 
@@ -135,5 +142,5 @@ def _joined(commits: Sequence[Commit], title: str) -> str:
 
 
 def _opening(text: str) -> str:
-    """Enough of a text to know it again after GitHub has wrapped it."""
+    """Return enough of a text to recognise it after GitHub has wrapped it."""
     return " ".join(HTML_COMMENT.sub("", text).split())[:80]

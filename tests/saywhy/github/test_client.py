@@ -17,7 +17,7 @@ from saywhy.github.errors import (
     Unavailable,
     classify,
 )
-from saywhy.github.facts import Account
+from saywhy.github.payloads import Account
 from tests.support.standin import StandIn
 
 PATH = "/repos/acme/widgets"

@@ -97,6 +97,14 @@ def test_the_action_fails_a_pull_request_that_loosens_its_own_config(origin, che
     assert not Path("owned").exists()
 
 
+def test_the_tenth_annotation_stands_for_the_rest(origin, checkout, cli):
+    own = [origin.commit(f"Adding part {number}") for number in range(12)]
+    result = cli("check", "--format=github", "--no-model", "--event", checkout(pull(origin)))
+    annotations = [line for line in result.out.splitlines() if line.startswith("::error")]
+    assert (len(annotations), "3 more messages" in annotations[-1]) == (10, True)
+    assert all(sha[:8] in "".join(annotations) for sha in own)
+
+
 def test_no_expression_is_pasted_into_a_script():
     scripts = [step["run"] for step in ACTION["runs"]["steps"] if "run" in step]
     assert scripts

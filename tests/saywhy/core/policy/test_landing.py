@@ -2,8 +2,9 @@ import pytest
 
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Merge
-from saywhy.core.policy.landing import Habit, Landing, Proposal, choose_landing, habit_of, squash_commit
+from saywhy.core.policy.landing import Habit, Landing, choose_landing, habit_of, habit_of_commits, squash_commit
 from saywhy.core.policy.merge_settings import MergeSettings
+from saywhy.core.policy.pull_request import Proposal
 
 ALL = frozenset({"merge", "rebase", "squash"})
 ONLY_SQUASH = {"allow_merge_commit": False, "allow_rebase_merge": False, "allow_squash_merge": True}
@@ -77,6 +78,20 @@ def landed(count, message, parents=1, body="Retries never ended, so the queue fi
 )
 def test_habit(history, expected):
     assert habit_of(history) == expected
+
+
+@pytest.mark.parametrize(
+    ("bodies", "expected"),
+    [
+        (["Retries never ended.", "## Why\n\nThe queue filled.", "* It was slow.\n* It leaked."], "pr-body"),
+        (["Retries never ended.", "The queue filled.", "* Cap retries\n\n* Fix the test"], "commit-messages"),
+        (["Retries never ended.", "", ""], "commit-messages"),
+        ([""] * 5, "blank"),
+    ],
+)
+def test_the_habit_without_pull_requests(bodies, expected):
+    history = commits("Release 2.0", *(f"Cap retries (#{n})\n\n{body}" for n, body in enumerate(bodies, 1)))
+    assert habit_of_commits(history) == Habit(len(bodies) + 1, len(bodies), expected)
 
 
 def test_the_only_commit_lands_as_it_is_and_merges_do_not_count():

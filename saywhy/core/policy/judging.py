@@ -1,0 +1,109 @@
+"""Carry out a plan: judge the commits, or the squash message that will take their place."""
+
+import functools
+from collections.abc import Iterable, Iterator, Sequence
+
+from saywhy.core.batches import batches
+from saywhy.core.change import Change
+from saywhy.core.commit import Commit
+from saywhy.core.config.schema import Config
+from saywhy.core.judge import judge
+from saywhy.core.message import parse
+from saywhy.core.policy.facts import Facts
+from saywhy.core.policy.landing import own_commits, squash_commit
+from saywhy.core.policy.plan import Plan
+from saywhy.core.policy.pull_request import Proposal, ignored_part
+from saywhy.core.policy.sources import PullEvidence
+from saywhy.core.rewrite.case import Reworder
+from saywhy.core.scoring import Scorer
+from saywhy.core.verdict import Suggestion, Verdict
+
+MAX_TRACED = 20
+"""The pull request of a landed commit is looked up for this many flagged commits, newest first."""
+
+
+def judge_plan(
+    plan: Plan,
+    commits: Sequence[Commit],
+    config: Config,
+    scorer: Scorer | None,
+    facts: Facts,
+    *,
+    suggest: bool = True,
+    reword: Reworder | None = None,
+) -> list[Verdict]:
+    """Return a verdict for each commit, oldest first, or one verdict for the squash message."""
+    if reason := plan.skip_reason:
+        return [Verdict(commit, "skipped", note=reason) for commit in commits]
+    own, evidence = own_commits(commits), None
+    if plan.pull and plan.landing:
+        if plan.landing.squash and own:
+            squash = squash_commit(plan.landing, plan.pull, commits)
+            return [_judge_squash(squash, plan, plan.pull, config, scorer, facts, reword)]
+        evidence = PullEvidence(facts, plan.pull, sole=len(own) == 1)
+    verdicts = [
+        verdict
+        for batch in batches(commits, lambda commit: len(commit.message))
+        for verdict in judge(
+            batch,
+            config,
+            scorer,
+            stage=plan.stage,
+            changes=facts.changes,
+            evidence=evidence,
+            suggest=suggest,
+            reword=reword,
+        )
+    ]
+    return [*_skip_ignored_pulls(verdicts, config, facts)] if plan.landed else verdicts
+
+
+def _skip_ignored_pulls(verdicts: list[Verdict], config: Config, facts: Facts) -> Iterator[Verdict]:
+    """A commit that landed through an ignored pull request stays ignored."""
+    flagged = [verdict.commit.sha for verdict in verdicts if verdict.outcome == "flagged"]
+    traced = flagged[-MAX_TRACED:] if config.ignore.labels or config.ignore.branches else []
+    for verdict in verdicts:
+        sha = verdict.commit.sha
+        pull = facts.merged_pull(sha) if sha and sha in traced else None
+        reason = pull and Plan(ignored=ignored_part(config, pull)).skip_reason
+        yield Verdict(verdict.commit, "skipped", note=reason) if reason else verdict
+
+
+def _judge_squash(
+    commit: Commit,
+    plan: Plan,
+    pull: Proposal,
+    config: Config,
+    scorer: Scorer | None,
+    facts: Facts,
+    reword: Reworder | None,
+) -> Verdict:
+    """Judge a squash message. The title of a predicted message must say what changed by itself.
+
+    Nobody wrote the body to go with the title, so a list of good commits would otherwise excuse the title "updates".
+    """
+
+    @functools.cache
+    def change() -> Change | None:
+        return next(iter(facts.changes([commit]))) if commit.sha else facts.pull_change(pull)
+
+    def changes(commits: Sequence[Commit]) -> Iterable[Change | None]:
+        return [change() for _ in commits]
+
+    evidence = PullEvidence(facts, pull, sole=True)
+    judge_one = functools.partial(judge, stage=plan.stage, changes=changes, evidence=evidence)
+    (whole,) = judge_one([commit], config, scorer, reword=reword)
+    title, _, body = commit.message.partition("\n\n")
+    if commit.sha or not body or whole.outcome == "skipped" or any(item.rule == "what" for item in whole.findings):
+        return whole
+    for_title = config.with_rules(why=False, signoff=False, ticket=False)
+    (alone,) = judge_one([commit._replace(message=title)], for_title, scorer)
+    if not (vague := tuple(item for item in alone.findings if item.rule == "what")):
+        return whole
+    rest = whole.suggestion or Suggestion(commit.message)
+    suggestion = alone.suggestion and Suggestion(
+        "\n\n".join([parse(alone.suggestion.text).subject, rest.text.partition("\n\n")[2]]),
+        " and ".join(dict.fromkeys(filter(None, [alone.suggestion.source, rest.source]))) or None,
+        alone.suggestion.has_gap or rest.has_gap,
+    )
+    return whole._replace(outcome="flagged", findings=vague + whole.findings, suggestion=suggestion)

@@ -1,0 +1,54 @@
+"""Choose the texts in which a suggestion may look for the author's reason."""
+
+import functools
+import re
+
+from saywhy.core.commit import Commit
+from saywhy.core.evidence import DESCRIPTION, MAX_SOURCE_LENGTH, Evidence, Source
+from saywhy.core.policy.facts import Facts
+from saywhy.core.policy.pull_request import Proposal
+
+MAX_SEARCHED = 250
+"""The reason is looked for on behalf of this many flagged commits, because each costs the model many passages."""
+MAX_ISSUES = 5
+
+_CLOSES = re.compile(
+    r"(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s{1,3}"
+    r"(?:(?P<short>[\w.-]{1,40}/[\w.-]{1,100})?#|GH-|https?://[^/\s]{1,100}/(?P<long>[\w.-]{1,40}/[\w.-]{1,100})/issues/)"
+    r"(?P<number>[0-9]{1,9})\b"
+)
+
+
+class PullEvidence:
+    """The `evidence` of `judge` for the commits of one pull request: its description and the issues that it closes."""
+
+    def __init__(self, facts: Facts, pull: Proposal, *, sole: bool) -> None:
+        self._facts = facts
+        self._pull = pull
+        self._sole = sole
+        self._searches_left = MAX_SEARCHED
+        self._issues: dict[int, str | None] = {}
+
+    def __call__(self, commit: Commit) -> Evidence:
+        if not self._searches_left:
+            return Evidence()
+        self._searches_left -= 1
+        description = self._pull.body.strip()[:MAX_SOURCE_LENGTH]
+        sources = [Source(DESCRIPTION, description)] if description else []
+        sources += self._closed_issues(f"{commit.message[:MAX_SOURCE_LENGTH]}\n{description}")
+        return Evidence(self._pull.title, tuple(sources), self._template if description else "", self._sole)
+
+    @functools.cached_property
+    def _template(self) -> str:
+        return self._facts.template()
+
+    def _closed_issues(self, text: str) -> list[Source]:
+        """Only this repository's issues count: the token may read others that the pull request's readers may not."""
+        own = self._pull.repository.lower()
+        matches = (m for m in _CLOSES.finditer(text) if (m["short"] or m["long"] or own).lower() == own)
+        numbers = dict.fromkeys(int(match["number"]) for match in matches)
+        for number in numbers:
+            if number not in self._issues and len(self._issues) < MAX_ISSUES:
+                self._issues[number] = self._facts.issue_text(number)
+        found = ((number, self._issues.get(number)) for number in numbers)
+        return [Source(f"issue #{number}", words[:MAX_SOURCE_LENGTH]) for number, words in found if words]

@@ -1,0 +1,80 @@
+"""A flagged message in Markdown, for the check run, the review and the summary of an Actions job."""
+
+from collections.abc import Sequence
+
+from saywhy.core.message import parse
+from saywhy.core.policy.landing import Basis, Landing, SquashMessage
+from saywhy.core.verdict import Verdict
+from saywhy.render.markdown import code, fence, paragraphs, plain
+
+MAX_SUGGESTION_LENGTH = 4000
+_MOST_FINDINGS = 6
+_BASES: dict[Basis, str] = {
+    "config": "the config says so",
+    "settings": "going by the repository's merge settings",
+    "rulesets": "going by the branch's rulesets",
+    "history": "going by how recent pull requests landed",
+    "nothing": "nothing shows that this repository squashes",
+}
+_BODIES: dict[SquashMessage, str] = {
+    "pr-body": "the description as its body",
+    "commit-messages": "the commit messages as its body",
+    "blank": "no body",
+}
+
+
+def section(verdict: Verdict, first: str | None = None) -> str:
+    """Return a heading, what the message lacks, and the suggestion. `first` is a sentence to put before the rest."""
+    text = suggested_text(verdict)
+    return paragraphs(
+        heading(verdict), advice_list(advice(verdict, first)), text and suggestion_lead(verdict), text and fence(text)
+    )
+
+
+def heading(verdict: Verdict) -> str:
+    sha = verdict.commit.sha
+    return f"#### {plain(short(sha)) if sha else 'Squash message'} {code(subject(verdict), 100)}"
+
+
+def short(sha: str) -> str:
+    return sha[:7]
+
+
+def subject(verdict: Verdict) -> str:
+    return parse(verdict.commit.message[:2000]).subject or "(empty)"
+
+
+def advice(verdict: Verdict, first: str | None = None) -> list[str]:
+    """Return what to do about a flagged message, as plain sentences."""
+    sentences = filter(None, [first, *(finding.message for finding in verdict.findings)])
+    return list(dict.fromkeys(sentences))[:_MOST_FINDINGS]
+
+
+def advice_list(sentences: Sequence[str]) -> str:
+    return plain(sentences[0]) if len(sentences) == 1 else "\n".join(f"- {plain(sentence)}" for sentence in sentences)
+
+
+def suggested_text(verdict: Verdict) -> str | None:
+    """Return None also for a suggestion that is too long to show whole, because part of a message is of no use."""
+    suggestion = verdict.suggestion
+    return suggestion.text.strip() if suggestion and len(suggestion.text) <= MAX_SUGGESTION_LENGTH else None
+
+
+def suggestion_lead(verdict: Verdict) -> str:
+    suggestion = verdict.suggestion
+    # The names of sources are our own words, and "issue #12" should be a link.
+    source = f", from {suggestion.source}" if suggestion and suggestion.source else ""
+    question = " (only you can answer the question in angle brackets)" if suggestion and suggestion.has_gap else ""
+    return f"Suggested{source}{question}:"
+
+
+def assumption(landing: Landing) -> str:
+    """Return the sentence that says which merge method was assumed, and why."""
+    basis = _BASES[landing.basis]
+    if not landing.squash:
+        return f"Assumed that each commit lands with its own message: {basis}."
+    title = "the title" if landing.always_title else "the title (or the only commit's subject)"
+    return (
+        f"Assumed a squash merge: {basis}. Only the squash message was judged, "
+        f"with {title} as its subject and {_BODIES[landing.message]}."
+    )
