@@ -63,7 +63,7 @@ def _config(args: argparse.Namespace) -> tuple[Config, str]:
 
 
 def _report(args: argparse.Namespace, config: Config, source: str, scorer: Scorer | None) -> bool:
-    """Print the report, and say whether anything was flagged."""
+    """Print the report, and say whether any finding is an error."""
     notes: list[str] = []
     verdicts: Iterable[Verdict] = _verdicts(args, config, scorer, notes)
     if args.explain:
@@ -71,7 +71,8 @@ def _report(args: argparse.Namespace, config: Config, source: str, scorer: Score
 
         verdicts = explained(verdicts, scorer, args.format)
     outcomes: Counter[Outcome] = Counter()
-    verdicts = _counted(verdicts, outcomes)
+    errors: Counter[bool] = Counter()
+    verdicts = _counted(verdicts, outcomes, errors)
     setting = f"Config: {source}; {config.strictness}{'' if scorer else ', without the model'}."
 
     if args.format == "json":
@@ -89,10 +90,11 @@ def _report(args: argparse.Namespace, config: Config, source: str, scorer: Score
             print(report.tally(outcomes), styled(escape_terminal(setting), "dim"))
         elif outcomes["flagged"]:
             advice = "Only advice: the commit goes ahead. Reword it with git commit --amend. "
-            print(advice * (config.mode == "advise") + styled(escape_terminal(setting), "dim"))
+            is_rejected = config.mode == "enforce" and errors[True]
+            print(("" if is_rejected else advice) + styled(escape_terminal(setting), "dim"))
     if args.format != "github":
         sys.stderr.writelines(f"{note}\n" for note in notes)
-    return bool(outcomes["flagged"])
+    return bool(errors[True])
 
 
 def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None, notes: list[str]) -> Iterator[Verdict]:
@@ -132,9 +134,10 @@ def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None, n
         yield from judging.judge_stream(stream, config, scorer, total=total, changes=commit_changes, reword=reword)
 
 
-def _counted(verdicts: Iterable[Verdict], outcomes: Counter[Outcome]) -> Iterator[Verdict]:
+def _counted(verdicts: Iterable[Verdict], outcomes: Counter[Outcome], errors: Counter[bool]) -> Iterator[Verdict]:
     for verdict in verdicts:
         outcomes[verdict.outcome] += 1
+        errors[verdict.has_error] += 1
         yield verdict
 
 

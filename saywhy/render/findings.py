@@ -45,8 +45,10 @@ def subject(verdict: Verdict) -> str:
 
 
 def advice(verdict: Verdict, first: str | None = None) -> list[str]:
-    """Return what to do about a flagged message, as plain sentences."""
-    sentences = filter(None, [first, *(finding.message for finding in verdict.findings)])
+    """Return what to do about a flagged message, as plain sentences. Errors come before warnings."""
+    errors = [finding.message for finding in verdict.findings if finding.severity == "error"]
+    warnings = [f"Optional: {finding.message}" for finding in verdict.findings if finding.severity == "warning"]
+    sentences = filter(None, [first, *errors, *warnings])
     return list(dict.fromkeys(sentences))[:_MOST_FINDINGS]
 
 

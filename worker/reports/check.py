@@ -53,7 +53,8 @@ def _title(result: Result) -> str:
     one = "The squash message" if is_squash else "The commit message"
     if flagged := result.flagged:
         wish = "could be tidier" if all(entry.is_of_form for entry in flagged) else "could say more"
-        if result.policy.enforces:
+        if result.failing:
+            flagged = result.failing
             wish = "needs work" if len(flagged) == 1 else "need work"
         return f"{one} {wish}" if len(judged) == 1 else f"{len(flagged):,} of {len(judged):,} commit messages {wish}"
     passed = f"{one} passes" if len(judged) == 1 else f"All {len(judged):,} commit messages pass"

@@ -14,7 +14,13 @@ MAX_SECTIONS = 10
 def review(result: Result) -> str:
     if not result.worth_a_review:
         return _all_mended(result)
-    return fitted(lambda most: _review(result, result.worth_a_review[:most]), MAX_SECTIONS)
+    return fitted(lambda most: _review(result, _most_needed(result.worth_a_review, most)), MAX_SECTIONS)
+
+
+def _most_needed(entries: list[Entry], most: int) -> list[Entry]:
+    """Keep the order of the commits, but leave out warnings before errors."""
+    kept = sorted(range(len(entries)), key=lambda index: not entries[index].has_error)[:most]
+    return [entries[index] for index in sorted(kept)]
 
 
 def _all_mended(result: Result) -> str:
@@ -42,14 +48,15 @@ def _review(result: Result, shown: list[Entry]) -> str:
 
 
 def _opening(result: Result) -> str:
-    number, judged = len(result.worth_a_review), sum(not entry.is_skipped for entry in result.entries)
+    number = len(result.failing or result.worth_a_review)
+    judged = sum(not entry.is_skipped for entry in result.entries)
     if result.landing and result.landing.squash:
         which = "The squash message"
     elif judged == 1:
         which = "This commit message"
     else:
         which = f"{number:,} of {judged:,} commit messages"
-    if result.policy.enforces:
+    if result.failing:
         return f"**{which} {'needs' if number == 1 else 'need'} a little work** before the check can pass."
     return f"**{which} could say more.** This is advice, and does not block the merge."
 

@@ -17,28 +17,30 @@ _SUMMARY_BYTES = 900_000
 """GitHub drops a summary of more than 1 MiB."""
 
 
-def annotate(title: str, text: str, enforcing: bool) -> None:
+def annotate(title: str, text: str, is_error: bool) -> None:
     lines = (escape_terminal(line).replace("%", "%25") for line in text.split("\n"))
-    print(f"::{'error' if enforcing else 'warning'} title={title}::{'%0A'.join(lines)}")
+    print(f"::{'error' if is_error else 'warning'} title={title}::{'%0A'.join(lines)}")
 
 
 def publish(
     verdicts: Iterable[Verdict], outcomes: Counter[Outcome], setting: str, notes: Sequence[str], enforcing: bool
 ) -> None:
     """`outcomes` and `notes` are complete once `verdicts` has been read."""
-    sections, size, annotations = [], 0, []
+    sections, size = [], 0
+    annotations: dict[bool, list[list[str]]] = {True: [], False: []}
     for verdict in verdicts:
         if verdict.findings:
             heading = f"{(verdict.commit.sha or '')[:8]} {subject_of(verdict)}".strip()
-            annotations.append([heading, *(finding.message for finding in verdict.findings)])
+            annotations[enforcing and verdict.has_error].append([heading, *findings.advice(verdict)])
         if verdict.is_notable:
             print_verdict(verdict)
             section = _section(verdict)
             size += len(section.encode())
             if size <= _SUMMARY_BYTES:
                 sections.append(section)
-    for lines in _within_limit(annotations):
-        annotate("saywhy", "\n".join(lines), enforcing)
+    for is_error, group in annotations.items():
+        for lines in _within_limit(group):
+            annotate("saywhy", "\n".join(lines), is_error)
     print(tally(outcomes), *map(escape_terminal, [setting, *notes]))
     if size > _SUMMARY_BYTES:
         sections.append("The rest is in the job's log.")
