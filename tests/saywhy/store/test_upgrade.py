@@ -1,0 +1,31 @@
+"""A database that commit 6f666f5 wrote opens whole."""
+
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from saywhy.store import jobs, labels, models, schema
+from saywhy.store.database import connect, open_database
+from tests.support.released import all_rows, released_settings  # noqa: F401
+from tests.support.services.fixtures import either_settings  # noqa: F401
+
+# ruff: noqa: F811
+
+
+def test_every_value_survives_the_migrations(released_settings):
+    before = all_rows(connect(released_settings))
+    assert before.pop("alembic_version") == [{"version_num": "0001"}]
+    database = open_database(released_settings)
+    after = all_rows(database)
+    # Cached values may move to another table.
+    for name in before.keys() - {"cache"}:
+        kept = [{column: row[column] for column in before[name][0]} for row in after[name]]
+        assert (name, kept) == (name, before[name])
+    with database.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), schema.metadata) == []
+
+
+def test_its_queued_jobs_labels_and_models_can_be_used(released_settings):
+    database = open_database(released_settings)
+    assert sorted(jobs.claim(database, 60).job.kind for _ in range(3)) == ["command", "pull_request", "push"]
+    assert labels.count(database).usable == labels.LEAST + 3
+    assert models.rollback(released_settings, database).state == "passed"
