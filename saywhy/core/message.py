@@ -1,4 +1,4 @@
-"""Split a commit message into its parts. Nothing here judges."""
+"""Split a commit message into its subject, prefix, body and trailers."""
 
 import re
 from itertools import pairwise
@@ -14,7 +14,7 @@ HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _SUFFIX = re.compile(r"(?: \(#\d+\))+$")
 _EMOJI = r"(?::[a-z0-9_+-]{2,40}:|[\u2190-\u2bff\U0001f000-\U0001faff][\ufe0f\u200d]*)"
 _LEADING_EMOJI = re.compile(rf"(?:{_EMOJI} ?){{1,3}}")
-_PREFIX = re.compile(
+_TAGS = re.compile(
     rf"""\s*(?:
         {_EMOJI}\s*
       | \[[^\]\n]{{1,40}}\]:?\s*                                   # [area]
@@ -23,7 +23,8 @@ _PREFIX = re.compile(
     ){{0,4}}""",
     re.VERBOSE,
 )
-_CONVENTIONAL = re.compile(r"(?P<type>[A-Za-z]+)(?:\((?P<scopes>[^()]*)\))?(?P<bang>!)?:(?P<gap> *)")
+_ISSUE_OR_AREAS = re.compile(r"(?:AB)?#\d+(?::| -)?\s+|(?:[\w./*{}-]{1,40}, ?){1,5}[\w./*{}-]{1,40}:\s+", re.ASCII)
+_CONVENTIONAL = re.compile(r"(?P<type>[^\W\d_][\w-]{0,40})(?:\((?P<scopes>[^()]*)\))?(?P<bang>!)?:(?P<spacing> *)")
 
 _REFERENCE_WORDS = r"close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|references?|see(?:\ also)?|relate[sd](?:\ to)?"
 _ISSUE = r"(?:[\w.-]{1,40}/[\w.-]{1,100})?\#\d+|GH-\d+|[A-Z][A-Z0-9]{1,9}-\d+|https?://\S+"
@@ -40,22 +41,8 @@ _TRAILER = re.compile(
 # Git takes any `Token: value` for a trailer. These tokens introduce prose, which the classifier must read.
 _PROSE_TOKEN = re.compile(r"(?i)(?:root-cause|side-effects?|use-case|follow-up|trade-offs?|breaking-change):")
 _RULE_LINE = re.compile(r"-{3,}")
-
-_REFERENCE = re.compile(
-    r"(?<![\w&/#])(?:[\w.-]{1,40}/[\w.-]{1,100})?#[1-9]\d{0,6}\b"
-    r"|\b(?i:GH)-[1-9]\d*\b"
-    r"|(?<![\w./-])(?P<tracker>[A-Z][A-Z0-9]{1,9})-[1-9]\d*\b(?![.-]\d)",
-    re.ASCII,
-)
-_ISSUE_URL = re.compile(r"(?i)/(?:issues?|bugs?|tickets?|browse|work_?items?)/(?:[\w-]*\D)?\d|show_bug\.cgi\?id=\d")
-# Standards and algorithms that are spelt like a tracker key.
-_NOT_TRACKERS = frozenset({
-    "AES", "AGPL", "ANSI", "APACHE", "ARM", "ASCII", "BASE", "BCP", "BIP", "BSD", "CC", "COVID", "CP", "CRC",
-    "CWE", "ECMA", "EIP", "EPL", "ERC", "ES", "FIPS", "GFDL", "GMT", "GPL", "GPT", "HMAC", "HTML", "HTTP",
-    "IA", "IBM", "IEC", "IEEE", "ISO", "JDK", "JEP", "JSR", "KOI8", "LATIN", "LGPL", "MD", "MPEG", "MPL",
-    "PEP", "PKCS", "PSR", "RFC", "RS", "RSA", "SHA", "SHA2", "SHA3", "TLS", "UCS", "USB", "UTC", "UTF",
-    "WIN", "WINDOWS", "X86",
-})  # fmt: skip
+_GIT_TRAILER = re.compile(r"([A-Za-z0-9-]+)[ \t]*:\s*(.*)")
+_WRITTEN_BY_GIT = ("Signed-off-by: ", "(cherry picked from commit ")
 
 
 class Line(NamedTuple):
@@ -69,7 +56,7 @@ class Conventional(NamedTuple):
     type: str
     scopes: tuple[str, ...]
     breaking: bool
-    gap: str
+    spacing: str
     """The spaces after the colon; exactly one is right."""
     start: int
     """Where the type starts in the subject."""
@@ -87,10 +74,17 @@ class Message(NamedTuple):
     trailers: tuple[Line, ...]
 
     @property
+    def tags(self) -> str:
+        """Leading emoji, `[tags]`, a tracker key, `type(scope): ` or `area: `, with the space that follows."""
+        return _leading_tags(self.subject)
+
+    @property
     def prefix(self) -> str:
-        """Emoji, `[tags]`, a tracker key, `type(scope): ` or `area: `, with the space that follows."""
-        match = _PREFIX.match(self.subject)
-        return match[0] if match else ""
+        """All that comes before the subject's first word: its tags, an issue number, or areas as in `mm, slab: `."""
+        tags = self.tags
+        if match := _ISSUE_OR_AREAS.match(self.subject, len(tags)):
+            return self.subject[: match.end()] + _leading_tags(self.subject[match.end() :])
+        return tags
 
     @property
     def summary(self) -> str:
@@ -105,7 +99,7 @@ class Message(NamedTuple):
         if not (match := _CONVENTIONAL.match(self.subject, start)):
             return None
         scopes = tuple(filter(None, (scope.strip() for scope in (match["scopes"] or "").split(","))))
-        return Conventional(match["type"], scopes, bool(match["bang"]), match["gap"], start, match.end())
+        return Conventional(match["type"], scopes, bool(match["bang"]), match["spacing"], start, match.end())
 
     @property
     def body_text(self) -> str:
@@ -127,7 +121,25 @@ class Message(NamedTuple):
 
     @property
     def references(self) -> list[str]:
+        from saywhy.core.references import find_references  # most runs of the hook never need its expressions
+
         return find_references(self.own_text)
+
+    @property
+    def git_trailers(self) -> list[tuple[str, str]]:
+        """The keys and values that git reads as trailers, as in `git log --format=%(trailers)`.
+
+        They are in the last paragraph, which must be all trailers, or a quarter trailers if git wrote one of them.
+        """
+        following = self.body or self.trailers
+        if following and following[0].number == 2 and "\n\n" not in self.rest_text:
+            return []  # with no blank line, git reads all of it as the subject
+        paragraph = "\n".join(line for line in self.rest_text.split("\n") if not line.startswith("#"))
+        lines = re.sub(r"\n[ \t]+", " ", paragraph.strip("\n").rpartition("\n\n")[2]).split("\n")
+        found = [(match[1], match[2]) for line in lines if (match := _GIT_TRAILER.match(line))]
+        written_by_git = any(line.startswith(_WRITTEN_BY_GIT) for line in lines)
+        count = len(found) + sum(line.startswith(_WRITTEN_BY_GIT[1]) for line in lines)
+        return found if count == len(lines) or (written_by_git and count * 4 >= len(lines)) else []
 
     @property
     def is_empty(self) -> bool:
@@ -160,16 +172,14 @@ def strip_editor_file(text: str, comment: str = "#") -> str:
     return "\n".join(kept)
 
 
-def find_references(text: str) -> list[str]:
-    """References to issues: `#12`, `GH-12`, `owner/repo#12`, tracker keys, and URLs of issues."""
-    urls = [url.rstrip(".,;)]") for url in URL.findall(text) if _ISSUE_URL.search(url[:500])]
-    matches = _REFERENCE.finditer(URL.sub(" ", text))
-    return [match[0] for match in matches if match["tracker"] not in _NOT_TRACKERS] + urls
-
-
 def is_trailer(line: str) -> bool:
     """Whether a line is bookkeeping (`Signed-off-by: …`, `Closes #41`) and not prose."""
     return bool(_TRAILER.fullmatch(line[:1000])) and not _PROSE_TOKEN.match(line)
+
+
+def _leading_tags(text: str) -> str:
+    match = _TAGS.match(text)
+    return match[0] if match else ""
 
 
 def _trailers_start(lines: list[str]) -> int:

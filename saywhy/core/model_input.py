@@ -45,7 +45,8 @@ _WRAP_IN_UNSPACED_SCRIPT = re.compile(f"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])")
 
 
 def model_input(message: Message) -> str:
-    subject = _flattened(_EMOJI_IN_PREFIX.sub("", message.prefix).lower() + message.summary)
+    tags = message.tags
+    subject = _flattened(_EMOJI_IN_PREFIX.sub("", tags).lower() + message.subject[len(tags) :])
     lines = _outside_fences([line.text for line in message.body])
     prose = (line for line in _outside_logs(lines) if not _is_bookkeeping(line.strip()))
     body = _flattened(_outside_comments(" ".join(prose)))

@@ -54,10 +54,10 @@ def split_footer(message: Message) -> tuple[str, str]:
 
 def _is_footer(paragraph: str) -> bool:
     first, *rest = paragraph.lstrip("\n").split("\n")
-    # A trailer may be folded, and a maintainer's [note] may stand between two sign-offs.
+    # A trailer may be folded, and a maintainer's [note] or # comment may stand between two sign-offs.
     return first.startswith("BREAKING CHANGE: ") or all(
         _TOKEN.match(line) or is_trailer(line)
-        for line in [first, *(line for line in rest if not line.startswith((" ", "\t", "[")))]
+        for line in [first, *(line for line in rest if not line.startswith((" ", "\t", "[", "#")))]
     )
 
 

@@ -8,7 +8,8 @@ from saywhy.core import placeholders
 from saywhy.core.change import Change
 from saywhy.core.config.schema import Config
 from saywhy.core.evidence import DESCRIPTION, Evidence
-from saywhy.core.message import find_references, parse
+from saywhy.core.message import parse
+from saywhy.core.references import find_references
 from saywhy.core.rewrite.diff import place_of, subjects_from_diff
 from saywhy.core.rewrite.draft import Draft, wrap
 from saywhy.core.rewrite.words import looks_english, stems

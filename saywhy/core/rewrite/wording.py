@@ -3,8 +3,9 @@
 import re
 
 from saywhy.core.config.schema import Config
-from saywhy.core.message import URL, find_references, is_trailer, parse
+from saywhy.core.message import URL, is_trailer, parse
 from saywhy.core.placeholders import GAP, without_gaps
+from saywhy.core.references import find_references
 from saywhy.core.rewrite.case import Case
 from saywhy.core.rewrite.draft import Draft, wrap
 from saywhy.core.rewrite.words import looks_english, stems

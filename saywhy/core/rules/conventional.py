@@ -61,7 +61,7 @@ def _problem(message: Message, types: tuple[str, ...]) -> str | None:
         return f'"{header.type[:40]}" is not a type here: use one of {", ".join(types)}.'
     if not message.subject[header.end :]:
         return "The description after the type is empty."
-    if header.gap != " ":
+    if header.spacing != " ":
         return "Put one space after the colon."
     return None
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from saywhy.core.file_kinds import routine_kinds
 from saywhy.core.message import Message
 from saywhy.core.placeholders import is_fix
+from saywhy.core.rules.references import refers_to_issue
 from saywhy.core.rules.rule import Context, Note, Problem, Rule
 from saywhy.core.scoring import EVEN, Scores, lacks_what, lacks_why
 
@@ -49,7 +50,7 @@ def _check_why(context: Context) -> Iterator[Problem | Note]:
         return
     if message.is_empty and context.config.setting(WHAT):
         return
-    if strictness != "strict" and message.references:
+    if strictness != "strict" and refers_to_issue(context):
         return
     if strictness != "strict" and (kinds := routine_kinds(context.change or ())):
         yield Note(f"changes only {' and '.join(kinds)}, so it needs no reason")

@@ -12,14 +12,24 @@ from saywhy.core.rules.rule import Context, Problem, Rule
 if TYPE_CHECKING:
     from saywhy.core.rewrite.draft import Draft
 
-_SIGNOFF = re.compile(r"(?im)^Signed-off-by: \S.{0,200}<[^<>\s]+>$")
+_NAME_AND_ADDRESS = re.compile(r"[^<>]+<[^<>\s]+>")
+
+
+def refers_to_issue(context: Context) -> bool:
+    """Say whether the message refers to an issue, in a common form or in the form of the team's `ticket` pattern."""
+    return _matches_ticket_pattern(context) or bool(context.message.references)
+
+
+def _matches_ticket_pattern(context: Context) -> bool:
+    pattern = context.config.setting(TICKET)
+    return isinstance(pattern, str) and compile_pattern(pattern)(context.message.own_text)
 
 
 def _check_ticket(context: Context) -> Iterator[Problem]:
     wanted = context.config.setting(TICKET)
     if wanted is True and not context.message.references:
         yield Problem("Refer to the issue that this is for.")
-    elif isinstance(wanted, str) and not compile_pattern(wanted)(context.message.own_text):
+    elif isinstance(wanted, str) and not _matches_ticket_pattern(context):
         yield Problem(f"Refer to the ticket that this is for, in the form {wanted}")
 
 
@@ -40,7 +50,8 @@ TICKET: Rule[bool | str] = Rule(
 
 
 def _check_signoff(context: Context) -> Iterator[Problem]:
-    if not _SIGNOFF.search(context.message.rest_text):
+    trailers = context.message.git_trailers
+    if not any(key.lower() == "signed-off-by" and _NAME_AND_ADDRESS.match(value) for key, value in trailers):
         yield Problem("Add a Signed-off-by trailer, with git commit -s.")
 
 

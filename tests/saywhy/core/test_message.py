@@ -1,8 +1,10 @@
+import subprocess
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from saywhy.core.message import find_references, parse, strip_editor_file
+from saywhy.core.message import parse, strip_editor_file
 
 
 @pytest.mark.parametrize(
@@ -15,6 +17,8 @@ from saywhy.core.message import find_references, parse, strip_editor_file
         ("🐛 fix: cap retries", "🐛 fix: "),
         (":bug: Cap retries", ":bug: "),
         ("上传：限制重试", "上传："),
+        ("mm, slab: fixing reads", "mm, slab: "),
+        ("#55 fix: cap retries", "#55 fix: "),
         ("Cap retries: three at most", ""),
         ("Use std::move", ""),
     ],
@@ -24,20 +28,41 @@ def test_prefix(subject, prefix):
     assert (message.prefix, message.prefix + message.summary) == (prefix, subject)
 
 
-@pytest.mark.parametrize(
-    "text", ["#12", "GH-12", "gh-12", "octo/repo#12", "PROJ-12", "https://git.example.com/o/r/issues/12"]
-)
-def test_references(text):
-    assert find_references(f"Behebt {text}, endlich") == [text]
-    assert find_references(f"修复{text} 的问题") == [text]
+def test_areas_and_an_issue_number_are_a_prefix_but_no_tags():
+    assert (parse("KVM, x86: Fix reads").prefix, parse("KVM, x86: Fix reads").tags) == ("KVM, x86: ", "")
+
+
+@pytest.mark.parametrize("kind", ["feat", "i18n", "a11y", "deps-dev", "e2e_test"])
+def test_a_conventional_type_may_have_digits_and_hyphens(kind):
+    assert parse(f"{kind}(ui): add labels").conventional.type == kind
+
+
+SIGNED = "Signed-off-by: A <a@example.com>"
 
 
 @pytest.mark.parametrize(
-    "text",
-    ["UTF-8", "SHA-256", "ISO-8601", "GPL-3.0", "x86-64", "&#12;", "#0", "C#9", "#12abef", "https://example.com/a#12"],
+    "rest",
+    [
+        f"\n\n{SIGNED}",
+        f"\n{SIGNED}",
+        f"\n\n{SIGNED} # v5.4",
+        f"\n\n{SIGNED}\n# v5.4",
+        f"\n\n{SIGNED}\n\n# v5.4",
+        f"\n\nCloses #12\n{SIGNED}\n[b: rebased]\n(cherry picked from commit abc1234)",
+        f"\n\n{SIGNED}\n\nCloses #12",
+        f"\n\nThe bot wants a line like\n{SIGNED}\n\nSo document it.",
+        f"\n\nThe bot\nwants a line\nlike\n{SIGNED}\nat the end.",
+        f"\n\nIt wants:\n\n    {SIGNED}",
+        "\n\nNote: a long\n  folded value\nBug : 12",
+        "\n\nSome prose.\nBug: 12",
+        "",
+    ],
 )
-def test_look_alikes_are_no_references(text):
-    assert find_references(f"Use {text} here") == []
+def test_git_trailers_are_what_git_reads(rest):
+    text = f"Cap retries{rest}\n"
+    command = ["git", "interpret-trailers", "--parse", "--no-divider"]
+    theirs = subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
+    assert [f"{key}: {value}" for key, value in parse(text).git_trailers] == theirs.splitlines()
 
 
 def test_githubs_suffix_is_no_part_of_the_subject():
