@@ -99,7 +99,7 @@ class WorkerProcess:
         every(settings.lease_seconds / 4, "renew leases", runner.renew_leases)
         every(SWEEP_SECONDS, "look for due jobs", self._sweep)
         every(workers.HEARTBEAT_SECONDS, "report for duty", self._beat)
-        every(2, "delete old data", lambda: retention.tidy(database, settings.retention_days))
+        every(2, "delete old data", lambda: retention.delete_old_data(database, settings.retention_days))
         every(60, "resume installations", lambda: installations.resume_those_heard_from(database))
         every(60, "recover missed deliveries", Recovery(settings, database, runner.tally).tick)
         runner.tally.keep_saving(database)

@@ -13,7 +13,8 @@ from saywhy.github.events import is_wanted
 from saywhy.service.credentials import load_credentials
 from saywhy.service.logs import log_fields
 from saywhy.service.settings import Settings
-from saywhy.store import cache
+from saywhy.store import locks
+from saywhy.store.coordination import SharedState
 from saywhy.store.counters import Tally
 
 SCAN_SECONDS = 300
@@ -57,7 +58,7 @@ class Recovery:
         ledger, now = self._load(), time.time()
         is_behind = any(missed.ask_at <= now for missed in ledger.missed.values())
         is_due = self._just_started or is_behind or now > ledger.read_at + SCAN_SECONDS
-        if is_due and cache.take_turn(self._database, "redelivery", 50):
+        if is_due and locks.once_every(self._database, "redelivery", 50):
             self.recover(shared_app(self._settings.github_api_url, credentials.app_id, credentials.private_key), now)
             self._just_started = False
 
@@ -70,7 +71,7 @@ class Recovery:
                 if ask_at <= now:
                     self._ask(app, ledger, guid, now)
         finally:
-            cache.put(self._database, 0, _KEY, msgspec.json.encode(ledger).decode(), WINDOW_SECONDS)
+            SharedState(self._database).put(_KEY, ledger, WINDOW_SECONDS)
 
     def _ask(self, app: App, ledger: Ledger, guid: str, now: float) -> None:
         missed = ledger.missed[guid]
@@ -90,7 +91,7 @@ class Recovery:
         missed.ask_at = now + max(SCAN_SECONDS, (now - missed.since) / 4)
 
     def _load(self) -> Ledger:
-        return msgspec.json.decode(cache.get(self._database, 0, _KEY) or "{}", type=Ledger)
+        return SharedState(self._database).get(_KEY, Ledger) or Ledger()
 
 
 def _read_log(app: App, ledger: Ledger, now: float) -> None:

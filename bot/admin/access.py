@@ -14,12 +14,10 @@ from bot.web.auth import bears_admin_token, is_admin_token
 from bot.web.page import browser_origin
 from bot.web.service import service
 from saywhy.service.credentials import admin_token
-from saywhy.store import cache
-from saywhy.store.database import storable
+from saywhy.store import sessions
 
 COOKIE = "saywhy_admin"
 SESSION_SECONDS = 12 * 3600
-_NOTICE_SECONDS = 60
 _ROOT = "/admin"
 
 blueprint = Blueprint("access", __name__)
@@ -33,7 +31,7 @@ def guard() -> ResponseReturnValue | None:
     # No browser adds a bearer token by itself, so a request that has one needs no CSRF token.
     if request.endpoint == "admin.access.sign_in" or bears_admin_token():
         return None
-    if COOKIE not in request.cookies or cache.get(service().database, 0, _key("session")) is None:
+    if COOKIE not in request.cookies or not sessions.is_open(service().database, _key("session")):
         return _ask_for_token(_ROOT if changes_things else request.full_path.rstrip("?"))
     if changes_things and not hmac.compare_digest(request.form.get("csrf", "").encode(), csrf_token().encode()):
         abort(403, "The form is out of date, or came from another site. Reload its page and send it again.")
@@ -47,16 +45,13 @@ def csrf_token() -> str:
 def notify(text: str) -> None:
     """Say on this browser's next page what was done."""
     if COOKIE in request.cookies:
-        cache.put(service().database, 0, _key("notice"), storable(text), _NOTICE_SECONDS)
+        sessions.set_notice(service().database, _key("session"), text)
 
 
 def take_notice() -> str | None:
     if "X-Live" in request.headers:  # a page that is refreshing one of its parts, and would never show it
         return None
-    notice = cache.get(service().database, 0, _key("notice"))
-    if notice is not None:
-        cache.drop(service().database, 0, _key("notice"))
-    return notice
+    return sessions.take_notice(service().database, _key("session"))
 
 
 @blueprint.post("/sign-in")
@@ -65,7 +60,7 @@ def sign_in() -> ResponseReturnValue:
     if not is_admin_token(request.form.get("token", "").strip()):
         return _ask_for_token(target, wrong=True)
     session = secrets.token_urlsafe(32)
-    cache.put(service().database, 0, _key("session", session), "", SESSION_SECONDS)
+    sessions.start(service().database, _key("session", session), SESSION_SECONDS)
     is_ours = target.startswith((f"{_ROOT}/", f"{_ROOT}?")) and target.isprintable()
     response = redirect(target if is_ours else _ROOT, 303)
     secure = browser_origin().startswith("https://")
@@ -75,7 +70,7 @@ def sign_in() -> ResponseReturnValue:
 
 @blueprint.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
-    cache.drop(service().database, 0, _key("session"))
+    sessions.end(service().database, _key("session"))
     response = redirect(url_for("admin.checks.recent"), 303)
     response.delete_cookie(COOKIE, path=_ROOT)
     return response

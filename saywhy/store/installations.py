@@ -35,7 +35,7 @@ def resume_those_heard_from(database: Engine) -> None:
 def remove(database: Engine, installation_id: int) -> None:
     """Stop its jobs and the use of its corrections now. `saywhy.store.retention` deletes its rows."""
     _set(database, installation_id, removed_at=Now(), account="", shares_corrections=False)
-    retention.hurry(database)
+    retention.run_soon(database)
 
 
 def pause(database: Engine, installation_id: int, seconds: float) -> None:

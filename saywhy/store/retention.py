@@ -4,21 +4,22 @@ import time
 
 from sqlalchemy import ColumnElement, Engine, Table, delete, select, tuple_
 
-from saywhy.store import cache as turns
+from saywhy.store import locks
 from saywhy.store.database import Now
-from saywhy.store.schema import cache, installations, jobs, metadata, statuses, verdicts, workers
+from saywhy.store.schema import installations, jobs, metadata, statuses, verdicts, workers, writes
 
 DAY = 86400
-TIDY_SECONDS = 60
+_LOCK = "retention"
+INTERVAL_SECONDS = 60
 # Past GitHub's window for redelivery (seven days on Enterprise Server), nothing can arrive a second time.
 REDELIVERY_DAYS = 7
 # SQLite has one writer at a time, and a delivery must not wait long behind a deletion.
 BATCH = 2000
 
 
-def tidy(database: Engine, retention_days: float) -> None:
-    """Call every few seconds, from any process. One of them does the work, once a minute or when hurried."""
-    if not turns.take_turn(database, "tidy", TIDY_SECONDS):
+def delete_old_data(database: Engine, retention_days: float) -> None:
+    """Call every few seconds, from any process. One of them does the work, once a minute or after `run_soon`."""
+    if not locks.once_every(database, _LOCK, INTERVAL_SECONDS):
         return
     while _delete_some(database, retention_days):
         time.sleep(0.1)
@@ -31,8 +32,8 @@ def tidy(database: Engine, retention_days: float) -> None:
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def hurry(database: Engine) -> None:
-    turns.drop(database, 0, "tidy")
+def run_soon(database: Engine) -> None:
+    locks.release(database, _LOCK)
 
 
 def _delete_some(database: Engine, retention_days: float) -> int:
@@ -41,18 +42,19 @@ def _delete_some(database: Engine, retention_days: float) -> int:
         removed = connection.execute(select(installations.c.id).where(gone)).scalars().all()
     owned = [table for table in metadata.sorted_tables if "installation_id" in table.c]
     oldest, last_week = Now() - retention_days * DAY, Now() - REDELIVERY_DAYS * DAY
-    doomed: list[tuple[Table, ColumnElement[bool]]]
-    doomed = [(table, table.c.installation_id.in_(removed)) for table in owned if removed]
-    doomed += [
+    expired: list[tuple[Table, ColumnElement[bool]]]
+    expired = [(table, table.c.installation_id.in_(removed)) for table in owned if removed]
+    expired += [
         (verdicts, verdicts.c.created_at < oldest),
         (statuses, statuses.c.updated_at < oldest),
         (jobs, (jobs.c.state == "done") & (jobs.c.finished_at < last_week)),
         (jobs, (jobs.c.state == "failed") & (jobs.c.finished_at < oldest)),
-        (cache, cache.c.expires_at < Now()),
+        (writes, writes.c.sent_at < Now() - 3600),
         (workers, workers.c.seen_at < Now() - DAY),
     ]
-    deleted = sum(_delete_batch(database, table, which) for table, which in doomed)
-    # The mark of a removal goes last, so that a late delivery cannot bring the installation back.
+    expired += [(table, table.c.expires_at < Now()) for table in metadata.sorted_tables if "expires_at" in table.c]
+    deleted = sum(_delete_batch(database, table, which) for table, which in expired)
+    # The installation's own row is deleted last, so that a late delivery cannot bring the installation back.
     return deleted or _delete_batch(database, installations, installations.c.removed_at < last_week)
 
 

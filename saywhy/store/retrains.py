@@ -6,7 +6,8 @@ from sqlalchemy import Engine, Select, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from saywhy.errors import TRAIN_EXTRA, SaywhyError
-from saywhy.store import cache, labels
+from saywhy.store import labels
+from saywhy.store.coordination import SharedState
 from saywhy.store.database import Now, storable
 from saywhy.store.schema import retrains
 from saywhy.store.workers import SILENT_AFTER_SECONDS
@@ -99,12 +100,12 @@ def finish(database: Engine, run_id: int, state: State, message: str, model: str
 
 
 def announce_worker(database: Engine) -> None:
-    cache.put(database, 0, _PRESENCE, "", SILENT_AFTER_SECONDS)
+    SharedState(database).put(_PRESENCE, True, SILENT_AFTER_SECONDS)
 
 
 def worker_alive(database: Engine) -> bool:
     """Whether a worker that can retrain has been heard from lately."""
-    return cache.get(database, 0, _PRESENCE) is not None
+    return bool(SharedState(database).get(_PRESENCE, bool))
 
 
 def _all() -> Select[Any]:

@@ -1,6 +1,7 @@
 """Every table. Times are epoch seconds. A change here needs a migration in `migrations/versions`.
 
-Rows with an `installation_id` are deleted when that installation is removed.
+Rows with an `installation_id` are deleted when that installation is removed. Those that also have a `repository_id`
+move to the new installation when the repository is transferred, and are deleted some days after it is removed.
 """
 
 from sqlalchemy import (
@@ -33,9 +34,33 @@ installations = Table(
     Column("suspended", Boolean, nullable=False, server_default=false()),
     Column("shares_corrections", Boolean, nullable=False, server_default=false()),
     Column("removed_at", Double),
-    # For taking turns, and for waiting out a rate limit.
-    Column("served_at", Double, nullable=False, server_default="0"),
+    Column("served_at", Double, nullable=False, server_default="0"),  # when one of its jobs last started
     Column("paused_until", Double, nullable=False, server_default="0"),
+    Column("pause_cause", String),  # rate_limit or access_denied
+    Column("pause_reason", Text),
+    Column("pauses", Integer, nullable=False, server_default="0"),  # since one of its jobs last finished
+    Column("verify_at", Double),  # when to ask GitHub whether it is suspended
+)
+
+repositories = Table(
+    "repositories",
+    metadata,
+    Column("repository_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("installation_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("verify_at", Double),  # when to ask GitHub whether the installation has this repository
+    Column("removed_at", Double),  # when GitHub first said that it does not
+    Index("ix_repositories_verify", "verify_at"),
+)
+
+# The last hour's writes to GitHub.
+writes = Table(
+    "writes",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    Column("installation_id", BigInteger, nullable=False),
+    Column("is_status", Boolean, nullable=False),
+    Column("sent_at", Double, nullable=False),
+    Index("ix_writes_installation", "installation_id", "sent_at"),
 )
 
 jobs = Table(
@@ -59,6 +84,7 @@ jobs = Table(
     Column("error", Text),
     Column("received_at", Double, nullable=False),
     Column("finished_at", Double),
+    Column("priority", Integer, nullable=False, server_default="0"),  # within an installation, the lowest runs first
     Index("ix_jobs_due", "due_at"),
     Index("ix_jobs_installation_due", "installation_id", "due_at"),
     Index("ix_jobs_state_finished", "state", "finished_at"),
@@ -117,6 +143,9 @@ statuses = Table(
     Column("state", String, nullable=False),  # GitHub's, or owed, or unsure
     Column("description", String, nullable=False),
     Column("updated_at", Double, nullable=False),
+    Column("branch", String),  # of the push that queued it
+    Column("queued_at", Double),  # null once it has been written
+    Index("ix_statuses_queued", "repository_id", "queued_at"),
     Index("ix_statuses_installation", "installation_id"),
     Index("ix_statuses_updated", "updated_at"),
 )
@@ -188,11 +217,38 @@ retrains = Table(
 cache = Table(
     "cache",
     metadata,
-    Column("installation_id", BigInteger, primary_key=True, autoincrement=False),  # 0: of none
+    Column("installation_id", BigInteger, primary_key=True, autoincrement=False),
     Column("key", String, primary_key=True),
     Column("value", Text, nullable=False),
     Column("expires_at", Double, nullable=False),
     Index("ix_cache_expires", "expires_at"),
+)
+
+coordination = Table(
+    "coordination",
+    metadata,
+    Column("repository_id", BigInteger, primary_key=True, autoincrement=False),  # 0: the service as a whole
+    Column("key", String, primary_key=True),
+    Column("installation_id", BigInteger, nullable=False),
+    Column("value", Text, nullable=False),
+    Column("expires_at", Double, nullable=False),
+    Index("ix_coordination_expires", "expires_at"),
+)
+
+locks = Table(
+    "locks",
+    metadata,
+    Column("name", String, primary_key=True),
+    Column("holder", String, nullable=False),
+    Column("expires_at", Double, nullable=False),
+)
+
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("key", String, primary_key=True),
+    Column("notice", Text),
+    Column("expires_at", Double, nullable=False),
 )
 
 workers = Table(

@@ -65,7 +65,7 @@ def give_up(work: Work, payload: PullRequest, reason: str) -> None:
 
 def checked_for(work: Work, number: int) -> str | None:
     """The delivery for which the check was last published; None if its verdicts are not stored."""
-    return work.recall(_checked_key(work, number), str)
+    return work.state.get(_checked_key(number), str)
 
 
 def _assess_whole(work: Work, pull: Pull) -> Result:
@@ -121,7 +121,7 @@ def _publish_check(work: Work, number: int, result: Result, assess: shared_head.
     result = with_decisions(work, result, number, result.head)
     shared_head.publish(work, number, result, assess)
     verdicts.record(work.database, work.job, [entry.verdict for entry in result.entries], result.model)
-    work.remember(_checked_key(work, number), work.job.delivery_id, work.context.settings.retention_days * DAY)
+    work.state.put(_checked_key(number), work.job.delivery_id, work.context.settings.retention_days * DAY)
     return result
 
 
@@ -136,18 +136,18 @@ def _publish_review(work: Work, pull: Pull, result: Result) -> None:
 
 def _create_review(work: Work, number: int, body: str) -> None:
     """A request that got no answer may still be on its way, so no other is sent until it must have ended."""
-    key = f"reviewing:{work.job.repository_id}:{number}"
-    if work.recall(key, bool):
+    key = f"reviewing:{number}"
+    if work.state.get(key, bool):
         raise RetryLater("an earlier request to create the review may yet succeed", _SETTLING_SECONDS, counts=False)
     work.context.guard()
-    work.remember(key, True, work.repository.client.timeout + _SETTLING_SECONDS)
+    work.state.put(key, True, work.repository.client.timeout + _SETTLING_SECONDS)
     try:
         work.publisher.create_review(number, body)
     except GitHubError as error:
         if error.status is not None:
-            work.forget(key)
+            work.state.drop(key)
         raise
 
 
-def _checked_key(work: Work, number: int) -> str:
-    return f"checked:{work.job.repository_id}:{number}"
+def _checked_key(number: int) -> str:
+    return f"checked:{number}"

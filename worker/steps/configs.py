@@ -13,6 +13,7 @@ from worker.steps.work import DAY, HOUR, Work
 
 CACHE_SECONDS = HOUR
 """Matters only when a push was never delivered: one that changes the file clears the cache."""
+_ENFORCES = "enforces"
 
 
 class _File(NamedTuple):
@@ -23,8 +24,8 @@ class _File(NamedTuple):
 
 def load(work: Work) -> Policy:
     policy = _find(work)
-    if work.recall(_mode_key(work), bool) != policy.enforces:
-        work.remember(_mode_key(work), policy.enforces, 365 * DAY)
+    if work.state.get(_ENFORCES, bool) != policy.enforces:
+        work.state.put(_ENFORCES, policy.enforces, 365 * DAY)
     return policy
 
 
@@ -33,18 +34,18 @@ def best_known(work: Work) -> Policy:
     try:
         return load(work)._replace(error=None)
     except (Refused, Unavailable):
-        return Policy(Config(mode="enforce" if work.recall(_mode_key(work), bool) else "advise"), "not read")
+        return Policy(Config(mode="enforce" if work.state.get(_ENFORCES, bool) else "advise"), "not read")
 
 
 def forget(work: Work, *, organisation_too: bool = False) -> None:
     for repository in work.with_organisation()[: 2 if organisation_too else 1]:
-        work.forget(_key(repository))
+        work.forget(_key(work, repository))
 
 
 def _find(work: Work) -> Policy:
     for repository in work.with_organisation():
         is_own = repository.name == work.repository.name
-        file = work.cached(_key(repository), _File, CACHE_SECONDS, partial(_fetch, repository, is_own))
+        file = work.cached(_key(work, repository), _File, CACHE_SECONDS, partial(_fetch, repository, is_own))
         if not file.path:
             continue
         source = file.path if is_own else f"{repository.name}:{file.path}"
@@ -52,7 +53,7 @@ def _find(work: Work) -> Policy:
             return Policy(parse_config(file.data, source), source)
         except ConfigError as error:
             # A slip in the file must not switch enforcement off, nor a size that keeps us from reading its mode.
-            enforces = error.enforcing or (len(file.data) > MAX_CONFIG_BYTES and work.recall(_mode_key(work), bool))
+            enforces = error.enforcing or (len(file.data) > MAX_CONFIG_BYTES and work.state.get(_ENFORCES, bool))
             return Policy(Config(mode="enforce" if enforces else "advise"), source, str(error))
     return Policy(Config())
 
@@ -68,9 +69,7 @@ def _fetch(repository: Repository, is_own: bool) -> _File:
     return _File()
 
 
-def _key(repository: Repository) -> str:
-    return f"config:{repository.name.lower()}"
-
-
-def _mode_key(work: Work) -> str:
-    return f"enforces:{work.job.repository_id}"
+def _key(work: Work, repository: Repository) -> str:
+    """Another repository can take over a name, so only the owner's `.github` repository is cached by its name."""
+    name = repository.name.lower()
+    return f"config:{name if name.endswith('/.github') else work.job.repository_id}"

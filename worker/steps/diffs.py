@@ -42,6 +42,6 @@ class DiffReader:
 
     def _may_try_again(self) -> bool:
         key = f"diff-failures:{self._work.job.subject}"
-        failures = (self._work.recall(key, int) or 0) + 1
-        self._work.remember(key, failures, HOUR / 6)
+        failures = (self._work.state.get(key, int) or 0) + 1
+        self._work.state.put(key, failures, HOUR / 6)
         return failures < DIFF_ATTEMPTS

@@ -64,12 +64,12 @@ class ApiFacts:
         return self._merged_pulls[sha]
 
     def merge_settings(self) -> MergeSettings:
-        return self._work.recall(self._key("merge-settings"), MergeSettings) or MergeSettings()
+        return self._work.state.get("merge-settings", MergeSettings) or MergeSettings()
 
     def remember_merge_settings(self, settings: MergeSettings | None) -> None:
         """Only a pull request's webhook may show the settings, and pushes and re-runs must assume the same."""
         if settings not in (None, MergeSettings()) and settings != self.merge_settings():
-            self._work.remember(self._key("merge-settings"), settings, 90 * DAY)
+            self._work.state.put("merge-settings", settings, 90 * DAY)
 
     def ruleset_methods(self, branch: str) -> frozenset[str]:
         fetch = functools.partial(self._work.repository.merge_methods, branch)

@@ -12,7 +12,7 @@ from saywhy.github.errors import NotFound
 from saywhy.github.events import run_id_for
 from saywhy.github.payloads import Pull
 from saywhy.service.jobs import LeaseLost, PullRequest, RetryLater
-from saywhy.store import cache, jobs
+from saywhy.store import jobs, locks
 from worker.reports.check import check
 from worker.result import Result
 from worker.steps.judging import with_decisions
@@ -37,7 +37,7 @@ def turn(work: Work, head: str) -> Iterator[None]:
     """One job at a time judges and publishes for a head, or an earlier verdict could overwrite a later one."""
     key = f"head:{work.job.repository_id}:{head}"
     longest = work.context.settings.job_seconds + work.repository.client.timeout  # no write is under way after that
-    if not cache.hold(work.database, work.job.installation_id, key, work.job.subject, longest):
+    if not locks.acquire(work.database, key, work.job.subject, longest):
         raise RetryLater("another pull request with this head is being checked", _WAIT_SECONDS, counts=False)
     is_ours = True
     try:
@@ -47,7 +47,7 @@ def turn(work: Work, head: str) -> Iterator[None]:
         raise
     finally:
         if is_ours:
-            work.forget(key)
+            locks.release(work.database, key)
 
 
 def publish(work: Work, number: int, result: Result, assess: Assess | None) -> None:
@@ -59,7 +59,7 @@ def publish(work: Work, number: int, result: Result, assess: Assess | None) -> N
     if assess is None or not others:
         numbers = [number, *others[:MAX_SHARING]]
         if others:
-            work.remember(_key(work, number), _Sharing(head, numbers), _KEPT_SECONDS)
+            work.state.put(_key(number), _Sharing(head, numbers), _KEPT_SECONDS)
         work.publisher.check(head, run_id_for(numbers), check(result), runs)
         return
 
@@ -68,7 +68,7 @@ def publish(work: Work, number: int, result: Result, assess: Assess | None) -> N
     for pull in pulls:
         release_others(work, pull)  # before what it shared at its last head is overwritten
     for one in numbers if pulls else ():
-        work.remember(_key(work, one), _Sharing(head, numbers), _KEPT_SECONDS)
+        work.state.put(_key(one), _Sharing(head, numbers), _KEPT_SECONDS)
     # Until now, the job of one that left did not know whom to release.
     if len(_open_at(work, head, (pull.number for pull in pulls))) < len(pulls):
         raise RetryLater("a pull request with this head was closed, or moved on", 0, counts=False)
@@ -77,11 +77,11 @@ def publish(work: Work, number: int, result: Result, assess: Assess | None) -> N
 
 def release_others(work: Work, pull: Pull) -> None:
     """Once a pull request is closed or has moved on, its verdict must not stay on the others."""
-    shared = work.recall(_key(work, pull.number), _Sharing)
+    shared = work.state.get(_key(pull.number), _Sharing)
     if shared and not _is_open_at(pull, shared.head):
         for number in set(shared.numbers) - {pull.number}:
             work.follow_with(PullRequest(number, shared.head))
-        work.forget(_key(work, pull.number))
+        work.state.drop(_key(pull.number))
 
 
 def _worst_first(
@@ -110,5 +110,5 @@ def _is_open_at(pull: Pull, head: str) -> bool:
     return pull.is_open and pull.head.sha == head
 
 
-def _key(work: Work, number: int) -> str:
-    return f"sharing:{work.job.repository_id}:{number}"
+def _key(number: int) -> str:
+    return f"sharing:{number}"

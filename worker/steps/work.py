@@ -1,4 +1,4 @@
-"""One job's ways to GitHub and to the database."""
+"""One job's access to GitHub, the cache and the repository's shared state."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -13,6 +13,7 @@ from saywhy.github.repository import Repository
 from saywhy.service.credentials import load_credentials
 from saywhy.service.jobs import Job, Payload
 from saywhy.store import cache
+from saywhy.store.coordination import SharedState
 from worker.context import Context
 
 T = TypeVar("T")
@@ -30,6 +31,7 @@ class Work:
         self.job = job
         self.context = context
         self.database = context.database
+        self.state = SharedState(context.database, job.installation_id, job.repository_id)
         self.repository = Repository(app.installation(job.installation_id), job.repository)
         self.publisher = Publisher(app, self.repository, context.guard)
 

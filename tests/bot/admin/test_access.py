@@ -4,7 +4,7 @@ from sqlalchemy import select, update
 from bot.admin.access import COOKIE
 from saywhy.service.credentials import ADMIN_TOKEN_FILE, admin_token
 from saywhy.store import jobs
-from saywhy.store.schema import cache
+from saywhy.store.schema import sessions
 from tests.bot.admin.support import Visitor, fail, pull
 from tests.support.services import free_port
 from tests.support.services.fixtures import settings_in
@@ -51,7 +51,7 @@ def test_the_cookie_is_guarded_and_neither_it_nor_the_token_is_stored(visitor, s
     cookie = visitor.client.get_cookie(COOKIE, path="/admin")
     assert (cookie.http_only, cookie.same_site, cookie.secure) == (True, "Lax", secure)
     with database.connect() as connection:
-        stored = str(connection.execute(select(cache)).one())
+        stored = str(connection.execute(select(sessions)).one())
     assert cookie.value not in stored and admin_token(settings) not in stored + cookie.value
 
 
@@ -64,7 +64,7 @@ def test_signing_out_ends_the_session_for_a_kept_cookie_too(admin):
 
 def test_a_session_ends_in_time(admin, database):
     with database.begin() as connection:
-        connection.execute(update(cache).values(expires_at=0))
+        connection.execute(update(sessions).values(expires_at=0))
     admin.get("/admin", 401)
 
 

@@ -9,7 +9,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import select, text
 
 from saywhy.errors import SaywhyError
-from saywhy.store import cache, counters, schema
+from saywhy.store import cache, counters, locks, schema
 from saywhy.store.database import MIGRATIONS, REVISION, Now, open_database
 from tests.support.services import free_port
 from tests.support.services.fixtures import either_database, either_settings, settings_in  # noqa: F401
@@ -61,17 +61,17 @@ def test_cached_values_expire_and_stay_with_their_installation(either_database):
 
 
 def test_one_of_many_gets_the_turn_and_it_comes_round_again(either_database):
-    assert cache.take_turn(either_database, "chore", -1)
+    assert locks.once_every(either_database, "task", -1)
     with ThreadPoolExecutor(6) as pool:
-        assert sum(pool.map(lambda _: cache.take_turn(either_database, "chore", 600), range(6))) == 1
+        assert sum(pool.map(lambda _: locks.once_every(either_database, "task", 600), range(6))) == 1
 
 
 def test_a_lock_has_one_holder_until_it_expires(either_database):
-    assert cache.hold(either_database, 1, "lock", "gone", -1)
+    assert locks.acquire(either_database, "lock", "gone", -1)
     with ThreadPoolExecutor(6) as pool:
-        holders = list(pool.map(lambda n: cache.hold(either_database, 1, "lock", str(n), 600), range(6)))
+        holders = list(pool.map(lambda n: locks.acquire(either_database, "lock", str(n), 600), range(6)))
     assert sum(holders) == 1
-    assert cache.hold(either_database, 1, "lock", str(holders.index(True)), 600)
+    assert locks.acquire(either_database, "lock", str(holders.index(True)), 600)
 
 
 def test_counts_of_several_processes_add_up_once(either_database):

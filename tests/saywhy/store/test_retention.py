@@ -32,26 +32,26 @@ def owners(database, table):
 
 
 def test_uninstalling_deletes_that_installations_rows_from_every_table(either_database):
-    retention.tidy(either_database, 90)
+    retention.delete_old_data(either_database, 90)
     for table in OWNED:
         add(either_database, table, 1)
         add(either_database, table, 2)
     installations.remove(either_database, 1)
-    retention.tidy(either_database, 90)
+    retention.delete_old_data(either_database, 90)
     assert {table.name: owners(either_database, table) for table in OWNED} == {table.name: {2} for table in OWNED}
 
 
 def test_a_late_delivery_does_not_bring_a_removed_installation_back(either_database):
     installations.remove(either_database, 1)
-    retention.tidy(either_database, 90)
+    retention.delete_old_data(either_database, 90)
     installations.record(either_database, 1, "acme")
     jobs.enqueue(either_database, Job(1, 1, "acme/widgets", "late", PullRequest(1)))
     assert jobs.claim(either_database, 60) is None
     with either_database.begin() as connection:
         assert connection.execute(select(schema.installations.c.account)).scalar() == ""
         connection.execute(update(schema.installations).values(removed_at=1))
-    retention.hurry(either_database)
-    retention.tidy(either_database, 90)
+    retention.run_soon(either_database)
+    retention.delete_old_data(either_database, 90)
     assert not owners(either_database, schema.jobs)
     with either_database.connect() as connection:
         assert not connection.execute(select(schema.installations)).all()
@@ -65,7 +65,7 @@ def test_old_messages_go_and_what_maintainers_decided_stays(either_database, mon
             add(either_database, table, installation, age)
     for installation, (state, age) in enumerate([("queued", 99), ("failed", 8), ("failed", 31), ("done", 8)], 1):
         add(either_database, schema.jobs, installation, age, state=state)
-    retention.tidy(either_database, 30)
+    retention.delete_old_data(either_database, 30)
     assert [owners(either_database, table) for table in tables] == [{1}, {1}, {1, 2, 3}, {1, 2, 3}]
     assert owners(either_database, schema.jobs) == {1, 2}
 
@@ -74,5 +74,5 @@ def test_deleted_text_leaves_the_sqlite_files(tmp_path):
     database = open_database(settings_in(tmp_path))
     add(database, schema.verdicts, 1, message="Rotate the launch codes")
     installations.remove(database, 1)
-    retention.tidy(database, 90)
+    retention.delete_old_data(database, 90)
     assert not any(b"launch codes" in file.read_bytes() for file in tmp_path.glob("saywhy.db*"))

@@ -4,8 +4,9 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from saywhy.store import jobs, labels, models, schema
+from saywhy.store.coordination import SharedState
 from saywhy.store.database import connect, open_database
-from tests.support.released import all_rows, released_settings  # noqa: F401
+from tests.support.released import REPOSITORY_ID, all_rows, released_settings  # noqa: F401
 from tests.support.services.fixtures import either_settings  # noqa: F401
 
 # ruff: noqa: F811
@@ -29,3 +30,9 @@ def test_its_queued_jobs_labels_and_models_can_be_used(released_settings):
     assert sorted(jobs.claim(database, 60).job.kind for _ in range(3)) == ["command", "pull_request", "push"]
     assert labels.count(database).usable == labels.LEAST + 3
     assert models.rollback(released_settings, database).state == "passed"
+
+
+def test_what_jobs_left_for_each_other_moves_out_of_the_cache(released_settings):
+    state = SharedState(open_database(released_settings), 1, REPOSITORY_ID)
+    assert state.get("enforces", bool) is False
+    assert state.get("checked:2", str)

@@ -64,7 +64,7 @@ def test_a_config_too_large_to_read_does_not_switch_enforcement_off(app, repo):
 def test_an_outage_does_not_switch_enforcement_off(app, repo):
     app.configure(ENFORCE)
     app.opened(repo.open_pull([GOOD]))
-    cache.drop(app.database, 1, "config:acme/widgets")
+    cache.drop(app.database, 1, f"config:{repo.id}")
     app.hub.fail(500, "/contents/|/pulls/", times=ALWAYS)
     assert app.opened(repo.open_pull([GOOD])).check["conclusion"] == "failure"
 

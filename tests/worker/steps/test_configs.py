@@ -80,3 +80,11 @@ def test_adding_an_ignored_label_clears_the_check_the_review_and_the_statuses(ap
     app.changed(pull, "labeled")
     assert (pull.check["conclusion"], repo.status(pull.head)["state"]) == ("skipped", "success")
     assert "Nothing to do" in pull.reviews[0]["body"]
+
+
+def test_a_repository_that_takes_over_a_name_does_not_get_the_old_ones_config(app, repo):
+    app.configure(ENFORCE)
+    app.opened(repo.open_pull([VAGUE]))
+    repo.rename("acme/old-widgets")
+    successor = app.hub.repository("acme/widgets")
+    assert app.opened(successor.open_pull([VAGUE])).check["conclusion"] == "neutral"

@@ -1,6 +1,6 @@
 import pytest
 
-from saywhy.store import cache, jobs
+from saywhy.store import jobs, locks
 from tests.support.messages import ENFORCE, GOOD, VAGUE
 from tests.support.standin import webhooks
 from worker.steps import shared_head
@@ -53,10 +53,10 @@ def test_a_job_whose_worker_died_gets_its_turn_back(app, pulls):
     failing, _ = pulls
     app.receive("pull_request", webhooks.pull_request(failing, "opened"))
     dead = jobs.claim(app.database, lease_seconds=0)
-    assert cache.hold(app.database, dead.job.installation_id, f"head:{app.repo.id}:{failing.head}", dead.subject, 300)
+    assert locks.acquire(app.database, f"head:{app.repo.id}:{failing.head}", dead.subject, 300)
     app.drain()
     assert conclusions(failing) == ["failure"]
-    assert not [row for row in app.rows("cache") if row.key.startswith("head:")]
+    assert not app.rows("locks")
 
 
 def test_closing_one_that_could_not_be_checked_frees_the_others(app, pulls):
