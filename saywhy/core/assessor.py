@@ -49,6 +49,7 @@ class Assessor:
         self.stage = stage
         needs_model = any(rule.needs_model and config.setting(rule) for rule in RULES.values())
         self.scorer = CachingScorer(scorer) if scorer and needs_model else None
+        self.reads_change = bool(self.scorer) or any(rule.reads_change(config) for rule in RULES.values())
 
     def score(self, messages: Sequence[Message]) -> list[Scores | None]:
         if self.scorer is None:
@@ -68,10 +69,10 @@ class Assessor:
 
 
 def apply_rules(context: Context, *, final: bool = False) -> Assessment:
-    """Check the rules that the config switches on: the final ones, or all the others."""
+    """Check the rules that the config switches on, or only the final ones among them."""
     findings, note = [], None
     for rule in RULES.values():
-        if rule.is_final == final and context.config.setting(rule):
+        if (rule.is_final or not final) and context.config.setting(rule):
             for result in rule.check(context):
                 if isinstance(result, Note):
                     note = result.text

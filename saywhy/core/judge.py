@@ -10,12 +10,12 @@ from saywhy.core.evidence import Evidence
 from saywhy.core.message import Message, parse
 from saywhy.core.rewrite.case import Case, Reworder
 from saywhy.core.rules.rule import Context
-from saywhy.core.rules.unfinished import is_fixup
+from saywhy.core.rules.unfinished import is_autosquash, is_fixup
 from saywhy.core.scoring import Scorer
 from saywhy.core.skips import skip_reason
 from saywhy.core.verdict import Outcome, Stage, Verdict
 
-_SUGGESTED_FROM_CHANGE = frozenset({"what", "conventional"})
+_SUGGESTED_FROM_CHANGE = frozenset({"what", "conventional", "type"})
 
 
 def judge(
@@ -46,8 +46,8 @@ def judge(
 
     assessor = Assessor(config, scorer, stage)
     read = changes or _unknown
-    # Without the model no rule looks at the change, so it is read only for a suggestion.
-    pending = (read if assessor.scorer else _unknown)([commits[index] for index in messages]) if messages else ()
+    # Where no rule looks at the change, it is read only for a suggestion.
+    pending = (read if assessor.reads_change else _unknown)([commits[index] for index in messages]) if messages else ()
     assessor.score([*messages.values()])  # the model reads the messages while the diffs arrive
     known = dict(zip(messages, pending, strict=True))
     contexts = [assessor.context(message, commits[index], known[index]) for index, message in messages.items()]
@@ -56,7 +56,7 @@ def judge(
         verdicts[index] = Verdict(commits[index], outcome, assessment.scores, assessment.findings, note=assessment.note)
 
     rules = {index: frozenset(finding.rule for finding in verdicts[index].findings) for index in messages if suggest}
-    if not assessor.scorer and (wanted := [index for index in rules if rules[index] & _SUGGESTED_FROM_CHANGE]):
+    if not assessor.reads_change and (wanted := [index for index in rules if rules[index] & _SUGGESTED_FROM_CHANGE]):
         known.update(zip(wanted, read([commits[index] for index in wanted]), strict=True))
     cases = {
         index: Case(
@@ -84,7 +84,9 @@ def _without_reading(commit: Commit, message: Message, config: Config, stage: St
     if reason := skip_reason(commit, message, config):
         return Verdict(commit, "skipped", note=reason)
     if findings := apply_rules(Context(message, commit, config, stage), final=True).findings:
-        return Verdict(commit, "flagged", findings=findings[:1])
+        # Git never folds in a commit of GitHub's suggestion button, so a team that lets it land has it checked.
+        may_land = findings[0].severity == "warning" and not is_autosquash(message)
+        return None if may_land else Verdict(commit, "flagged", findings=findings[:1])
     if message.is_empty and stage == "editing":
         return Verdict(commit, "skipped", note="empty, so git will abort the commit")
     if is_fixup(message):

@@ -3,14 +3,13 @@
 from typing import Literal, NamedTuple
 
 from saywhy.core.commit import Commit
+from saywhy.core.config.options import Severity
 from saywhy.core.rules import RULES
 from saywhy.core.scoring import Scores
 
 Outcome = Literal["pass", "flagged", "skipped"]
 Stage = Literal["editing", "draft", "landing"]
 """Where the commit stands: in the commit-msg hook, in a draft pull request, or about to land."""
-
-Severity = Literal["error", "warning"]
 
 
 class Finding(NamedTuple):

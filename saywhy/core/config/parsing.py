@@ -4,12 +4,12 @@ import difflib
 import json
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, get_args
+from typing import Annotated, Any, get_args, get_origin
 
 import msgspec
 import yaml
 
-from saywhy.core.config.options import RE2, Section
+from saywhy.core.config.options import MAX_SECTIONS, RE2, Section
 from saywhy.core.config.patterns import compile_pattern
 from saywhy.core.config.schema import Config
 from saywhy.errors import ConfigError
@@ -93,29 +93,56 @@ def _read_section(node: yaml.Node, section: type[Section], path: str, problems: 
             problems.append(f"{where}: '{path}{key}' is given twice")
         elif _is_section(types[key]):
             values[key] = _read_section(value_node, types[key], f"{path}{key}.", problems)
+        elif (inner := _section_among(types[key])) and isinstance(value_node, yaml.CollectionNode):
+            values[key] = _read_sections(value_node, inner, path + key, problems)
         else:
             try:
-                values[key] = _read_value(value_node, types[key], path + key)
+                values[key] = _read_value(value_node, types[key])
             except ValueError as error:
                 problems.append(f"{where}: '{path}{key}' {error}")
     return values
 
 
-def _read_value(node: yaml.Node, kind: Any, key: str) -> Any:
+def _read_sections(node: yaml.CollectionNode, section: type[Section], key: str, problems: list[str]) -> Any:
+    """Read a setting that is one section or a list of them."""
+    is_list = isinstance(node, yaml.SequenceNode)
+    if is_list and len(node.value) > MAX_SECTIONS:
+        problems.append(f"line {node.start_mark.line + 1}: '{key}' has more than {MAX_SECTIONS} entries")
+        return []
+    entries = []
+    for entry in node.value if is_list else [node]:
+        entries.append(_read_section(entry, section, f"{key}.", problems))
+        try:
+            msgspec.convert(entries[-1], section)
+        except msgspec.ValidationError as error:
+            problems.append(f"line {entry.start_mark.line + 1}: '{key}' {error}")
+    return entries if is_list else entries[0]
+
+
+def _read_value(node: yaml.Node, kind: Any) -> Any:
     try:
         value = yaml.constructor.SafeConstructor().construct_document(node)
-        if key.startswith("ignore."):  # a list of one, or of none, as people write it
+        if _is_list(kind):  # a list of one, or of none, as people write it
             value = [value] if isinstance(value, str) else [] if value is None else value
         converted = msgspec.convert(value, kind)
     except (ValueError, OverflowError, LookupError, AttributeError, msgspec.ValidationError):  # PyYAML's: `!!int x`
         raise ValueError(_expectation(node, kind)) from None
-    if _holds_patterns(kind) and not isinstance(converted, bool):
+    if _holds_patterns(kind) and isinstance(converted, str | tuple):
         for pattern in [converted] if isinstance(converted, str) else converted:
             try:
                 compile_pattern(pattern)
             except ValueError as error:
                 raise ValueError(f"has {pattern!r}, which is not an RE2 expression: {str(error)!r}") from None
     return converted
+
+
+def _is_list(kind: object) -> bool:
+    return get_origin(kind) is tuple or (get_origin(kind) is Annotated and _is_list(get_args(kind)[0]))
+
+
+def _section_among(kind: Any) -> type[Section] | None:
+    """Return the section that a setting may hold in place of a plain value."""
+    return kind if _is_section(kind) else next(filter(None, map(_section_among, get_args(kind))), None)
 
 
 def _holds_patterns(kind: object) -> bool:
@@ -127,7 +154,14 @@ def _expectation(node: yaml.Node, kind: Any) -> str:
     words: list[str] = []
     shapes: list[str] = []
     for choice in schema.get("anyOf", [schema]):
-        if "enum" in choice:
+        if "$ref" in choice:
+            shapes.append("lines of the form 'key: value'")
+        elif choice.get("type") == "null" or "$ref" in choice.get("items", ()):
+            continue
+        elif "enum" in choice.get("items", ()):
+            words += choice["items"]["enum"]
+            shapes.append("a list of these")
+        elif "enum" in choice:
             words += choice["enum"]
         elif choice["type"] == "boolean":
             words += ["true", "false"]

@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 from msgspec import UNSET, Meta, UnsetType, defstruct, structs
 
-from saywhy.core.config.options import RE2, Section, Texts
+from saywhy.core.config.options import RE2, Section, Severity, Texts
 from saywhy.core.config.patterns import compile_pattern, matches_any
 from saywhy.core.rules import RULES
 from saywhy.core.rules.body import body_limit
+from saywhy.core.rules.format import constraints_on
 from saywhy.core.rules.rule import Rule, Setting
 from saywhy.core.rules.subject import subject_limit
 from saywhy.core.scoring import Strictness
-from saywhy.core.verdict import Severity
 
 CONFIG_PATHS = (".github/saywhy.yml", ".github/saywhy.yaml")
 
@@ -42,7 +42,10 @@ else:
     Severities = _section(
         "Severities",
         "Only an error can fail a check. The key default sets the severity of every rule that is not named.",
-        ((key, Severity | UnsetType, UNSET) for key in ("default", *(rule.key for rule in RULES.values()))),
+        (
+            (key, Severity | UnsetType, UNSET)
+            for key in ("default", *(rule.key for rule in RULES.values() if rule.option))
+        ),
     )
 
 
@@ -100,8 +103,8 @@ class Config(Section, frozen=True):
         return cast("Setting", getattr(self.rules, rule.key, rule.default))
 
     def severity_of(self, rule: Rule[Any]) -> Severity:
-        named, default = (getattr(self.severity, key) for key in (rule.key, "default"))
-        return named or default or rule.severity
+        named, default = (getattr(self.severity, key, None) for key in (rule.key, "default"))
+        return (named or default or rule.severity) if rule.option else rule.severity
 
     def with_rules(self, **settings: Any) -> "Config":
         """Return the same config with other settings for some rules, as in `with_rules(why=False)`."""
@@ -109,8 +112,12 @@ class Config(Section, frozen=True):
 
     @property
     def subject_limit(self) -> int | None:
-        return subject_limit(self)
+        """The length that a suggested subject must keep to."""
+        limits = [subject_limit(self), *(each.max_length for each in constraints_on("subject", self))]
+        return min(filter(None, limits), default=None)
 
     @property
     def body_limit(self) -> int | None:
-        return body_limit(self)
+        """The width at which a suggested body is wrapped."""
+        limits = [body_limit(self), *(getattr(each, "max_line_length", None) for each in constraints_on("body", self))]
+        return min(filter(None, limits), default=None)

@@ -96,7 +96,7 @@ def _judge_squash(
     title, _, body = commit.message.partition("\n\n")
     if commit.sha or not body or whole.outcome == "skipped" or any(item.rule == "what" for item in whole.findings):
         return whole
-    for_title = config.with_rules(why=False, signoff=False, ticket=False)
+    for_title = config.with_rules(why=False, signoff=False, ticket=False, body=False, trailers=False, message=False)
     (alone,) = judge_one([commit._replace(message=title)], for_title, scorer)
     if not (vague := tuple(item for item in alone.findings if item.rule == "what")):
         return whole

@@ -11,13 +11,13 @@ from saywhy.core.rules.rule import Context, Problem, Rule
 def fixed(draft: Draft, context: Context) -> Iterator[Draft]:
     """Yield the draft with every fix applied. There are several versions, best first, when a fix offers several."""
     rules = [rule for rule in RULES.values() if rule.fix and context.config.setting(rule)]
-    return _apply(sorted(rules, key=lambda rule: rule.is_fixed_last), draft, context._replace(message=draft.message))
+    return _apply(sorted(rules, key=lambda rule: rule.is_fixed_last), draft, context.about(draft))
 
 
 def _apply(rules: Sequence[Rule[Any]], draft: Draft, context: Context) -> Iterator[Draft]:
     for index, rule in enumerate(rules):
         if rule.fix and any(isinstance(result, Problem) for result in rule.check(context)):
             for version in rule.fix(draft, context):
-                yield from _apply(rules[index + 1 :], version, context._replace(message=version.message))
+                yield from _apply(rules[index + 1 :], version, context.about(version))
             return
     yield draft

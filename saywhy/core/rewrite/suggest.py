@@ -63,7 +63,7 @@ def _run(searches: Sequence[Search], cases: Sequence[Case], assessor: Assessor) 
 
 
 def _context(draft: Draft, case: Case, assessor: Assessor) -> Context:
-    return assessor.context(draft.message, case.commit, case.change)
+    return assessor.context(case.message, case.commit, case.change).about(draft)
 
 
 def _search(case: Case, assessor: Assessor, most_shared: MostShared) -> Search:

@@ -1,4 +1,4 @@
-"""The `conventional` rule: name the one thing that keeps a subject from being `type(scope): description`."""
+"""The `conventional` rule: the subject is `type(scope): description`, and a breaking change is marked correctly."""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ from saywhy.core import placeholders
 from saywhy.core.config.options import Texts
 from saywhy.core.file_kinds import FileKind, file_kinds
 from saywhy.core.message import Message
+from saywhy.core.rules.format import TYPE, constraints_on, type_rule_reports
 from saywhy.core.rules.rule import Context, Problem, Rule
 
 if TYPE_CHECKING:
@@ -17,6 +18,12 @@ if TYPE_CHECKING:
     from saywhy.core.rewrite.draft import Draft
 
 CONVENTIONAL_TYPES = ("feat", "fix", "docs", "style", "refactor", "perf", "test", "build", "ci", "chore", "revert")
+
+# Release tools read only "BREAKING CHANGE: " and "BREAKING-CHANGE: ", so they would miss any other spelling.
+# "Breaking changes: none", and a heading that is not in capitals, are prose.
+_BREAKING = (
+    r"(?m)^(?:BREAKING[ _-]?CHANGES? ?:|(?i:breaking[ _-]?changes? ?:)(?=.))(?i:(?! *(?:none|no|n/a)\b)) *(?=(\S?))"
+)
 
 _TYPE_SLIPS = {
     "feature": "feat", "bug": "fix", "bugfix": "fix", "hotfix": "fix", "fixed": "fix", "fixes": "fix",
@@ -41,14 +48,29 @@ _TYPE_OF_WORDS = (
 
 
 def allowed_types(config: "Config") -> tuple[str, ...]:
-    """Return the types that the config allows, or none when the rule is off."""
-    types = config.setting(CONVENTIONAL)
-    return CONVENTIONAL_TYPES if types is True else types or ()
+    """Return the types that the `type` rule lists, or else those of this rule."""
+    listed = config.setting(CONVENTIONAL)
+    default = listed if isinstance(listed, tuple) else CONVENTIONAL_TYPES
+    return next((each.one_of for each in constraints_on("type", config) if each.one_of), default)
 
 
 def _check(context: Context) -> Iterator[Problem]:
-    if problem := _problem(context.message, allowed_types(context.config)):
+    problem = _problem(context.message, allowed_types(context.config))
+    if problem and not type_rule_reports(context, context.config.severity_of(CONVENTIONAL)):
         yield Problem(problem)
+    for line in (*context.message.body, *context.message.trailers):
+        if line.text.startswith(("B", "b")) and _with_breaking_mark(line.text) != line.text:
+            yield Problem('Write "BREAKING CHANGE: " exactly, or release tools will miss it.', line.number)
+            return
+
+
+def _with_breaking_mark(text: str) -> str:
+    def corrected(match: re.Match[str]) -> str:
+        if re.fullmatch(r"BREAKING[ -]CHANGE: +" if match[1] else r"BREAKING[ -]CHANGE:", match[0]):
+            return match[0]
+        return "BREAKING CHANGE: " if match[1] else "BREAKING CHANGE:"
+
+    return re.sub(_BREAKING, corrected, text)
 
 
 def _problem(message: Message, types: tuple[str, ...]) -> str | None:
@@ -61,23 +83,30 @@ def _problem(message: Message, types: tuple[str, ...]) -> str | None:
         return f'"{header.type[:40]}" is not a type here: use one of {", ".join(types)}.'
     if not message.subject[header.end :]:
         return "The description after the type is empty."
+    if not header.scopes and "(" in message.subject[header.start : header.end]:
+        return "The scope is empty: name one, or leave out the brackets."
     if header.spacing != " ":
         return "Put one space after the colon."
     return None
 
 
 def _fix(draft: "Draft", context: Context) -> Iterator["Draft"]:
+    if CONVENTIONAL.id not in draft.open_rules and _problem(context.message, allowed_types(context.config)):
+        draft = with_type(draft, context)
+    yield draft._replace(body=_with_breaking_mark(draft.body), trailers=_with_breaking_mark(draft.trailers))
+
+
+def with_type(draft: "Draft", context: Context) -> "Draft":
+    """Correct a slip in the type, or add the type that the change suggests, or else ask for one."""
     subject, types = draft.subject, allowed_types(context.config)
     if header := context.message.conventional:
         name = header.type.lower()
         if known := next((kind for kind in (header.type, name, _TYPE_SLIPS.get(name)) if kind in types), None):
-            scopes = subject[header.start + len(name) : header.end].rstrip()
-            yield draft._replace(subject=f"{subject[: header.start]}{known}{scopes} {subject[header.end :]}".rstrip())
-            return
+            scopes = re.sub(r"\([ ,]*\)", "", subject[header.start + len(name) : header.end].rstrip())
+            return draft._replace(subject=f"{subject[: header.start]}{known}{scopes} {subject[header.end :]}".rstrip())
     if (guess := _guess_type(context)) in types:
-        yield draft._replace(subject=f"{guess}: {subject}")
-    else:
-        yield draft._replace(subject=f"{placeholders.TYPE}: {subject}").leaving_open(CONVENTIONAL.id)
+        return draft._replace(subject=f"{guess}: {subject}")
+    return draft._replace(subject=f"{placeholders.TYPE}: {subject}").leaving_open(CONVENTIONAL.id).leaving_open(TYPE.id)
 
 
 def _guess_type(context: Context) -> str | None:

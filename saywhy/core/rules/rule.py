@@ -7,13 +7,14 @@ from msgspec import Struct
 
 from saywhy.core.change import Change
 from saywhy.core.commit import Commit
+from saywhy.core.config.options import Severity
 from saywhy.core.message import Message
 from saywhy.core.scoring import Scores, Thresholds
 
 if TYPE_CHECKING:  # these are built on the rules
     from saywhy.core.config.schema import Config
     from saywhy.core.rewrite.draft import Draft
-    from saywhy.core.verdict import Severity, Stage
+    from saywhy.core.verdict import Stage
 
 Setting = TypeVar("Setting")
 
@@ -30,6 +31,16 @@ class Context(NamedTuple):
     scores: Scores | None = None
     """None without the model, and for a language that it cannot read."""
     thresholds: Thresholds | None = None
+    draft_text: str | None = None
+
+    @property
+    def text(self) -> str:
+        """The message exactly as it was written."""
+        return self.commit.message if self.draft_text is None else self.draft_text
+
+    def about(self, draft: "Draft") -> "Context":
+        """Return the context in which a suggestion for the same commit is checked."""
+        return self._replace(message=draft.message, draft_text=draft.text)
 
 
 class Problem(NamedTuple):
@@ -37,7 +48,7 @@ class Problem(NamedTuple):
 
     message: str
     line: int = 1
-    severity: "Severity | None" = None
+    severity: Severity | None = None
     """Set only where the config gives this one problem a severity of its own."""
 
 
@@ -58,17 +69,19 @@ class Rule(Struct, Generic[Setting], frozen=True, kw_only=True):
     """The setting when the config has none. A rule whose setting is false or empty does not run."""
     option: object = bool
     """The type of the setting, or None for a rule that cannot be configured."""
-    severity: "Severity" = "error"
+    severity: Severity = "error"
     """The severity when the config gives none."""
     of_form: bool = True
     """False for a rule about what the message says, as opposed to how it is laid out."""
     needs_model: bool = False
     """Whether it reads the scores. The model runs only when such a rule is on."""
+    reads_change: "Callable[[Config], bool]" = lambda config: False
+    """Whether it looks at the change even without the model, so that the diffs must be read."""
     order: int = 100
     """Findings are listed, and fixes applied, from the lowest number to the highest."""
     check: Callable[[Context], Iterable[Problem | Note]]
     is_final: bool = False
-    """Whether it is checked before all others, and its finding is then the only one."""
+    """Whether it is checked before all others, so that its finding can be the only one."""
     fix: "Callable[[Draft, Context], Iterable[Draft]] | None" = None
     """Given a draft that fails the check, yields corrected drafts, best first."""
     is_fixed_last: bool = False

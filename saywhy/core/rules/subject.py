@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal
 
 from saywhy.core.config.options import Columns
-from saywhy.core.rules.body import body_limit
 from saywhy.core.rules.rule import Context, Problem, Rule
 from saywhy.core.rules.verbs import Form, in_form, opening_verb
 from saywhy.core.width import columns
@@ -34,7 +33,7 @@ def _shorten(draft: "Draft", context: Context) -> Iterator["Draft"]:
     from saywhy.core.rewrite.split import shortened
 
     if limit := subject_limit(context.config):
-        yield from shortened(draft, limit, body_limit(context.config))
+        yield from shortened(draft, limit, context.config.body_limit)
 
 
 SUBJECT_LENGTH: Rule[bool | int] = Rule(

@@ -17,14 +17,18 @@ _AUTOSQUASH = re.compile(r"(?:fixup|squash|amend)! ")
 _SUGGESTION_BUTTON = re.compile(r"Apply suggestions? from (?:code review|@[\w\[\]-]+)")
 
 
+def is_autosquash(message: Message) -> bool:
+    return bool(_AUTOSQUASH.match(message.subject))
+
+
 def is_fixup(message: Message) -> bool:
     """Say whether the commit is meant to be folded into another."""
-    return bool(_AUTOSQUASH.match(message.subject) or _SUGGESTION_BUTTON.fullmatch(message.subject))
+    return is_autosquash(message) or bool(_SUGGESTION_BUTTON.fullmatch(message.subject))
 
 
 def _check_fixup(context: Context) -> Iterator[Problem]:
     if context.stage == "landing" and is_fixup(context.message):
-        command = "git rebase -i --autosquash" if _AUTOSQUASH.match(context.message.subject) else "git rebase -i"
+        command = "git rebase -i --autosquash" if is_autosquash(context.message) else "git rebase -i"
         yield Problem(f"Fold this into the commit that it fixes, with {command}.")
 
 
