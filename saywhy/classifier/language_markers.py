@@ -14,7 +14,14 @@ _FAMILIAR = """
 FAMILIAR_WORDS = frozenset(_FAMILIAR.split())
 """Common in the shipped model's languages, and rare in their neighbours'."""
 
-TELLTALES = {
+_BORROWED = """
+    fix update upgrade delete drop clean cleanup refactor revert improve enable disable run set create build test
+    tests file files config docs bug error errors crash version script scripts setup init minor typo plugin backend
+"""
+BORROWED_WORDS = frozenset(_BORROWED.split())
+"""English words that commit messages in every language use, so they count only against weak markers."""
+
+LANGUAGE_MARKERS = {
     "turkish": (
         "[ğış]|(?:ildi|lendi|landi|uldu|üldü|leri|lari|mesi|iyor)$",
         """ve bir bu için icin ile olarak olan daha yeni hata hatasi hatalar eklendi ekle ekledim ekleme
@@ -43,7 +50,7 @@ TELLTALES = {
         "^(?:meng|meny|memp|memb|peng|peny|pemb|perb)[a-z]{2,}(?:kan|an|ki|ah|us)$|[a-z]{3}(?:kan|nya|isasi)$",
         """dan yang untuk dengan dari pada tidak ini itu agar saat karena ketika supaya bisa sudah belum akan
         ke di tambah menambah penambahan perbaiki perbaikan perbarui ubah perubahan hapus buat membuat
-        halaman fitur pengguna tampilan kesalahan baru fungsi ganti tombol bagian gagal kosong""",
+        halaman fitur pengguna tampilan kesalahan baru fungsi ganti gambar tombol bagian gagal kosong""",
     ),
     "italian": (
         "[ìò]|(?:zion[ei]|aggio|[aei]tà|ggi[aou]nt[aeio]|zzat[aeio])$|^(?:aggiorn|aggiun|corrett|rimoss|sistemat)",

@@ -1,8 +1,8 @@
 """Tell which language a text is in, just well enough to know whether a model can read it.
 
 A script tells most languages apart. Those that share the Latin or the Cyrillic script with the shipped
-model's ten are known by their telltale words and letters. It takes such a sign to leave `latin` or
-`cyrillic`, so `asdf`, `.` and an emoji are read, and judged.
+model's ten are known by their marker words and letters. A text without such markers counts as `latin`
+or `cyrillic`, so `asdf`, `.` and an emoji are read and judged.
 """
 
 import re
@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
-from saywhy.classifier.language_markers import FAMILIAR_WORDS, TELLTALES
+from saywhy.classifier.language_markers import BORROWED_WORDS, FAMILIAR_WORDS, LANGUAGE_MARKERS
 
 LATIN, CYRILLIC, CJK = "latin", "cyrillic", "cjk"
 _LEAST_EXAMPLES = 50
@@ -20,6 +20,7 @@ _SCRIPT_ALIASES = {"hiragana": CJK, "katakana": CJK, "ideographic": CJK, "modifi
 _CODE = re.compile(r"`[^`]{0,200}`|(?<!\S)\S*?\w(?:[_/@=(]|\.[a-z])\S*|^(?:\[[^\]]{1,40}\]|\S{1,60}:) ")
 _WORD = re.compile(r"[^\W\d_]+")
 _SAMPLE = 400
+_LONGEST_ABBREVIATION = 3
 
 
 def identify(text: str) -> str:
@@ -32,7 +33,7 @@ def identify(text: str) -> str:
     if script == CYRILLIC:
         words = [word for word in words if not word.isascii()]
 
-    signs: Counter[str] = Counter()
+    markers: dict[str, set[str]] = {}
     familiar = foreign = 0
     for place, word in enumerate(words):
         # After the first word, capitals mark names, which go from language to language unchanged.
@@ -42,10 +43,23 @@ def identify(text: str) -> str:
             familiar += 1
         elif languages := _languages_of(word):
             foreign += 1
-            signs.update(languages)
+            for language in languages:
+                markers.setdefault(language, set()).add(word)
     if (foreign > familiar or foreign == familiar >= 2) and foreign * 7 >= len(words):
-        return signs.most_common(1)[0][0]
+        language = max(markers, key=lambda name: (len(markers[name]), max(map(len, markers[name]))))
+        if not _may_be_names(markers[language], words):
+            return language
     return script
+
+
+def _may_be_names(markers: set[str], words: Sequence[str]) -> bool:
+    """Whether the markers are as likely to be names in an English text, as `po`, `ng` and `vulkan` are."""
+    if not all(marker.isascii() for marker in markers):
+        return False
+    english = sum(word.lower() in BORROWED_WORDS or word.lower() in FAMILIAR_WORDS for word in words)
+    if all(len(marker) <= _LONGEST_ABBREVIATION for marker in markers):
+        return len(markers) <= max(1, english)
+    return len(markers) == 1 and english > 0 and english * 2 >= len(words) - 1
 
 
 def learnt_from(texts: Sequence[str]) -> set[str]:
@@ -87,8 +101,8 @@ def _languages_of(word: str) -> Sequence[str]:
 @cache
 def _index() -> tuple[dict[str, list[str]], re.Pattern[str]]:
     by_word: dict[str, list[str]] = {}
-    for language, (_, words) in TELLTALES.items():
+    for language, (_, words) in LANGUAGE_MARKERS.items():
         for word in words.split():
             by_word.setdefault(word, []).append(language)
-    spellings = (f"(?P<{language}>{spelling})" for language, (spelling, _) in TELLTALES.items())
+    spellings = (f"(?P<{language}>{spelling})" for language, (spelling, _) in LANGUAGE_MARKERS.items())
     return by_word, re.compile("|".join(spellings))

@@ -40,6 +40,8 @@ READ = {
     "latin": [
         "Fix crash when the config file is empty",
         "Increase the jest timeout",
+        *("update po files", "fix ng build", "ng serve proxy", "update ja po files", "tidy di container", "az login"),
+        *("fix vulkan crash", "update intellij config", "update yang models", "fix ir lowering"),
         "Add Łukasz Żółć to AUTHORS",
         "Add the Turkish translation of giriş",
         "Show the greeting مرحبا from right to left in the header",
