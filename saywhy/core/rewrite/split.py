@@ -1,60 +1,77 @@
-"""Shorten an over-long subject by moving its end into the body. No word is added, and only articles are lost."""
+"""Shorten a long subject by moving its reason or its second sentence into the body.
+
+What stays must still be true by itself. A condition, an object or a list is never cut off: the author is asked.
+"""
 
 import re
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from saywhy.core import placeholders
 from saywhy.core.message import URL, Message
 from saywhy.core.rewrite.draft import Draft, wrap
-from saywhy.core.rewrite.words import looks_english
-from saywhy.core.rules.verbs import opening_verb
 from saywhy.core.width import columns
 
-_PURPOSES = (
-    "prevent|avoid|improve|reduce|allow|ensure|make|fix|stop|keep|support|enable|let|speed|save|match|align|help"
-    "|simplify|enhance|eliminate|comply|work|handle|get|increase|provide|resolve|silence|satisfy|reflect|clarify|streamline|minimi[sz]e"
-)
-# A reason clause, or a second sentence, can stand alone in the body.
-_REASON = re.compile(
-    rf",? (?=(?:because|since|so that|so (?:we|it|they|the)|in order to|otherwise|due to|as (?:it|they|we|this)"
-    rf"|to (?:not |better )?(?:{_PURPOSES})|porque|para que|para evitar|ya que|pois|parce que|afin|car|pour éviter"
-    r"|weil|damit|чтобы|потому что|так как|т\.к\.|щоб|оскільки|бо) )",
-    re.IGNORECASE,
-)
-_SENTENCE = re.compile(r"(?<!\.\w)(?<!\bvs)[.;] +(?=\w)|。| +(?:-{1,2}|[–—]) +")
-_NEXT_ACTION = re.compile(r"(?:,? and|,) (?:also )?")
-_CLAUSE = re.compile(
-    r"[,:] (?!which |who |whose )(?=(?:[^\s,]+ ){3})|[，；]"
-    r"| (?=(?:but|and not|when|if|unless|instead of|rather than|while) )"
-)
-_LINKS = (
-    "that|which|where|by|into|with|without|for|in|on|from|to|as|at|via|using|during|after|before|que|con|com|avec|mit"
-    "|para|pour|für|dans|en|em|na|al|ao|del|do|da|du|von|bei|beim|для|при|в|у|на"
-)
-# After these the rest is a fragment, so the body repeats the whole subject.
-_PHRASE = re.compile(rf" (?=\(|(?:{_LINKS}) )")
-_DANGLING = re.compile(
-    rf"(?i) (?:{_LINKS}|an?|the|and|or|not|of|is|are|be|both|only|even|instead|used|based|due|such|according"
-    r"|related|de|la|el|y|e|et|und|и)$"
-)
-# Japanese and Korean end with the verb, so there it is the end of the subject that must stay.
-_VERB_LAST = re.compile(r"[\u3040-\u30ff\uac00-\ud7af]")
-_PAUSE = re.compile(r"[、，,] ?| ")
-_ARTICLE = re.compile(r"""(`[^`]*`|"[^"]*"|\B'[^']*')|(?<= )(?:the |an |a (?=(?!with|from)[a-z]{4}))""")
-_BARE_BECAUSE = re.compile(r"(?i)because (?!of )")
+BULLET = re.compile(r" *(?:[-*+]|\d+[.)]) +")
+
 _SHORTEST = 16
 _WRAPPED_AT = 55
-BULLET = re.compile(r" *(?:[-*+]|\d+[.)]) +")
+
+_SENTENCE_END = re.compile(
+    r"(?<!\.\w)(?<!\b\w)(?<!\b(?:vs|cf|[Nn]o|Mr|Dr|St))(?<!\b(?:etc|max|min|Inc))(?<!\b(?:incl|excl|resp))(?<!approx)"
+    r"(?<!\.)\. +(?=[^\W\d])|; +(?=\w)|。"
+)
+_REASON = re.compile(
+    r"""(?P<comma>,)?\ (?=(?:
+        (?P<cause>because(?!\ of)|since\ (?:it|they|we|this|there)|porque|ya\ que|parce\ que|weil|потому\ что|так\ как
+            |т\.к\.|оскільки)
+      | (?P<infinitive>to\ (?:prevent|avoid|reduce|improve|ensure|speed\ up|silence|comply|satisfy|eliminate|fix
+            |minimi[sz]e|work\ around))
+      | so\ (?:that|we|it|they)|in\ order\ to|para\ que|para\ evitar|afin|pour\ éviter|damit|чтобы|щоб
+      | (?<=,\ )(?:because|since|due\ to|so(?!\ (?:far|long))|as\ (?:it|they|we|this)|pois|car|бо)
+    )\ ) | (?P<wide_comma>，)(?=因为|以免|以避免|以便|避免|防止)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# "Don't fail the build because a linter is missing" does not say "Don't fail the build".
+_NEGATION = re.compile(
+    r"(?i)n['’]t\b|\b(?:not?|dont|never|cannot|stop|avoid|prevent|without|only|just|não|nicht|keine?n?|pas|не)\b"
+)
+# In "Retry uploads that fail because the disk is full", the cause belongs to "fail".
+_INNER_CLAUSE = re.compile(
+    r"(?i) (?:that|which|who|where|when|if|unless|while|que|qui|cuando|quando|si|wenn|когда|если|котор\w+|коли|якщо) "
+    r"| \w{3,}(?:ed|ing)(?: (?:by|with|in|on|at)\b.*)?$| fails?$"
+)
+# In "Allow admins to silence alerts", the infinitive is the change itself.
+_TAKES_INFINITIVE = re.compile(
+    r"(?i)\b(?:allow|enabl|forc|permit|requir|tell|ask|teach|want|need|tr[yi]|attempt|fail|refus|caus|help|prompt|remind"
+    r"|offer|ability|able|unable|possible|option|way|how|whether|easier|enough|too)(?:e?s|e|ed|ing|ure)?\b"
+)
+_QUALIFIES = (
+    r"but|except|unless|if|when(?:ever)?|while|until|only|not|however|otherwise|else|or|and|instead|rather|without"
+    r"|with|for|on|in|from|to|after|before|provided|as long as|that|which|where"
+)
+_OPENS_WITH_QUALIFIER = re.compile(rf"(?i)(?:{_QUALIFIES})\b")
+_LIMITS = re.compile(
+    r"(?i)\b(?:only|except|unless|but|sauf|nur|außer|solo|sólo|excepto|apenas|только|кроме|лише)\b"
+    r"|仅|只|除|のみ|だけ|ただし"
+)
+_ENDS_MID_PHRASE = re.compile(
+    r"(?i) (?:that|which|where|by|into|with|without|for|in|on|from|to|as|at|via|using|during|after|before|an?|the|and|or"
+    r"|not|of|is|are|be|both|only|even|just|mainly|mostly|partly|also|instead|used|based|due|such|according|related"
+    r"|que|con|com|avec|mit|para|pour|für|dans|en|em|na|al|ao|del|do|da|du|von|bei|beim|de|la|el|y|e|et|und"
+    r"|для|при|в|у|на|и|того|так)$"
+)
+_BECAUSE = re.compile(r"(?i)^because (?!of )")
 
 
 def rejoined(message: Message) -> Message:
-    """A first sentence that was wrapped onto the next lines, back on one line. A blank line would cut it in two."""
+    """Put a first sentence that was wrapped onto the next lines back on one line, or a blank line would cut it."""
     subject = message.subject
     if not message.body or message.body[0].number != 2 or subject.endswith((".", "!", "?", ":", "。")):
         return message
-    is_wrapped = len(subject) >= _WRAPPED_AT and message.body[0].text[0].islower()
-    if not (is_wrapped or subject.endswith(",") or (_DANGLING.search(subject) and message.body[0].text[0].islower())):
+    second = message.body[0].text.lstrip()
+    runs_on = len(subject) >= _WRAPPED_AT or _ENDS_MID_PHRASE.search(subject) or _OPENS_WITH_QUALIFIER.match(second)
+    if not (subject.endswith(",") or (runs_on and second[0].islower())):
         return message
     lines = (line.text for line in message.body)
     rest = list(takewhile(lambda text: text and not (BULLET.match(text) or URL.match(text)), lines))
@@ -62,50 +79,46 @@ def rejoined(message: Message) -> Message:
 
 
 def shortened(draft: Draft, limit: int, body_limit: int | None) -> Iterator[Draft]:
-    """Ways to bring the subject within the limit, best first."""
-    subject = draft.subject
+    """Yield ways to bring the subject within the limit, best first. The last asks the author."""
     prefix = draft.message.prefix
-    summary = subject[len(prefix) :]
+    summary = draft.subject[len(prefix) :]
 
     def split(head: str, moved: str) -> Draft:
-        return draft._replace(subject=head).with_paragraph(wrap(_as_sentence(moved), body_limit), first=True)
+        return draft._replace(subject=prefix + head).with_paragraph(wrap(_as_sentence(moved), body_limit), first=True)
 
-    def cuts(pattern: re.Pattern[str], shortest: int = _SHORTEST) -> list[tuple[str, str]]:
-        matches = pattern.finditer(subject, len(prefix), limit + 30)
-        halves = ((subject[: match.start()].rstrip(" ,:"), subject[match.end() :]) for match in matches)
-        return [
-            (head, rest)
-            for head, rest in halves
-            if rest and shortest <= columns(head) - columns(prefix) and columns(head) <= limit and _is_whole(head)
-        ]
-
-    for head, rest in sorted([*cuts(_SENTENCE)[:1], *cuts(_REASON)[:1]], key=lambda cut: len(cut[0]))[:1]:
-        yield split(head, rest[len("because ") :] if _BARE_BECAUSE.match(rest) else rest)
-        yield split(head, summary)
-    terse = _ARTICLE.sub(r"\1", subject) if looks_english(summary) else subject
-    if columns(terse := terse.removesuffix(".").rstrip(",")) <= limit:
-        yield draft._replace(subject=terse)
-    if _VERB_LAST.search(summary):
-        ends = (prefix + summary[pause.end() :] for pause in _PAUSE.finditer(summary, max(0, len(summary) - limit)))
-        for end in islice((end for end in ends if _SHORTEST <= columns(end) <= limit and _is_whole(end)), 1):
-            yield split(end, summary)
-    else:
-        # Between two nouns, "and" is no place to cut: half of the subject would be false.
-        actions = [(head, rest) for head, rest in cuts(_NEXT_ACTION) if opening_verb(rest)]
-        for head, rest in [*actions[-1:], *cuts(_CLAUSE, limit // 3)[-1:]]:
-            yield split(head, rest)
-        for head, _ in cuts(_PHRASE)[-1:]:
+    if summary.endswith(".") and not summary.endswith("..") and columns(draft.subject) == limit + 1:
+        yield draft._replace(subject=draft.subject[:-1])
+    for head, rest in sorted(_safe_cuts(summary, limit), key=lambda cut: len(cut[0])):
+        if _SHORTEST <= columns(head) <= limit - columns(prefix) and _is_whole(head):
+            yield split(head, _BECAUSE.sub("", rest))
             yield split(head, summary)
-    # With no seam left, do as GitHub does with a long subject.
-    for head, _ in [cut for cut in cuts(_PAUSE, 1) if columns(cut[0]) < limit][-1:]:
-        yield split(f"{head}…", summary)
-    yield split(prefix + placeholders.SHORT_SUBJECT, summary).leaving_open("subject-length")
+            break
+    yield split(placeholders.SHORT_SUBJECT, summary).leaving_open("subject-length")
+
+
+def _safe_cuts(summary: str, limit: int) -> Iterator[tuple[str, str]]:
+    """Yield each start of the summary that is true without the rest, together with that rest."""
+    for match in _SENTENCE_END.finditer(summary, 0, limit + 5):
+        head, rest = summary[: match.start()], summary[match.end() :]
+        if rest and not (_OPENS_WITH_QUALIFIER.match(rest) or _LIMITS.search(rest)):
+            yield head, rest
+    for match in _REASON.finditer(summary, 0, limit + 30):
+        head, rest = summary[: match.start()], summary[match.end() :]
+        is_set_off = match["comma"] or match["wide_comma"]
+        is_ambiguous = (
+            _NEGATION.search(head)
+            or (match["cause"] and _INNER_CLAUSE.search(head))
+            or (match["infinitive"] and _TAKES_INFINITIVE.search(head))
+        )
+        if (is_set_off or not is_ambiguous) and not _LIMITS.search(rest):
+            yield head, rest
 
 
 def _is_whole(text: str) -> bool:
-    """Whether it leaves no bracket, quotation or phrase open."""
-    paired = all(text.count(left) == text.count(right) for left, right in ("()", "[]", "{}", "“”", "（）"))
-    return paired and text.count('"') % 2 == 0 and text.count("`") % 2 == 0 and not _DANGLING.search(text)
+    """Say whether the text leaves no bracket, quotation or phrase open."""
+    paired = all(text.count(left) == text.count(right) for left, right in ("()", "[]", "{}", "“”", "（）", "«»"))
+    quotes = (text.count('"'), text.count("`"), len(re.findall(r"\B'|'\B", text)))
+    return paired and not any(count % 2 for count in quotes) and not _ENDS_MID_PHRASE.search(text)
 
 
 def _as_sentence(text: str) -> str:

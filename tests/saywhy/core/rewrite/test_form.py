@@ -1,8 +1,10 @@
 import pytest
 
+from saywhy.core import placeholders
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config, Rules
 from saywhy.core.judge import judge
+from saywhy.core.message import parse
 
 
 def suggestion_for(text, **rules):
@@ -10,7 +12,7 @@ def suggestion_for(text, **rules):
 
 
 @pytest.mark.parametrize(
-    ("text", "rules", "mended"),
+    ("text", "rules", "expected"),
     [
         ("Größe ändern\nDamit es passt.", {}, "Größe ändern\n\nDamit es passt."),
         ("api: dropping v1 (#4)\n\nAcked-by: Ä <a@b.c>", {}, "api: drop v1 (#4)\n\nAcked-by: Ä <a@b.c>"),
@@ -40,50 +42,23 @@ def suggestion_for(text, **rules):
             {},
             "Ограничить число повторов загрузки\n\nЧтобы воркеры не зависали во время сбоя.",
         ),
-        (
-            "設定ファイルに空の行が含まれていた場合でも、起動時に正しく読み込めるよう修正",
-            {},
-            "起動時に正しく読み込めるよう修正\n\n設定ファイルに空の行が含まれていた場合でも、起動時に正しく読み込めるよう修正",
-        ),
-        (
-            "Deflake TestUploadClientRetriesThreeTimes TestUploadClientGivesUpAfterTimeout",
-            {},
-            "Deflake TestUploadClientRetriesThreeTimes…\n\n"
-            "Deflake TestUploadClientRetriesThreeTimes\nTestUploadClientGivesUpAfterTimeout.",
-        ),
-        (
-            "Remove the upload cap for version one clients, which nobody has run lately anyway",
-            {},
-            "Remove the upload cap for version one clients\n\n"
-            "Remove the upload cap for version one clients, which nobody has run\nlately anyway.",
-        ),
         ("fix the loader\nit hung on empty files", {}, "fix the loader\n\nit hung on empty files"),
         (
             "Close idle sockets after a minute in the pool of the upload\nclient. They used to leak.\n- and a test",
             {},
             "Close idle sockets after a minute in the pool of the upload client\n\nThey used to leak.\n\n- and a test",
         ),
+        ("Keep the sessions\nwhen the request fails", {}, "Keep the sessions when the request fails"),
         (
-            "Show the remaining storage quota in the upload dialog for members of paid teams",
+            "Don't cache error pages in the proxy, because they hid the recovery for an hour",
             {},
-            "Show remaining storage quota in upload dialog for members of paid teams",
-        ),
-        (
-            "Stop polling finished uploads from every open browser tab and remove their timers",
-            {},
-            "Stop polling finished uploads from every open browser tab\n\nRemove their timers.",
-        ),
-        (
-            "Upgrade examplelib-client and examplelib-server for deployments behind slow proxies",
-            {},
-            "Upgrade examplelib-client and examplelib-server\n\n"
-            "Upgrade examplelib-client and examplelib-server for deployments behind\nslow proxies.",
+            "Don't cache error pages in the proxy\n\nThey hid the recovery for an hour.",
         ),
     ],
 )
-def test_form_is_mended_outright(text, rules, mended):
+def test_form_is_fixed_outright(text, rules, expected):
     suggestion = suggestion_for(text, **rules)
-    assert (suggestion.text, suggestion.has_gap) == (mended, False)
+    assert (suggestion.text, suggestion.has_gap) == (expected, False)
 
 
 @pytest.mark.parametrize(
@@ -103,3 +78,29 @@ def test_what_would_be_a_guess_is_left_as_a_question(text, rules, start):
 
 def test_a_fixup_needs_a_rebase_and_no_rewrite():
     assert suggestion_for("fixup! Cap retries") is None
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [
+        "fix(api): don't delete the user's sessions when the password change request fails",
+        "Don't fail the whole release build because an optional linter is missing on the runner",
+        "Retry the uploads that were rejected because the storage server was restarting then",
+        "Ignore the errors of the importer due to files that were deleted during the last run",
+        "Delete all sessions that have been idle since the last deployment of the login service",
+        "Allow administrators of a team to silence the alerts of services that they do not own",
+        "Disable the certificate check of the client; only in the tests of the staging cluster",
+        "Delete the backups of every tenant. But keep the newest one for each of their regions",
+        "Delete the backups of every tenant, incl. those that are more than thirty days old now",
+        "Store each uploaded chunk on the disk as it arrives from the clients of the mobile app",
+        "Upgrade examplelib-client and examplelib-server for deployments behind slow proxies",
+        "Deflake TestUploadClientRetriesThreeTimes TestUploadClientGivesUpAfterTimeout",
+        "Reword the message 'upload stopped because the disk is full' in the settings dialog",
+        "設定ファイルに空の行が含まれていた場合でも、起動時に正しく読み込めるよう修正",
+    ],
+)
+def test_a_subject_is_not_cut_where_the_rest_would_be_untrue(subject):
+    suggestion = suggestion_for(subject)
+    first, _, body = suggestion.text.partition("\n\n")
+    assert first.endswith(placeholders.SHORT_SUBJECT)
+    assert parse(subject).summary.casefold().replace(" ", "") in "".join(body.casefold().split())
