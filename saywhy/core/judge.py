@@ -10,7 +10,7 @@ from saywhy.core.evidence import Evidence
 from saywhy.core.message import Message, parse
 from saywhy.core.rewrite.case import Case, Reworder
 from saywhy.core.rules.rule import Context
-from saywhy.core.rules.unfinished import is_autosquash, is_fixup
+from saywhy.core.rules.unfinished import is_autosquash, is_fixup, is_marked_unfinished
 from saywhy.core.scoring import Scorer
 from saywhy.core.skips import skip_reason
 from saywhy.core.verdict import Outcome, Stage, Verdict
@@ -91,6 +91,8 @@ def _without_reading(commit: Commit, message: Message, config: Config, stage: St
         return Verdict(commit, "skipped", note="empty, so git will abort the commit")
     if is_fixup(message):
         return Verdict(commit, "skipped", note="to be folded into another commit")
+    if stage != "landing" and is_marked_unfinished(message):
+        return Verdict(commit, "skipped", note="unfinished, so it is checked when it is about to land")
     return None
 
 

@@ -71,6 +71,9 @@ class Ignore(Section, frozen=True):
     branches: Annotated[Texts, Meta(description="Branch names.")] = ()
     labels: Annotated[Texts, Meta(description="Labels of pull requests.")] = ()
     patterns: Annotated[Texts, RE2, Meta(description="RE2 expressions, searched for in the whole message.")] = ()
+    bots: Annotated[bool, Meta(description="Bots other than coding agents, and messages that tools write.")] = True
+    merges: Annotated[bool, Meta(description="Merge commits.")] = True
+    reverts: Annotated[bool, Meta(description="Reverts whose subject git or Gerrit wrote.")] = True
 
     def ignores_author(self, *names: str) -> bool:
         return any(matches_any(name, self.authors) for name in names if name)
@@ -94,6 +97,9 @@ class Config(Section, frozen=True):
     severity: Severities = Severities()
     merge: Merge = Merge()
     ignore: Ignore = Ignore()
+    agents: Annotated[
+        Texts, Meta(description="Accounts to judge although they are bots, besides the known coding agents.")
+    ] = ()
 
     def at_strictness(self, strictness: Strictness | None) -> "Config":
         """The same config at another strictness; None keeps its own."""

@@ -56,8 +56,8 @@ _LIMITS = re.compile(
     r"|仅|只|除|のみ|だけ|ただし"
 )
 _ENDS_MID_PHRASE = re.compile(
-    r"(?i) (?:that|which|where|by|into|with|without|for|in|on|from|to|as|at|via|using|during|after|before|an?|the|and|or"
-    r"|not|of|is|are|be|both|only|even|just|mainly|mostly|partly|also|instead|used|based|due|such|according|related"
+    r"(?i) (?:that|which|where|by|into|with|without|for|in|on|from|to|as|at|via|using|during|after|before|an?|the|and"
+    r"|or|not|of|is|are|be|both|only|even|just|mainly|mostly|partly|also|instead|used|based|due|such|according|related"
     r"|que|con|com|avec|mit|para|pour|für|dans|en|em|na|al|ao|del|do|da|du|von|bei|beim|de|la|el|y|e|et|und"
     r"|для|при|в|у|на|и|того|так)$"
 )

@@ -7,14 +7,28 @@ from saywhy.core.message import Message
 from saywhy.core.placeholders import GAP
 from saywhy.core.rules.rule import Context, Problem, Rule
 
-_MARK = r"(?:wip|work[ -]in[ -]progress(?! (?!on |for )\w)|dnm|(?-i:DO NOT MERGE)|do(?: not|n't) merge(?! \w))"
+_MARK = r"(?:wip|work[ -]in[ -]progress(?!\s(?!on\s|for\s)\w)|dnm|(?-i:DO\sNOT\sMERGE)|do(?:\snot|n't)\smerge(?!\s\w))"
 _WIP = re.compile(
-    rf"[\[(]{_MARK}[\])]:? ?|(?:^|(?<=: )|(?<=\] ))(?:🚧 ?)?{_MARK}(?:[:!.,]+ ?| - | |$)|(?: -|,) {_MARK}$| (?-i:WIP)$"
-    r"|^(?:tmp|temp)(?: commit)?$",
-    re.IGNORECASE,
+    rf"""[\[(]{_MARK}[\])]:?[ ]?
+      | (?:^|(?<=:[ ])|(?<=\][ ]))(?:🚧[ ]?)?{_MARK}
+        (?:(?:\([^()]*\))?[:!.,]+[ ]?|[ ]-[ ]|/|[ ](?!(?:limits?|labels?|badges?|columns?)\b)|$)
+      | (?:[ ]-|,)[ ]{_MARK}$
+      | ^--wip--(?:[ ]\[skip[ ]ci\])?[ ]? | ^(?:(?-i:Draft|DRAFT):|[\[(]draft[\])]:?)[ ]?
+      | ^(?:tmp|temp)(?:[ ]commit)?$""",
+    re.IGNORECASE | re.VERBOSE,
 )
+# A last word of WIP is a mark, unless the word before it makes it part of the sentence.
+_PART_OF_SENTENCE = re.compile(
+    r"(?i)\b(?:marked|labell?ed|tagged|titled|named|called|flagged|prefixed|contain\w*|says?|detect|ignore|skip|allow"
+    r"|reject|hide|as|are|an?|the|with|for|to|of|from|in|on|by|or|and|not) WIP$"
+)
+# What git revert --reference leaves for the author to replace. Git drops it if it is a comment.
+_REVERT_PLACEHOLDER = re.compile(r"(?:\S+ )?\*\*\* SAY WHY WE ARE REVERTING|This reverts commit [0-9a-f]{4,} \(.*\)\.$")
 _AUTOSQUASH = re.compile(r"(?:fixup|squash|amend)! ")
-_SUGGESTION_BUTTON = re.compile(r"Apply suggestions? from (?:code review|@[\w\[\]-]+)")
+_SUGGESTION_BUTTON = re.compile(
+    r"Apply (?:batched )?suggestions? from (?:code review|Copilot|@[\w\[\]-]+(?:(?:,| and) @[\w\[\]-]+)*)"
+    r"|Apply \d+ suggestion\(s\) to \d+ file\(s\)"
+)
 
 
 def is_autosquash(message: Message) -> bool:
@@ -44,12 +58,23 @@ FIXUP = Rule(
 )
 
 
+def is_marked_unfinished(message: Message) -> bool:
+    return bool(_WIP.search(message.subject)) or _ends_in_mark(message.subject)
+
+
+def _ends_in_mark(subject: str) -> bool:
+    return subject.endswith(" WIP") and not _PART_OF_SENTENCE.search(subject[-30:])
+
+
 def _check_wip(context: Context) -> Iterator[Problem]:
     message = context.message
     if context.stage != "landing":
         return
-    if _WIP.search(message.subject):
+    if is_marked_unfinished(message):
         yield Problem("This is marked as unfinished: finish it, or drop the mark.")
+        return
+    if _REVERT_PLACEHOLDER.match(message.subject):
+        yield Problem("Git left the subject of this revert for you to write: say what is reverted, and why.")
         return
     for number, text in ((1, message.subject), *message.body, *message.trailers):
         if "?>" in text and GAP.search(text):
@@ -58,7 +83,10 @@ def _check_wip(context: Context) -> Iterator[Problem]:
 
 
 def without_wip_mark(subject: str) -> str:
-    return _WIP.sub("", subject).rstrip()
+    if _REVERT_PLACEHOLDER.match(subject):
+        return subject if subject.startswith("This reverts") else ""
+    subject = _WIP.sub("", subject).rstrip()
+    return subject.removesuffix(" WIP") if _ends_in_mark(subject) else subject
 
 
 WIP = Rule(
