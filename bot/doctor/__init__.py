@@ -1,4 +1,4 @@
-"""`saywhy doctor`: check an installation, and say how to mend what is wrong."""
+"""`saywhy doctor`: check an installation, and say how to fix what is wrong."""
 
 import argparse
 import itertools
@@ -23,7 +23,7 @@ def run(args: argparse.Namespace) -> int:
         _show(diagnosis)
         if diagnosis.state == "FAILED":
             failed.append(diagnosis.check)
-    print(f"\nTo mend: {', '.join(failed)}." if failed else "\nNo check failed.")
+    print(f"\nTo fix: {', '.join(failed)}." if failed else "\nNo check failed.")
     return 1 if failed else 0
 
 

@@ -67,7 +67,7 @@ def _refusal_remedy(error: GitHubError, clock: Diagnosis) -> str:
     if not isinstance(error, BadCredentials | NotFound):
         return _REACH_GITHUB
     if clock.state == "FAILED":
-        return "Mend the clock first."
+        return "Fix the clock first."
     return "Check that SAYWHY_APP_ID and the private key are of the same App, on the GitHub of SAYWHY_GITHUB_API_URL."
 
 
@@ -129,20 +129,23 @@ def _webhook(app: App) -> Diagnosis:
     if not url:
         remedy = f"{_APP_SETTINGS}, make the webhook active, with this server's public address and /webhook."
         return Diagnosis("webhook", "FAILED", "the App has no webhook address", remedy)
-    # The ping of a new App comes before its secret can be known here.
+    # A new App's ping arrives before set-up has stored its secret, so the receiver answers it with 401 or 503.
     recent = itertools.islice(app.deliveries(), 20)
-    last = next((delivery for delivery in recent if delivery.event != "ping"), None)
+    last = next((each for each in recent if not (each.event == "ping" and each.status_code in (401, 503))), None)
     if last is None:
         return Diagnosis("webhook", "ok", f"{url}; GitHub has had nothing to deliver yet")
     if 200 <= last.status_code < 300:
         return Diagnosis("webhook", "ok", f"{url} took the last delivery")
-    remedy = (
-        f"The secrets differ. {_APP_SETTINGS}, enter this server's webhook secret."
-        if last.status_code == 401
-        else f"Check that the server, and any tunnel, is up. {_APP_SETTINGS}, check the webhook's address."
-    )
+    if last.status_code == 401:
+        remedy = f"The secrets differ. {_APP_SETTINGS}, enter this server's webhook secret."
+    elif last.status_code in (404, 405):
+        remedy = f"{_APP_SETTINGS}, check that the webhook's address ends in /webhook and leads to this server."
+    else:
+        remedy = f"Check that the server, and any tunnel, is up. {_APP_SETTINGS}, check the webhook's address."
+    if last.event == "ping":
+        remedy += " Then redeliver the ping under Advanced."
     answer = last.status_code or "nothing"
-    found = f"{url} answered {answer} to the last delivery, at {last.delivered_at:%Y-%m-%d %H:%M} UTC"
+    found = f"{url} answered {answer} to the last delivery ({last.event}), at {last.delivered_at:%Y-%m-%d %H:%M} UTC"
     return Diagnosis("webhook", "FAILED", found, remedy)
 
 

@@ -1,4 +1,4 @@
-"""The checks on this side: database, broker, workers, model and the admin token."""
+"""The checks that need no GitHub: the database, broker, workers, model, language model and admin token."""
 
 from collections.abc import Iterator
 
@@ -10,31 +10,56 @@ from saywhy.classifier.bundle import SHIPPED, verify
 from saywhy.errors import SaywhyError
 from saywhy.service.broker import CHECK_QUEUE, create_celery, waiting
 from saywhy.service.credentials import ADMIN_TOKEN_FILE
+from saywhy.service.llm import reworder_from_environment
 from saywhy.service.logs import describe
 from saywhy.service.settings import EMBEDDED_BROKER, Settings
 from saywhy.store import jobs, workers
 from saywhy.store.database import open_database
+from saywhy.store.integrity import DamagedDatabase, free_bytes, verify_database
 from saywhy.store.models import active_bundle, active_name
 
 _SHORTEST_TOKEN = 20
 _LONG_WAIT_SECONDS = 120
+_LOW_SPACE_BYTES = 100_000_000
 
 
 def examine_services(settings: Settings) -> Iterator[Diagnosis]:
     try:
         database = open_database(settings)
+        verify_database(database)
     except SaywhyError as error:
-        remedy = "Check SAYWHY_DATABASE_URL, and that PostgreSQL is up or the data folder can be written."
+        remedy = (
+            "Stop saywhy first. Without a backup, start with an empty database, which loses decisions and labels."
+            if isinstance(error, DamagedDatabase)
+            else "Check SAYWHY_DATABASE_URL and the free space, and that PostgreSQL is up or the folder is writable."
+        )
         yield Diagnosis("database", "FAILED", describe(error), remedy)
         yield _broker(settings)
         yield from skipped("needs the database", "worker", "model")
     else:
-        yield Diagnosis("database", "ok", str(database.url.set(query={})))
+        yield _database(database)
         yield _broker(settings)
         yield _worker(database)
         yield _model(settings, database)
         database.dispose()
+    yield _language_model()
     yield _admin_token(settings)
+
+
+def _database(database: Engine) -> Diagnosis:
+    address, free = str(database.url.set(query={})), free_bytes(database)
+    if free is not None and free < _LOW_SPACE_BYTES:
+        found = f"{address} has only {free // 1_000_000} MB of disk space left"
+        return Diagnosis("database", "warning", found, "Free some space, or lower SAYWHY_RETENTION_DAYS.")
+    return Diagnosis("database", "ok", address)
+
+
+def _language_model() -> Diagnosis:
+    try:
+        is_on = reworder_from_environment() is not None
+    except SaywhyError as error:
+        return Diagnosis("llm", "FAILED", describe(error), "Correct the setting, or unset SAYWHY_LLM_URL.")
+    return Diagnosis("llm", "ok", "its settings are valid; no request was sent" if is_on else "not used")
 
 
 def _broker(settings: Settings) -> Diagnosis:
@@ -71,7 +96,7 @@ def _model(settings: Settings, database: Engine) -> Diagnosis:
     try:
         bundle = active_bundle(settings, database)
         remedy = (
-            f"Fetch a sound copy from the database: saywhy model activate {active_name(database)}"
+            f"Fetch an undamaged copy from the database: saywhy model activate {active_name(database)}"
             if bundle
             else "Install saywhy again: the model is part of the package."
         )

@@ -19,13 +19,15 @@ COMMANDS = {
     "hook": ("saywhy.cli.commands.hook", "install or remove the commit-msg hook"),
     "serve": ("bot.serve", "run the GitHub App"),
     "worker": ("worker.commands.worker", "run a worker on its own"),
-    "doctor": ("bot.doctor", "check an installation and say how to mend it"),
+    "doctor": ("bot.doctor", "check an installation and say how to fix it"),
     "retrain": ("worker.commands.retrain", "retrain the active model on the team's corrections"),
     "model": ("worker.commands.model", "list, activate or roll back models"),
     "corpus": ("training.commands.corpus", "collect, label, split and filter commit messages"),
     "train": ("training.commands.train", "train a classifier and export its bundle"),
     "evaluate": ("training.commands.evaluate", "score a bundle on labelled messages"),
 }
+# These commands use the service's database or processes, which need file locks, fork and signals.
+NOT_ON_WINDOWS = ("serve", "worker", "doctor", "retrain", "model")
 
 COULD_NOT_RUN = 2
 INTERRUPTED = 130
@@ -44,6 +46,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("--version", action="store_true", help="print the version")
     subparsers = parser.add_subparsers(metavar="COMMAND")
     chosen = {name: COMMANDS[name] for name in arguments[:1] if name in COMMANDS}
+    if sys.platform == "win32" and chosen.keys() & NOT_ON_WINDOWS:
+        print(f"saywhy: `{arguments[0]}` does not run on Windows; use WSL, Docker, Linux or macOS", file=sys.stderr)
+        return COULD_NOT_RUN
     for name, (module_name, summary) in (chosen or COMMANDS).items():
         subparser = subparsers.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
         if chosen:

@@ -1,4 +1,4 @@
-"""What receiver and workers share of Celery. A message only wakes a worker: the job is in the database."""
+"""The Celery settings of receivers and workers. A message only wakes a worker, since the job is in the database."""
 
 import logging
 import threading
@@ -17,9 +17,9 @@ from saywhy.service.settings import EMBEDDED_BROKER, Settings
 CHECK_QUEUE, CHECK_TASK = "checks", "saywhy.check"
 RETRAIN_QUEUE, RETRAIN_TASK = "retrain", "saywhy.retrain"
 
-# A worker that wakes takes every job that is due, so a longer line of wake-ups would add nothing.
+# A worker that wakes takes every job that is due, so more waiting messages than this would add nothing.
 _ENOUGH_WAKE_UPS = 16
-_RING_INTERVAL = 0.02
+_NOTIFY_INTERVAL_SECONDS = 0.02
 _WRONG_URL = "SAYWHY_BROKER_URL must be redis://HOST:PORT/0 or rediss://HOST:PORT/0, or be left unset"
 
 log = logging.getLogger(__name__)
@@ -66,7 +66,7 @@ def create_celery(settings: Settings) -> Celery:
 
 
 def waiting(app: Celery, queue: str) -> int:
-    """How many messages no worker has taken yet. Raises when the broker cannot be reached."""
+    """Count the messages that no worker has taken yet. This raises when the broker cannot be reached."""
     with app.pool.acquire(block=True) as connection:
         connection.ensure_connection(max_retries=0)
         return int(connection.default_channel.queue_declare(queue).message_count)
@@ -77,37 +77,37 @@ class WorkerNotifier:
 
     def __init__(self, app: Celery) -> None:
         self._app = app
-        self._pressed = threading.Event()
+        self._requested = threading.Event()
         threading.Thread(target=self._run, name="notifier", daemon=True).start()
 
     def notify(self) -> None:
-        self._pressed.set()
+        self._requested.set()
 
     def _run(self) -> None:
-        working = True
-        while self._pressed.wait():
-            self._pressed.clear()
+        is_reachable = True
+        while self._requested.wait():
+            self._requested.clear()
             try:
                 if waiting(self._app, CHECK_QUEUE) < _ENOUGH_WAKE_UPS:
                     self._app.send_task(CHECK_TASK, ignore_result=True)
-                working = True
+                is_reachable = True
             except Exception as error:
-                if working:
+                if is_reachable:
                     log.warning("The broker cannot be reached; jobs wait in the database: %s", error)
-                working = False
-            time.sleep(_RING_INTERVAL if working else 1)
+                is_reachable = False
+            time.sleep(_NOTIFY_INTERVAL_SECONDS if is_reachable else 1)
 
 
 class _FolderChannel(filesystem.Channel):  # type: ignore[misc]
-    """kombu's own writes files in place, and a worker that reads one half-written stops for good."""
+    """Write each message and then rename it. kombu writes in place, and a half-written file stops a worker."""
 
     supports_fanout = False
     get_table = virtual.Channel.get_table
 
     def _put(self, queue: str, payload: object, **_: Any) -> None:
-        draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4().hex}")
-        draft.write_text(dumps(payload))
-        draft.rename(f"{draft}.{queue}.msg")
+        temporary = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4().hex}")
+        temporary.write_text(dumps(payload))
+        temporary.rename(f"{temporary}.{queue}.msg")
 
 
 class FolderTransport(filesystem.Transport):  # type: ignore[misc]

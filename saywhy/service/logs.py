@@ -15,7 +15,7 @@ from types import MappingProxyType
 from saywhy.errors import SaywhyError
 from saywhy.service.jobs import RetryLater
 
-_OURS = ("saywhy", "bot", "worker")
+_OWN_LOGGERS = ("saywhy", "bot", "worker")
 _SECRETS = re.compile(
     r"(?<=://)[^/\s:@]*:[^\s/]*(?=@)"  # a password in an address
     r"|\b(?:gh[a-z]_|github_pat_|eyJ)[\w.-]{16,}"  # GitHub's tokens, and any JWT
@@ -29,7 +29,7 @@ def configure_logging(level: str) -> None:
     handler.setFormatter(JsonFormatter())
     # Libraries stay at WARNING at any level: below it, PyGithub and others log whole responses.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
-    for name in _OURS:
+    for name in _OWN_LOGGERS:
         logging.getLogger(name).setLevel(level)
     logging.captureWarnings(True)
     log = logging.getLogger(__name__)
@@ -48,7 +48,7 @@ def log_fields(**fields: object) -> Iterator[None]:
 
 
 def describe(error: BaseException) -> str:
-    """Our own errors are written to be shown. Any other may quote its input, so it is only named."""
+    """Return the text of one of saywhy's own errors. Any other error may quote its input, so only its type is given."""
     if isinstance(error, SaywhyError | RetryLater):
         return _redact(str(error))
     return f"an internal error ({type(error).__name__})"

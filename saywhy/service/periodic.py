@@ -8,19 +8,19 @@ from collections.abc import Callable
 log = logging.getLogger(__name__)
 
 
-def every(seconds: float, name: str, chore: Callable[[], object]) -> None:
-    """Run a chore now and after each pause, in its own thread. A run of failures is logged once."""
+def every(seconds: float, name: str, task: Callable[[], object]) -> None:
+    """Run a task now and after each pause, in its own thread. Only the first of several failures in a row is logged."""
 
     def repeat() -> None:
-        working = True
+        has_succeeded = True
         while True:
             try:
-                chore()
-                working = True
+                task()
+                has_succeeded = True
             except Exception as error:
-                if working:
+                if has_succeeded:
                     log.warning("Could not %s; will keep trying", name, exc_info=error)
-                working = False
+                has_succeeded = False
             time.sleep(seconds)
 
     threading.Thread(target=repeat, name=name, daemon=True).start()

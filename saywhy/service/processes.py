@@ -34,7 +34,7 @@ def python_module(module: str, *arguments: str) -> list[str]:
 
 
 def preflight() -> None:
-    """Check the settings and migrate the database, in a process that takes its imports away with it."""
+    """Check the settings and migrate the database, in a subprocess, so that this process imports less."""
     os.umask(0o077)
     result = subprocess.run(python_module("saywhy.cli.preflight"), stderr=subprocess.PIPE, text=True, check=False)
     if result.returncode:
@@ -48,7 +48,7 @@ def orphaned() -> bool:
 
 
 def release_memory() -> None:
-    """glibc keeps what a model's loading or a large job has freed, unless it is asked to give it back."""
+    """Return freed memory to the system, which glibc does not do by itself after a model load or a large job."""
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
 
@@ -67,11 +67,11 @@ class Child:
         return self._process is not None and self._process.poll() is None
 
     def keep_running(self) -> None:
-        """Call about once a second. A child that keeps dying young is started less and less often."""
+        """Call this about once a second. A child that keeps ending soon after its start is restarted less often."""
         if self.running or (age := time.monotonic() - self._started_at) < self._pause:
             return
-        young = age < self._pause + _HEALTHY_AFTER_SECONDS
-        self._pause = min(self._pause + 1, _LONGEST_PAUSE_SECONDS) if young else 0
+        ended_early = age < self._pause + _HEALTHY_AFTER_SECONDS
+        self._pause = min(self._pause + 1, _LONGEST_PAUSE_SECONDS) if ended_early else 0
         if self._process is not None:
             log.warning("Process %d has ended; starting another", self._process.pid)
         self.start()

@@ -9,6 +9,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from saywhy.classifier import load_scorer
 from saywhy.classifier.active import bundle_folder, point_to
+from saywhy.classifier.bundle import SHIPPED, verify
 from saywhy.core.scoring import Scorer
 from saywhy.errors import SaywhyError
 from saywhy.service.logs import describe
@@ -21,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 class ActiveModel:
-    """Thread-safe. While one thread loads a new model, the others are given the old one."""
+    """Threads may share this object. While one thread loads a new model, the others are given the old one."""
 
     def __init__(self, settings: Settings, database: Engine) -> None:
         self._settings, self._database = settings, database
@@ -34,7 +35,7 @@ class ActiveModel:
 
     @property
     def name(self) -> str | None:
-        """Of the model that is serving; None until one has loaded."""
+        """The name of the model that is serving, or None until one has loaded."""
         return self._scorer.name if self._scorer else None
 
     def scorer(self) -> Scorer:
@@ -74,10 +75,11 @@ class ActiveModel:
     def _load(self, name: str | None) -> Scorer:
         device = self._settings.device
         if name is None:
+            verify(SHIPPED)
             return load_scorer(None, device)
         if self._scorer is None:
-            # A start trusts the copy that was verified when it was activated.
             try:
+                verify(bundle_folder(self._settings, name))
                 return load_scorer(bundle_folder(self._settings, name), device)
             except SaywhyError:
                 log.info("Fetching the model %s from the database", name)

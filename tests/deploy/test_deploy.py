@@ -96,3 +96,13 @@ def test_there_is_no_default_password():
     for service in SERVICES.values():
         assert re.search(r"\$\{\w+_PASSWORD:\?", json.dumps(service))
     assert ":-" not in json.dumps(SERVICES)
+
+
+def test_the_ingress_has_a_class():
+    assert [bool(item["spec"].get("ingressClassName")) for item in RESOURCES if item["kind"] == "Ingress"] == [True]
+
+
+def test_the_gpu_worker_replaces_the_cpu_workers():
+    (overlay,) = FILES[ROOT / "deploy/kubernetes/gpu/kustomization.yaml"]
+    (worker,) = FILES[ROOT / "deploy/kubernetes/base/worker.yaml"]
+    assert overlay["replicas"] == [{"name": worker["metadata"]["name"], "count": 0}]

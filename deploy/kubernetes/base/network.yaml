@@ -4,6 +4,8 @@ kind: Ingress
 metadata:
   name: webhook
 spec:
+  # Controllers ignore an Ingress of another class. List yours with: kubectl get ingressclass
+  ingressClassName: nginx
   tls:
     - hosts: [saywhy.example.com]
       secretName: saywhy-tls

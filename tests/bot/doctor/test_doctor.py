@@ -1,20 +1,26 @@
 import re
+import sys
 import time
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from sqlalchemy import Engine, event, text
 
 from saywhy.classifier.active import bundle_folder
+from saywhy.cli import preflight
+from saywhy.errors import SaywhyError
 from saywhy.github import registration
 from saywhy.service.settings import Settings
-from saywhy.store import models, workers
+from saywhy.store import cache, models, workers
+from saywhy.store.serving import ActiveModel
 from tests.bot.admin.support import add_model, fail, pull
 from tests.support.services import Redis, free_port, shared_postgresql
 from tests.support.standin import StandIn
 
 CHECKS = [
     *("credentials", "clock", "permissions", "events", "installed", "webhook"),
-    *("database", "broker", "worker", "model", "admin token"),
+    *("database", "broker", "worker", "model", "llm", "admin token"),
 ]
 
 
@@ -88,7 +94,7 @@ def test_a_wrong_clock_is_blamed_for_a_refused_token(doctor, hub, monkeypatch):
     monkeypatch.setattr(registration, "time", SimpleNamespace(time=lambda: time.time() + 900))
     hub.fail(401, "GET .*/app$")
     found = doctor()
-    assert re.match(r"FAILED 9\d\d seconds ahead", found["clock"]) and "Mend the clock" in found["credentials"]
+    assert re.match(r"FAILED 9\d\d seconds ahead", found["clock"]) and "Fix the clock" in found["credentials"]
 
 
 def test_missing_permissions_and_events_are_named(doctor, hub):
@@ -102,7 +108,7 @@ def test_missing_permissions_and_events_are_named(doctor, hub):
 
 def test_an_installation_that_has_not_approved_and_a_secret_that_differs(doctor, hub):
     hub.state["approved"] = {1: {**hub.permissions, "statuses": "read"}}
-    hub.deliveries += [(hub.delivery("push", {}), 401, time.time()), (hub.delivery("ping", {}), 200, time.time())]
+    hub.deliveries += [(hub.delivery("push", {}), 401, time.time()), (hub.delivery("ping", {}), 503, time.time())]
     found = doctor()
     assert "acme has not approved statuses: write" in found["installed"] and "secrets differ" in found["webhook"]
 
@@ -135,3 +141,72 @@ def test_a_model_that_was_changed_on_disk(doctor, settings, database, tmp_path):
     assert "box-1: it would not load" in found["worker"]
     models.activate(settings, database, name)
     assert doctor() == {}
+
+
+@pytest.mark.parametrize(("status", "advice"), [(404, "ends in /webhook"), (0, "any tunnel"), (401, None), (503, None)])
+def test_a_failed_ping_counts_unless_it_came_before_the_secret(doctor, hub, status, advice):
+    hub.deliveries.append((hub.delivery("ping", {}), status, time.time()))
+    found = doctor()
+    assert advice in found["webhook"] if advice else not found
+
+
+@pytest.mark.parametrize(
+    ("name", "value"), [("TIMEOUT", "10s"), ("TIMEOUT", "-1"), ("TIMEOUT", "nan"), ("URL", "127.0.0.1:9/v1")]
+)
+def test_a_wrong_setting_of_the_language_model_is_named_before_any_job(doctor, settings, name, value):
+    assert f"SAYWHY_LLM_{name}" in doctor(**{"LLM_URL": "http://127.0.0.1:9/v1", f"LLM_{name}": value})["llm"]
+    with pytest.raises(SaywhyError, match=f"SAYWHY_LLM_{name}"):
+        preflight.prepare(settings)
+
+
+def overwrite_a_table(database):
+    cache.put(database, 1, "key", "value", 60)
+    with database.connect() as connection:
+        page = connection.scalar(text("SELECT rootpage FROM sqlite_master WHERE name = 'cache'"))
+    database.dispose()
+    with Path(database.url.database).open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xff" * 4096)
+
+
+def drop_a_table(database):
+    with database.begin() as connection:
+        connection.execute(text("DROP TABLE decisions"))
+
+
+@pytest.mark.parametrize("damage", [overwrite_a_table, drop_a_table])
+def test_a_damaged_database_is_named_at_start_up_and_by_the_doctor(doctor, settings, database, damage):
+    damage(database)
+    assert "is damaged" in doctor(worker=None)["database"]
+    with pytest.raises(SaywhyError, match="is damaged"):
+        preflight.prepare(settings)
+
+
+def test_a_full_database_is_named(doctor, settings):
+    def forbid_growth(connection):
+        connection.connection.execute("PRAGMA max_page_count = 1")
+
+    event.listen(Engine, "engine_connect", forbid_growth)
+    try:
+        assert "database or disk is full" in doctor(worker=None)["database"]
+    finally:
+        event.remove(Engine, "engine_connect", forbid_growth)
+
+
+def test_altered_files_of_a_model_are_never_served(settings, database, tmp_path, monkeypatch):
+    name = add_model(database, tmp_path)
+    models.activate(settings, database, name)
+    tokenizer = bundle_folder(settings, name) / "tokenizer.json"
+    original = tokenizer.read_bytes()
+    tokenizer.write_bytes(original + b" ")
+    monkeypatch.setattr(preflight, "SHIPPED", tokenizer.parent)
+    with pytest.raises(SaywhyError, match="checksum"):
+        preflight.prepare(settings)
+    assert ActiveModel(settings, database).scorer().name == name
+    assert tokenizer.read_bytes() == original
+
+
+@pytest.mark.parametrize("command", ["serve", "worker", "doctor"])
+def test_the_service_refuses_windows_in_one_line(cli, monkeypatch, command):
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert cli(command) == (2, "", f"saywhy: `{command}` does not run on Windows; use WSL, Docker, Linux or macOS\n")
