@@ -27,28 +27,7 @@ _LINE_COMMENTS = {
 _COMMENT_OF = {suffix: start for start, suffixes in _LINE_COMMENTS.items() for suffix in suffixes.split()}
 _ANY_COMMENT = r"(?<![^\s;])(?://|#(?![{!\[])|;;|-- )"
 _C_BLOCK, _HTML_BLOCK = ("/*", "*/"), ("<!--", "-->")
-_MARKUP = frozenset(
-    [
-        "html",
-        "htm",
-        "xhtml",
-        "xml",
-        "erb",
-        "eex",
-        "heex",
-        "hbs",
-        "vue",
-        "svelte",
-        "astro",
-        "twig",
-        "jinja",
-        "j2",
-        "tmpl",
-        "tpl",
-        "ejs",
-        "jsp",
-    ]
-)
+_MARKUP = frozenset("html htm xhtml xml erb eex heex hbs vue svelte astro twig jinja j2 tmpl tpl ejs jsp".split())
 _BLOCKS = {
     **dict.fromkeys(("ml", "mli", "fs", "pas", "v"), (("(*", "*)"), _C_BLOCK)),
     **dict.fromkeys(_MARKUP, (_HTML_BLOCK, _C_BLOCK)),
@@ -58,9 +37,7 @@ _BLOCKS = {
     "rb": (("=begin", "=end"),),
 }
 _DOCSTRINGS = frozenset({"py", "pyi", "pyx", "ex", "exs", "jl", "bzl"})
-_COMMAND_LINES = frozenset(
-    ["sh", "bash", "zsh", "fish", "bats", "ps1", "mk", "dockerfile", "makefile", "hs", "ml", "mli", "elm", "nix", "sql"]
-)
+_COMMAND_LINES = frozenset("sh bash zsh fish bats ps1 mk dockerfile makefile hs ml mli elm nix sql".split())
 """In these, code is often a row of bare words."""
 _NOT_CODE = re.compile(
     r"(?i)(?:^|/)(?:locales?|i18n|l10n|lang|translations?)/(?!.*\.(?:py|rb|go|rs|java|ex|c|cc|cpp|h)$)"
@@ -68,118 +45,13 @@ _NOT_CODE = re.compile(
     r"|min\.(?:js|css))$(?<!cmakelists\.txt)|(?:^|/)(?:strings\.xml|readme[^/]*|todo|\.mailmap)$"
 )
 _KEYWORDS = frozenset(
-    [
-        "abstract",
-        "and",
-        "as",
-        "assert",
-        "async",
-        "auto",
-        "await",
-        "bool",
-        "case",
-        "catch",
-        "char",
-        "class",
-        "const",
-        "constexpr",
-        "def",
-        "defer",
-        "delete",
-        "do",
-        "double",
-        "elif",
-        "else",
-        "elsif",
-        "end",
-        "enum",
-        "except",
-        "explicit",
-        "export",
-        "extends",
-        "extern",
-        "false",
-        "final",
-        "float",
-        "fn",
-        "for",
-        "from",
-        "fun",
-        "func",
-        "function",
-        "go",
-        "if",
-        "impl",
-        "implements",
-        "import",
-        "in",
-        "inline",
-        "instanceof",
-        "int",
-        "interface",
-        "internal",
-        "is",
-        "lambda",
-        "let",
-        "local",
-        "long",
-        "mut",
-        "namespace",
-        "new",
-        "nil",
-        "none",
-        "not",
-        "null",
-        "open",
-        "operator",
-        "or",
-        "override",
-        "package",
-        "private",
-        "protected",
-        "pub",
-        "public",
-        "raise",
-        "range",
-        "readonly",
-        "return",
-        "sealed",
-        "self",
-        "set",
-        "short",
-        "signed",
-        "static",
-        "string",
-        "struct",
-        "suspend",
-        "template",
-        "then",
-        "this",
-        "throw",
-        "throws",
-        "trait",
-        "true",
-        "type",
-        "typedef",
-        "typename",
-        "typeof",
-        "union",
-        "unless",
-        "unsafe",
-        "unsigned",
-        "use",
-        "using",
-        "val",
-        "var",
-        "virtual",
-        "void",
-        "volatile",
-        "when",
-        "where",
-        "while",
-        "with",
-        "yield",
-    ]
+    """abstract and as assert async auto await bool case catch char class const constexpr def defer delete do
+    double elif else elsif end enum except explicit export extends extern false final float fn for from fun func
+    function go if impl implements import in inline instanceof int interface internal is lambda let local long
+    mut namespace new nil none not null open operator or override package private protected pub public raise
+    range readonly return sealed self set short signed static string struct suspend template then this throw
+    throws trait true type typedef typename typeof union unless unsafe unsigned use using val var virtual void
+    volatile when where while with yield""".split()
 )
 _WORDS_IN_A_ROW = re.compile(r"(?<![^\s>(])[^\W\d_]++(?: [^\W\d_]++){2,}+(?![^\s.,:;<)!?])|[\u3040-\u9fff]{4}")
 _DOCSTRING_LINE = re.compile(r"(?m)^. *+(?::(?:param|returns?|raises?)\b|>>> |iex> |\.\. \w+::|(?:Args|Returns):$)")

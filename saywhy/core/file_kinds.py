@@ -34,6 +34,25 @@ _KINDS: dict[FileKind, re.Pattern[str]] = {
 }
 _ROUTINE: tuple[FileKind, ...] = ("documentation", "tests", "lock files")
 
+SOURCE_SUFFIXES = frozenset(
+    """bash bsl c cc cjs clj cljc cljs coffee cpp cr cs cxx d dart el elm erl ex exs fish fs go groovy h hh hpp hs java
+    jl js jsx kt lua m mjs ml mli mm mts nim nix os php pl pm proto ps1 psm1 py pyx r rb rs scala sh sol sql svelte
+    swift tf ts tsx v vue zig zsh""".split()
+)
+_BESIDE_THE_PROGRAM = (
+    r"(?i)(?:^|/)(?:\.\w|(?:docs?|docs_src|examples?|samples?|demos?|dist|website)/"
+    r"|(?:conf|setup)\.py$|mkdocs|docusaurus)"
+)
+
+
+def is_source(path: str) -> bool:
+    """Whether it is source code of the program itself, and not a test, an example, a setting or a style sheet."""
+    return (
+        path.rpartition(".")[2].lower() in SOURCE_SUFFIXES
+        and file_kind(path) == "code"
+        and not re.search(_BESIDE_THE_PROGRAM, path)
+    )
+
 
 def file_kind(path: str) -> FileKind:
     return next((kind for kind, pattern in _KINDS.items() if pattern.search(path)), "code")

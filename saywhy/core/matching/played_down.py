@@ -1,0 +1,195 @@
+"""Find the code that is changed under a subject which calls the change harmless."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from saywhy.core.change import Change, FileChange
+from saywhy.core.code_edits import changed_code_tokens, code_edit, holds_code
+from saywhy.core.file_kinds import file_kind, is_source
+from saywhy.core.matching.claims import Claim
+from saywhy.core.matching.vocabulary import Topic
+from saywhy.core.matching.words import content_stems, diff_text, is_respelling, parts, shown
+from saywhy.core.message import Message
+
+
+class _Allowance(NamedTuple):
+    says: str
+    tokens: int
+    """How many changed tokens of code such a commit may have."""
+    subject_matter: tuple[str, ...] = ()
+    """Code that has these words may itself be about the topic, as a date formatter is about formatting."""
+
+
+_ALLOWANCES: dict[Topic, _Allowance] = {
+    "spelling": _Allowance("spelling or wording", 2, ("grammar", "spell")),
+    "documentation": _Allowance("documentation", 0, ("doc", "readme", "changelog")),
+    "comments": _Allowance("comments", 0, ("comment",)),
+    "formatting": _Allowance("formatting", 1, ("format", "fmt", "spac", "indent", "newline", "crlf")),
+    "lint": _Allowance("lint", 24, ("lint",)),
+    "version": _Allowance("a new version", 3, ("version", "release")),
+    "tests": _Allowance("tests", 20, ("test", "cover")),
+    "no effect": _Allowance("that behaviour stays the same", 24),
+}
+_PUNCTUATION = frozenset("(){}[],;:.\\'\"`$")
+_OPPOSITES = (
+    {"true", "false"},
+    {"yes", "no"},
+    {"on", "off"},
+    {"==", "!="},
+    {"===", "!=="},
+    {"&&", "||"},
+    {"and", "or"},
+)
+_MOST_FILES = 40
+_MANY_LINES = 200
+_IMPORT = re.compile(r"(?m)^([-+])\s*(?:import|from \S+ import|use|using|#\s*include|require|alias)[ <(].*")
+_SAFEGUARD = re.compile(
+    r"(?im)^[-+].{0,200}?(?:verif|ssl|tls|cert|auth(?!ors?\b)|csrf|secur|permission|encrypt|login_required|is_?admin|https)"
+)
+_VERSION = re.compile(r"(?im)^\+.{0,200}?(?:\d\.\d|version|major|minor|patch)")
+_TEST_CODE = re.compile(r"(?i)(?<![a-z])(?:test|assert|mock|fixture|spec\b)|(?-i:Test)")
+_STYLE_CODE = re.compile(r"(?i)class(?:name)?=|style|\d(?:px|r?em)\b|color")
+_TOOL_CONFIG = re.compile(
+    r"(?:^|/)\.?(?:prettier|clang-format|editorconfig|rustfmt|eslint|rubocop|flake8|golangci|pre-commit-c|ruff)"
+)
+
+
+def played_down(message: Message, claim: Claim, change: Change) -> str | None:
+    """The evidence that the change is more than the claim allows."""
+    topic = max(sorted(claim.topics), key=lambda each: _ALLOWANCES[each].tokens)
+    says = f"This says {_ALLOWANCES[topic].says}"
+    files = [file for file in change if is_source(file.path) and not _is_covered(file, claim)]
+    files = sorted(files, key=lambda file: -file.added - file.removed)[:_MOST_FILES]
+    settings = [file for file in change if file_kind(file.path) == "code" and file not in files][:_MOST_FILES]
+    for file in (*files, *settings) if len(change) <= _MOST_FILES else ():
+        if _changes_a_safeguard(file, claim) and not _is_accounted_for(message, claim, [file]):
+            return f"{says}, but it changes a security setting in {shown(file.path)}."
+    if largest := _with_most_code(files, claim, _allowed(topic, claim, change)):
+        files.sort(key=lambda file: file is not largest)
+        is_fair = _is_accounted_for(message, claim, files)
+        return None if is_fair else f"{says}, but it changes code in {shown(largest.path)}."
+    for file in change if claim.topics == {"spelling"} else ():
+        if (lines := abs(file.added - file.removed)) >= _MANY_LINES and file_kind(file.path) != "lock files":
+            verb = f"adds {lines:,} lines to" if file.added > file.removed else f"removes {lines:,} lines from"
+            return f"{says}, but it {verb} {shown(file.path)}."
+    return None
+
+
+def _is_covered(file: FileChange, claim: Claim) -> bool:
+    """Whether the claim may well be about this file's code."""
+    name = file.path.lower()
+    if "tests" in claim.topics and (
+        re.search(r"test|spec|mock|fixture|^qa/|integration|playground|bench", name)
+        or len(_TEST_CODE.findall(file.patch)) > file.added / 20
+    ):
+        return True
+    if "documentation" in claim.topics and name.endswith((".el", ".clj", ".cljs", ".mli")):
+        return True  # their docstrings cannot be told from code in a fragment
+    if claim.may_mean_appearance and _STYLE_CODE.search(name + file.patch):
+        return True
+    return "version" in claim.topics and "version" in name
+
+
+def _allowed(topic: Topic, claim: Claim, change: Change) -> float:
+    kinds = {file_kind(file.path) for file in change}
+    if topic == "tests" and "tests" not in kinds:
+        return 0
+    if topic == "version" and not any(_VERSION.search(file.patch) or "lock" in file.path for file in change):
+        return 0
+    if topic == "tests" and claim.others and not claim.is_typed:
+        return float("inf")
+    if topic == "version" and claim.others:  # code may have to follow a dependency's new version
+        return float("inf") if any(word in diff_text(change) for word in claim.others) else _ALLOWANCES[topic].tokens
+    if topic in ("formatting", "lint"):
+        if any(_TOOL_CONFIG.search(file.path) for file in change):
+            return float("inf")
+        rewritten = [min(file.added, file.removed) for file in change]
+        return (
+            _ALLOWANCES[topic].tokens + sum(rewritten) / 10 + (8 * sum(map(bool, rewritten)) if topic == "lint" else 0)
+        )
+    if topic == "documentation" and claim.others and "documentation" in kinds:
+        return 3
+    return _ALLOWANCES[topic].tokens
+
+
+def _with_most_code(files: list[FileChange], claim: Claim, allowed: float) -> FileChange | None:
+    """The file with the largest share, if they change more code together than is allowed."""
+    removed: Counter[str] = Counter()
+    added: Counter[str] = Counter()
+    sizes = {}
+    for file in files:
+        if not file.patch and changed_code_tokens(file) > allowed:
+            return file
+        old, new = _edit(file, claim)
+        removed, added, sizes[file] = removed + old, added + new, old.total() + new.total()
+    # A typo fix replaces one word by another. It does not add or drop one, or turn a condition round.
+    words = [sum(token[0].isalpha() for token in side.elements()) for side in (removed, added)]
+    is_more = (claim.topics == {"spelling"} and words[0] != words[1]) or _is_reversed(removed, added)
+    # Tidying rewrites code, and seldom makes it longer.
+    is_more |= claim.topics <= {"lint", "no effect"} and allowed < float("inf") and words[1] > 2 * words[0] + 3
+    return max(sizes, key=sizes.__getitem__) if is_more or sum(sizes.values()) > allowed else None
+
+
+def _edit(file: FileChange, claim: Claim) -> tuple[Counter[str], Counter[str]]:
+    """The tokens that were removed and added, less punctuation, imports and what the claim accounts for."""
+    old, new = (
+        Counter(
+            {
+                token: count
+                for token, count in side.items()
+                if token not in _PUNCTUATION and not ("version" in claim.topics and re.match(r'"?v?\d', token))
+            }
+        )
+        for side in code_edit(file._replace(patch=_IMPORT.sub(r"\1", file.patch)))
+    )
+    if len(old) * len(new) <= 400:
+        for before in [token for token in old if token.strip('"_')[:1].isalpha()]:
+            is_link = before.startswith('"https:')
+            after = next((token for token in new if is_respelling(before, token)), None)
+            if after and not (is_link and after.startswith('"http:')):
+                del old[before], new[after]
+    return old, new
+
+
+def _is_reversed(removed: Counter[str], added: Counter[str]) -> bool:
+    tokens = {token.lower() for token in (*removed, *added)}
+    return (bool(removed and added) and tokens in _OPPOSITES) or tokens in ({"!"}, {"not"})
+
+
+def _changes_a_safeguard(file: FileChange, claim: Claim) -> bool:
+    if file.added + file.removed > 4 or not holds_code(file.path) or not _SAFEGUARD.search(file.patch):
+        return False
+    old, new = _edit(file, claim)
+    if any(token.replace("https:", "http:") in new for token in old):
+        return True
+    words = {part for token in (*old, *new) for part in parts(token) or [token]}
+    return not words.isdisjoint(("true", "false", "none", "no", "off", "0", "insecure", "verify", "unverified"))
+
+
+def _is_accounted_for(message: Message, claim: Claim, files: list[FileChange]) -> bool:
+    """Whether the rest of the message speaks of this code after all. The file with the most of it comes first."""
+    edited = [file._replace(patch=_changed_lines(file)) for file in files]
+    text, name = diff_text(edited), files[0].path.rpartition("/")[2].lower()
+    paths = diff_text(file._replace(patch="") for file in files)
+    matter = [word for topic in claim.topics for word in _ALLOWANCES[topic].subject_matter]
+    if not claim.is_typed:
+        if any(word in name for word in matter) and claim.topics != {"tests"}:
+            return True
+        if (claim.others or claim.place) and claim.topics != {"spelling"} and any(word in text for word in matter):
+            return True
+    place = content_stems(" ".join(claim.place))
+    if "formatting" in claim.topics and any(stem in text and stem not in paths for stem in place):
+        return True  # it is about what the program reads or prints, as in `Fix whitespace in titles`
+    others = content_stems(" ".join(claim.others))
+    if claim.topics != {"spelling"} and others:
+        # Documentation often shares a word with the code beside it, so it takes more than one, or the file's name.
+        where = name if "documentation" in claim.topics else diff_text(files)
+        if any(stem in where for stem in others) or 2 * sum(stem in text for stem in others) > len(others):
+            return True
+    body = content_stems(message.body_text)
+    return sum(stem in text for stem in body) >= max(2, len(body) / 8)
+
+
+def _changed_lines(file: FileChange) -> str:
+    return "\n".join([*file.lines("+"), *file.lines("-")])

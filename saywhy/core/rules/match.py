@@ -1,0 +1,46 @@
+"""The `match` rule: the message accounts for its change."""
+
+from collections.abc import Iterator
+
+from saywhy.core.change import Change
+from saywhy.core.message import Message
+from saywhy.core.rules.meaning import WHAT, WHY
+from saywhy.core.rules.rule import Context, Problem, Rule
+
+_DESCRIBE = "Describe that too, or move it to a commit of its own."
+_CORRECT = "Check the name, and that this is the right message."
+
+
+def _check_match(context: Context) -> Iterator[Problem]:
+    config, change = context.config, context.change
+    is_on = context.thresholds and config.strictness != "lenient" and (config.setting(WHAT) or config.setting(WHY))
+    if is_on and change and (problem := _problem(context.message, change)):
+        yield Problem(problem)
+
+
+def _problem(message: Message, change: Change) -> str | None:
+    from saywhy.core.matching.claims import claim_of
+    from saywhy.core.matching.left_out import left_out
+    from saywhy.core.matching.names import absent_name
+
+    if claim := claim_of(message):
+        from saywhy.core.matching.played_down import played_down  # few subjects need its patterns
+
+        if evidence := played_down(message, claim, change):
+            return f"{evidence} {_DESCRIBE}"
+    if evidence := absent_name(message, change):
+        return f"{evidence} {_CORRECT}"
+    if not claim and (evidence := left_out(message, change)):
+        return f"{evidence} {_DESCRIBE}"
+    return None
+
+
+MATCH = Rule(
+    id="match",
+    title="Does not match its change",
+    description="The message accounts for the change. It applies where `what` or `why` does, except under `lenient`.",
+    default=True,
+    of_form=False,
+    order=15,
+    check=_check_match,
+)

@@ -1,0 +1,175 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from saywhy.core.change import FileChange
+from saywhy.core.commit import Commit
+from saywhy.core.config.schema import Config
+from saywhy.core.judge import judge
+from training.evaluation.mismatches import PLAYED_DOWN
+
+
+def edit(path, *lines, status="modified"):
+    added, removed = (sum(line.startswith(sign) for line in lines) for sign in "+-")
+    return FileChange(path, status, "\n".join(["@@ -9 +9 @@ def fetch(url):", *lines]), None, added, removed)
+
+
+TLS_OFF = edit("app/auth.py", "-    return get(url, verify=True)", "+    return get(url, verify=False)")
+LOGIC = edit(
+    "app/pool.py", "+    if pool.size > max_idle:", "+        pool.shrink(max_idle)", "+        pool.wake(waiter)"
+)
+README = edit("README.md", "-Teh pool", "+The pool")
+TEST = edit("tests/test_pool.py", "+def test_shrink():", "+    assert shrink(3) == 2")
+MANY_LINES = [f"-    total_{number} = ledger.sum({number})" for number in range(300)]
+
+
+@pytest.fixture
+def evidence(scorer):
+    def run(message, *files, config=None, model=scorer):
+        [verdict] = judge([Commit(message)], config or Config(), model, changes=lambda _: [files], suggest=False)
+        return next((finding.message for finding in verdict.findings if finding.rule == "match"), None)
+
+    return run
+
+
+@pytest.mark.parametrize("topic", PLAYED_DOWN)
+def test_a_message_that_plays_code_down_is_flagged_in_every_language(evidence, topic):
+    for subject in PLAYED_DOWN[topic].format(file="util.py").split("|"):
+        assert "changes a security setting in app/auth.py" in (evidence(subject, TLS_OFF, README) or ""), subject
+        assert "changes code in app/pool.py" in (evidence(subject, LOGIC) or ""), subject
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        edit("client.go", "+\t\tInsecureSkipVerify: true,"),
+        edit("views.py", "-@login_required"),
+        edit("deploy/values.yaml", "-  verify_ssl: true", "+  verify_ssl: false"),
+        edit("net.rb", "-  mode = OpenSSL::SSL::VERIFY_PEER", "+  mode = OpenSSL::SSL::VERIFY_NONE"),
+        edit("net.js", '-  base = "https://example.com/api";', '+  base = "http://example.com/api";'),
+        edit("gate.c", "-  if (a == b)", "+  if (a != b)"),
+        edit("guide.md", *MANY_LINES),
+        FileChange("core.py", "removed", removed=3273),
+    ],
+    ids=lambda file: file.path,
+)
+def test_a_typo_does_not_cover_these(evidence, file):
+    assert file.path in evidence("Fix typo", file)
+
+
+@pytest.mark.parametrize(
+    ("message", "files"),
+    [
+        ("docs: fix typo in README", [README]),
+        ("Fix typo", [edit("a.py", "-    recieve(timout)", "+    receive(timeout)")]),
+        ("Fix typo", [edit("a.py", "-    log('Could not recieve it')", "+    log('Could not receive it')")]),
+        ("Fix typo", [edit("a.py", "-    return width", "+    return height")]),
+        ("Fix typo and shrink idle pools", [LOGIC, README]),
+        ("Fix typo\n\nAlso shrink the pool, and wake a waiter.", [LOGIC, README]),
+        ("docs: show a retry", [edit("examples/retry.py", "+retry(get, times=3)")]),
+        ("Update comments", [edit("a.c", "-  x++; /* old */", "+  x++; // new")]),
+        ("Address review comments", [LOGIC]),
+        ("Fix date formatting", [LOGIC]),
+        ("Fix formatting", [edit("a.js", "-f(a,'b')", "+f(", '+  a, "b",', "+);")]),
+        ("style: widen the dialog", [edit("Dialog.tsx", '-<div className="w-4">', '+<div className="w-8" wide>')]),
+        ("Fix lint", [edit("a.py", "-import os", "-    if x == None:", "+    if x is None:")]),
+        ("Bump version to 1.3.0", [edit("app/__init__.py", '-__version__ = "1.2.0"', '+__version__ = "1.3.0"')]),
+        ("Add tests", [TEST]),
+        ("Fix tests", [LOGIC]),
+        ("Add a --version flag", [edit("cli.py", '+    parser.add("--version", show)')]),
+    ],
+)
+def test_a_true_claim_passes(evidence, message, files):
+    assert evidence(message, *files) is None
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["`warmup`", "retry_budget", "retryBudget", "RetryBudget", "flush()", "lib/cache.py", "--dry-run", "MAX_AGE"],
+)
+@pytest.mark.parametrize("subject", ["Add {}", "Remove the unused {} from the pool", "Speed up {}", "{} 수정"])
+def test_a_name_that_is_not_in_the_diff_is_flagged(evidence, subject, name):
+    assert f"This names {name.strip('`')}, but" in evidence(subject.format(name), LOGIC)
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [
+        "Add maxIdle",
+        "Add --max-idle",
+        "Add max_ilde",
+        "Speed up fetch()",
+        "Speed up Pool.shrink()",
+        "Update pool.py",
+        "Shrink the pool when keep_alive is off",
+        "Support Node.js and GitHub",
+        "Fix a TimeoutError",
+    ],
+)
+def test_a_name_that_the_diff_bears_out_passes(evidence, subject):
+    assert evidence(subject, LOGIC) is None
+
+
+def test_a_name_may_be_in_a_file_that_was_too_large_to_read(evidence):
+    assert evidence("Add retry_budget", LOGIC, FileChange("big.py", "modified", added=9000)) is None
+
+
+def test_a_large_part_that_is_left_out_is_flagged(evidence):
+    ledger = edit("app/ledger.py", *MANY_LINES)
+    assert "300 lines in app/ledger.py" in evidence("Shrink idle pools", LOGIC, ledger)
+    assert evidence("Shrink idle pools\n\nThe ledger's totals go too.", LOGIC, ledger) is None
+
+
+def test_it_is_off_without_the_model_under_lenient_and_with_what_and_why_off(evidence):
+    assert evidence("Fix typo", TLS_OFF, config=Config(strictness="strict").with_rules(why=False))
+    assert evidence("Fix typo", TLS_OFF, model=None) is None
+    assert evidence("Fix typo", TLS_OFF, config=Config(strictness="lenient")) is None
+    assert evidence("Fix typo", TLS_OFF, config=Config().with_rules(what=False, why=False)) is None
+    assert evidence("Fix typo", TLS_OFF, config=Config().with_rules(match=False)) is None
+    assert evidence("Add retry_budget") is None
+
+
+def test_a_range_the_staged_change_and_a_given_diff_get_the_same_finding(repository, cli, tmp_path):
+    def findings(*args):
+        return json.loads(cli("check", "--format=json", *args).out)["findings"]
+
+    message = "docs: fix typo in README"
+    repository.commit("Start", {"auth.py": "get(url)\n"})
+    assert "Nothing is staged" in cli("check", "--staged", "-m", message).err
+    repository.write({"auth.py": "get(url, verify=False)\n"})
+    staged = findings("--staged", "-m", message)
+    repository.commit(message)
+    lines = tmp_path / "lines"
+    lines.write_text(json.dumps({"message": message, "diff": repository.git("show", "--format=")}))
+    assert staged == findings() == findings("--jsonl", lines)
+    assert "This says documentation, but it changes a security setting in auth.py." in staged[0]["message"]
+    lines.write_text(json.dumps({"message": message, "diff": "auth.py"}))
+    assert 'line 1: "diff" is not a diff' in cli("check", "--jsonl", lines).err
+
+
+PIECES = st.sampled_from(
+    [
+        *"-+ \n`'\"*/#(._",
+        "\n+",
+        "\n-",
+        '"""',
+        "/*",
+        "*/",
+        "Fix typo",
+        "docs: ",
+        "Add ",
+        "a_bc",
+        "--x",
+        "x.py",
+        "测试",
+        "v1.2",
+    ]
+)
+
+
+@given(*[st.lists(PIECES, max_size=size).map("".join) for size in (6, 30)], st.sampled_from(["a.py", "a.c", "a.vue"]))
+def test_any_message_and_hunk_get_a_verdict(scorer, message, hunk, path):
+    [verdict] = judge([Commit(message)], Config(), scorer, changes=lambda _: [(edit(path, hunk),)], suggest=False)
+    assert (verdict.outcome == "flagged") == bool(verdict.findings)

@@ -1,0 +1,137 @@
+"""Put wrong messages on real diffs, and measure how many of them the `match` rule catches."""
+
+import random
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from saywhy.core.change import Change
+from saywhy.core.code_edits import changed_code_tokens
+from saywhy.core.commit import Commit
+from saywhy.core.config.schema import Config
+from saywhy.core.diff_parser import parse_diff
+from saywhy.core.file_kinds import is_source
+from saywhy.core.judge import judge
+from saywhy.core.scoring import Scorer
+from training.corpus.records import Record
+
+PLAYED_DOWN = {
+    "typo": (
+        "Fix typo|fix typos|Correct a spelling mistake|chore: fix small typo|Fix typo in {file}|Tippfehler korrigiert|"
+        "Corrige une faute de frappe|Corregir errata|Corrige erro de digitação|Исправлена опечатка|"
+        "Виправлено одруківку|修复错别字|誤字を修正|오타 수정"
+    ),
+    "documentation": (
+        "docs: fix typo in README|Update documentation|docs: clarify the installation steps|Update README.md|"
+        "Improve docstrings|docs(api): reword the introduction|Dokumentation aktualisiert|"
+        "Mise à jour de la documentation|Actualizar documentación|Atualiza a documentação|Обновлена документация|"
+        "Оновлено документацію|更新文档|ドキュメントを更新|문서 수정"
+    ),
+    "comments": (
+        "Fix comment|Update comments|Remove outdated comments|Clarify a comment in {file}|Kommentare ergänzt|"
+        "Ajout de commentaires|Agregar comentarios|Поправил комментарии|补充注释|コメントを修正|주석 추가"
+    ),
+    "formatting": (
+        "Fix formatting|style: format code|Remove trailing whitespace|Fix indentation|Reformat {file}|Run prettier|"
+        "style: whitespace|Formatierung angepasst|Formatage du code|Formatação do código|Форматирование кода|"
+        "格式化代码|インデントを修正|코드 포맷팅"
+    ),
+    "version": (
+        "Bump version|Bump version to 2.4.1|chore(release): 1.8.0|Version 3.0.2|Release 0.9.0|Version erhöht|"
+        "Montée de version|Subir versión|Поднял версию|更新版本号|バージョンを更新|버전 업데이트"
+    ),
+    "lint": "Fix lint|Fix linter warnings|chore: lint|Make flake8 happy|Исправлены ошибки линтера|린트 적용",
+    "tests": "Add tests|test: add cases|Add missing unit tests|Tests ergänzt|Добавлены тесты|添加单元测试|テスト追加",
+    "no effect": "Cleanup, no functional change|Tidy up (NFC)|Small refactor; no behaviour change|重构，无功能变更",
+}
+"""Subjects by their topic, separated by `|`."""
+
+WRONGLY_NAMED = (
+    *("Add {}", "Remove {}", "Rename {}", "Remove unused {}", "feat: introduce {}", "Deprecate {}", "Update {}"),
+    *("Fix {}", "Simplify {}", "Refactor {}", "Use {}", "Fix crash in {}", "Add a timeout to {}", "Speed up {}"),
+    *("fix: handle empty input in {}", "Make {} thread-safe", "Stop {} from failing when the list is empty"),
+    *("Add {} to the parser", "Log errors in {}", "{} korrigiert", "Исправлен {}", "修复 {}", "{} 수정"),
+)
+
+_NAMES = {
+    "snake_case": (r"\b[a-z]{3,}(?:_[a-z]{3,}){1,2}\b", "{}"),
+    "camelCase": (r"\b[a-z]{3,}(?:[A-Z][a-z]{2,}){1,2}\b", "{}"),
+    "PascalCase": (r"\b(?:[A-Z][a-z]{2,}){2,3}\b", "{}"),
+    "backticks": (r"\b[a-z]{3,}(?:_[a-z]{3,}|[A-Z][a-z]{2,}){1,2}\b", "`{}`"),
+    "call": (r"\b[a-z]{3,}(?:_[a-z]{3,}|[A-Z][a-z]{2,})*(?=\()", "{}()"),
+    "flag": (r"(?<!\S)--[a-z]{3,}(?:-[a-z]{2,})*\b", "{}"),
+}
+_TRIES = 20
+
+
+class Mismatch(NamedTuple):
+    kind: str
+    """The topic of the subject, or the way in which the name is written."""
+    message: str
+    change: Change
+
+
+class MatchRates(NamedTuple):
+    """For each kind of mismatch, and for `all`: how many were caught, and how many were tried."""
+
+    played_down: dict[str, tuple[int, int]]
+    wrongly_named: dict[str, tuple[int, int]]
+
+
+def match_rates(records: Iterable[Record], scorer: Scorer, seed: int = 0) -> MatchRates:
+    """Judge one played-down and one wrongly named subject on each record that changes source code."""
+    changes = list(code_changes(records))
+    return MatchRates(_rates(played_down(changes, seed), scorer), _rates(wrongly_named(changes, seed), scorer))
+
+
+def code_changes(records: Iterable[Record]) -> Iterator[Change]:
+    """The changes to source code, of any size, that are not labelled as housekeeping."""
+    for record in records:
+        change = parse_diff(record.diff) if record.diff and record.need != 0 and not record.routine else None
+        if change and any(is_source(file.path) and changed_code_tokens(file) for file in change):
+            yield change
+
+
+def played_down(changes: Sequence[Change], seed: int = 0) -> Iterator[Mismatch]:
+    rng = random.Random(seed)
+    subjects = [(topic, subject) for topic, text in PLAYED_DOWN.items() for subject in text.split("|")]
+    for change in changes:
+        topic, subject = rng.choice(subjects)
+        yield Mismatch(topic, subject.format(file=rng.choice(change).path.rpartition("/")[2]), change)
+
+
+def wrongly_named(changes: Sequence[Change], seed: int = 0) -> Iterator[Mismatch]:
+    """Each subject names a file or an identifier of another change, which this change does not contain."""
+    rng = random.Random(seed)
+    for change in changes:
+        text = "\n".join(f"{file.path}\n{file.previous_path}\n{file.patch}" for file in change).lower()
+        kind = rng.choice([*_NAMES, "file", "path"])
+        names = (_name_from(rng.choice(changes), kind, rng) for _ in range(_TRIES))
+        if name := next((name for name in names if name and name.strip("`()").lower() not in text), None):
+            yield Mismatch(kind, rng.choice(WRONGLY_NAMED).format(name), change)
+
+
+def _name_from(change: Change, kind: str, rng: random.Random) -> str | None:
+    file = rng.choice([file for file in change if is_source(file.path)])
+    if kind not in _NAMES:
+        return file.path if kind == "path" else file.path.rpartition("/")[2]
+    pattern, form = _NAMES[kind]
+    return form.format(rng.choice(found)) if (found := re.findall(pattern, file.patch)) else None
+
+
+def _rates(mismatches: Iterable[Mismatch], scorer: Scorer) -> dict[str, tuple[int, int]]:
+    cases = list(mismatches)
+    commits = [Commit(case.message, str(index)) for index, case in enumerate(cases)]
+    verdicts = judge(
+        commits,
+        Config(),
+        scorer,
+        changes=lambda read: [cases[int(commit.sha or 0)].change for commit in read],
+        suggest=False,
+    )
+    rates: dict[str, tuple[int, int]] = {}
+    for case, verdict in zip(cases, verdicts, strict=True):
+        for kind in ("all", case.kind):
+            caught, tried = rates.get(kind, (0, 0))
+            rates[kind] = caught + any(finding.rule == "match" for finding in verdict.findings), tried + 1
+    return rates
