@@ -45,6 +45,11 @@ class Entry(NamedTuple):
         return self.decision.kind == "reject" if self.decision else self.verdict.has_error
 
     @property
+    def has_landed(self) -> bool:
+        """Whether it is a commit that can no longer be reworded."""
+        return bool(self.sha) and self.verdict.has_landed
+
+    @property
     def is_skipped(self) -> bool:
         return self.verdict.outcome == "skipped" and not self.decision
 
@@ -74,7 +79,6 @@ class Result(NamedTuple):
     """Why not everything could be checked."""
     waiver: Decision | None = None
     """A maintainer's override of that problem."""
-    unread_diffs: int = 0
 
     @property
     def flagged(self) -> list[Entry]:
@@ -87,8 +91,12 @@ class Result(NamedTuple):
 
     @property
     def worth_a_review(self) -> list[Entry]:
-        """A fault of form earns a review only where it fails the check."""
-        return [entry for entry in self.flagged if (self.policy.enforces and entry.has_error) or not entry.is_of_form]
+        """A fault of form, or one in a commit that has landed, earns a review only where it fails the check."""
+        return [
+            entry
+            for entry in self.flagged
+            if (self.policy.enforces and entry.has_error) or not (entry.is_of_form or entry.has_landed)
+        ]
 
     @property
     def is_incomplete(self) -> bool:

@@ -82,7 +82,8 @@ def _required(value: T | None, field: str) -> T:
 def _pull_request(event: Webhook) -> jobs.Payload:
     pull = _required(event.pull_request, "pull_request")
     settings = pull.base.repo and pull.base.repo.merge_settings
-    return jobs.PullRequest(pull.number, pull.head.sha or None, None if settings == MergeSettings() else settings)
+    known_settings = None if settings == MergeSettings() else settings
+    return jobs.PullRequest(pull.number, pull.head.sha or None, known_settings, event.before or None)
 
 
 def _push(event: Webhook) -> jobs.Payload | None:

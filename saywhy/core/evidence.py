@@ -14,11 +14,6 @@ class Source(NamedTuple):
 MAX_SOURCE_LENGTH = 65_536
 """GitHub's own limit on a description."""
 DESCRIPTION = "the pull request's description"
-TEMPLATE_PATHS = tuple(
-    folder + name
-    for folder in (".github/", "", "docs/")
-    for name in ("pull_request_template.md", "PULL_REQUEST_TEMPLATE.md")
-)
 
 
 class Evidence(NamedTuple):

@@ -39,6 +39,12 @@ class Verdict(NamedTuple):
     suggestion: Suggestion | None = None
     note: str | None = None
     """Why it was skipped, or why the classifier had no say."""
+    patch_id: str | None = None
+    """A hash of the commit's diff, to which the App ties maintainers' decisions."""
+    is_diff_unread: bool = False
+    """Whether the App needed the diff and could not read it, so that the verdict rests on the text."""
+    has_landed: bool = False
+    """Whether a pull request's commit is already on a protected branch. For a squash, whether its commits are."""
 
     @property
     def has_error(self) -> bool:

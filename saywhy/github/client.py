@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 import requests
 from github import Auth, Github
+from github.Requester import HTTPRequestsConnectionClass, HTTPSRequestsConnectionClass
 
 from saywhy.github.errors import BadCredentials, Refused, Unavailable, classify
 from saywhy.github.tokens import InstallationToken
@@ -41,6 +42,8 @@ class Client:
 
     def __init__(self, base_url: str, auth: Auth.Auth | None = None, timeout: int = TIMEOUT_SECONDS) -> None:
         self.timeout = timeout
+        self._connection: HTTPRequestsConnectionClass | HTTPSRequestsConnectionClass | None = None
+        """A connection to use in place of PyGithub's own."""
         self._requester = Github(
             auth=auth,
             base_url=base_url,
@@ -72,6 +75,18 @@ class Client:
     def get(self, path: str, **query: Any) -> Any:
         return self.request("GET", path, query).data
 
+    def get_without_redirect(self, path: str) -> Any:
+        """Like `get`, but raise `Refused` where the answer is a 301, which PyGithub would otherwise follow."""
+        address = urlsplit(self._requester.base_url)
+        connect = HTTPSRequestsConnectionClass if address.scheme == "https" else HTTPRequestsConnectionClass
+        self._connection = connect(str(address.hostname), address.port, timeout=self.timeout)
+        self._connection.session.hooks["response"].append(_drop_location)
+        try:
+            return self.get(path)
+        finally:
+            self._connection.close()
+            self._connection = None
+
     def pages(self, path: str, **query: Any) -> Iterator[Reply]:
         """Each page is fetched only when it is asked for."""
         reply = self.request("GET", path, {"per_page": PAGE_SIZE, **query})
@@ -88,7 +103,7 @@ class Client:
         name = f"{method} {urlsplit(path).path}"
         send = self._requester.requestJson
         try:
-            status, headers, text = send(method, path, dict(query or {}), input=body)
+            status, headers, text = send(method, path, dict(query or {}), input=body, cnx=self._connection)
             if status == 307 and "location" in headers:
                 # Only the location's path is used, so the token stays with this host.
                 status, headers, text = send(method, headers["location"], input=body)
@@ -103,6 +118,10 @@ class Client:
             raise Refused(str(error)) from None
         except json.JSONDecodeError:
             raise Unavailable(f"GitHub's answer to {name} was not JSON") from None
+
+
+def _drop_location(response: requests.Response, **_: Any) -> None:
+    response.headers.pop("location", None)
 
 
 def _decode(text: str) -> Any:

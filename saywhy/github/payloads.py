@@ -96,6 +96,7 @@ class Pull(PullRef, frozen=True):
             author=author.login,
             bot=author.is_bot,
             repository=home.full_name,
+            default_branch=home.default_branch,
             base_branch=self.base.ref,
             base_sha=self.base.sha,
             head_branch=self.head.ref,

@@ -58,7 +58,10 @@ class Publisher:
         return sorted(convert(runs, list[CheckRun]), key=lambda run: -run.id)
 
     def check(self, sha: str, external_id: str, check: Check, runs: Sequence[CheckRun] | None = None) -> None:
-        """Bring `runs` up to date, by default those with this id, or create the completed run if there is none."""
+        """Update the newest of `runs`, by default of those with this id, or post a run that takes its place.
+
+        GitHub does not promise that a completed run's conclusion can be changed, so a new conclusion gets a new run.
+        """
         if runs is None:
             runs = [run for run in self.check_runs(sha) if run.external_id == external_id]
         fields = {
@@ -68,9 +71,9 @@ class Publisher:
             "output": {"title": check.title, "summary": check.summary, "text": check.text},
             "actions": [button._asdict() for button in check.buttons],
         }
-        for run in runs:
-            self._write("PATCH", f"check-runs/{run.id}", fields)
-        if not runs:
+        if runs and runs[0].conclusion in (None, check.conclusion):
+            self._write("PATCH", f"check-runs/{runs[0].id}", fields)
+        else:
             self._write("POST", "check-runs", {"name": CHECK_NAME, "head_sha": sha, **fields})
 
     def conclude_again(self, run: CheckRun) -> None:

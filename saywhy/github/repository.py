@@ -1,7 +1,7 @@
 """Everything that the App reads from one repository. Each method says what it costs, where that is not one call."""
 
 import base64
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -21,6 +21,8 @@ MAX_COMMITS = 5000
 LISTED_COMMITS = 250
 """GitHub lists no more of a pull request's commits, however they are paged."""
 LISTED_FILES = 300
+MAX_FILES = 3000
+"""GitHub cuts the list of a commit's or a pull request's files here."""
 
 
 class Comparison(NamedTuple):
@@ -87,16 +89,24 @@ class Repository:
         items = self.client.get(f"{self.path}/commits", sha=ref, per_page=PAGE_SIZE)
         return [commit_from(item) for item in reversed(items)]
 
-    def commit_files(self, sha: str) -> tuple[FileChange, ...]:
-        """Every changed file, or none where they do not fit one answer."""
+    def commit_files(self, sha: str, may_read_page: Callable[[], bool]) -> list[FileChange] | None:
+        """Every changed file, or None where not all can be listed. One call per LISTED_FILES."""
         reply = self.client.request("GET", f"{self.path}/commits/{quote(sha)}")
-        return () if reply.next_page else tuple(map(file_from, reply.data.get("files", ())))
+        if (files := reply.data.get("files")) is None:
+            return None
+        while reply.next_page:
+            if not may_read_page():
+                return None
+            reply = self.client.request("GET", reply.next_page)
+            files += reply.data.get("files", ())
+        return [*map(file_from, files)] if len(files) < MAX_FILES else None
 
-    def pull_files(self, pull: Proposal) -> tuple[FileChange, ...]:
-        """Every changed file, or none where there are over LISTED_FILES. One call per hundred."""
-        if pull.changed_files > LISTED_FILES:
-            return ()
-        return tuple(map(file_from, self.client.items(f"{self.path}/pulls/{pull.number}/files")))
+    def pull_files(self, pull: Proposal) -> list[FileChange] | None:
+        """Every changed file, or None where not all can be listed. One call per hundred."""
+        if pull.changed_files >= MAX_FILES:
+            return None
+        files = [*map(file_from, self.client.items(f"{self.path}/pulls/{pull.number}/files"))]
+        return files if len(files) >= pull.changed_files else None
 
     def file(self, path: str, limit: int) -> bytes | None:
         """A file of the default branch. Of one that is over the limit, one byte more than the limit."""
@@ -110,8 +120,17 @@ class Repository:
             return b" " * (limit + 1)
         return base64.b64decode(data["content"])[: limit + 1]
 
+    def paths_in(self, folder: str) -> list[str]:
+        """The files and folders in a folder of the default branch."""
+        listing = self._if_allowed(f"contents/{quote(folder)}")
+        return [item["path"] for item in listing] if isinstance(listing, list) else []
+
     def issue_text(self, number: int) -> str | None:
-        data = self._if_allowed(f"issues/{number}")
+        """None also for an issue that was transferred, because its new repository may be a private one."""
+        try:
+            data = self.client.get_without_redirect(f"{self.path}/issues/{number}")
+        except Refused:
+            return None
         issue = convert(data, Issue) if data else None
         return f"{issue.title}\n\n{issue.body or ''}" if issue and issue.pull_request is None else None
 
@@ -122,7 +141,9 @@ class Repository:
     def merged_pull(self, sha: str) -> Proposal | None:
         """The merged pull request that brought a commit."""
         pulls = convert(self._if_allowed(f"commits/{quote(sha)}/pulls") or [], list[Pull])
-        return next((pull.proposal for pull in pulls if pull.merged_at), None)
+        # In a fork, GitHub also lists the pull requests of the parent repository.
+        merged = (pull.proposal for pull in pulls if pull.merged_at)
+        return next((pull for pull in merged if pull.repository.lower() in ("", self.name.lower())), None)
 
     def open_pulls(self) -> Iterator[Pull]:
         """The 300 most recently active. One call per hundred."""
@@ -154,6 +175,12 @@ class Repository:
             if rule["type"] == "required_linear_history":
                 methods.discard("merge")
         return frozenset(methods)
+
+    def is_public(self) -> bool:
+        try:
+            return self.client.get(self.path).get("private") is False
+        except Refused:
+            return False
 
     def is_protected(self, branch: str) -> bool:
         return bool((self._if_allowed(f"branches/{quote(branch)}") or {}).get("protected"))

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from saywhy.core.message import parse
 from saywhy.core.policy.landing import Basis, Landing, SquashMessage
-from saywhy.core.verdict import Verdict
+from saywhy.core.rules import RULES
+from saywhy.core.verdict import Finding, Verdict
 from saywhy.render.markdown import code, fence, paragraphs, plain
 
 MAX_SUGGESTION_LENGTH = 4000
 _MOST_FINDINGS = 6
+_LANDED = "This commit has already landed on a protected branch, so its message has to stay as it is."
 _BASES: dict[Basis, str] = {
     "config": "the config says so",
     "settings": "going by the repository's merge settings",
@@ -27,7 +29,10 @@ def section(verdict: Verdict, first: str | None = None) -> str:
     """Return a heading, what the message lacks, and the suggestion. `first` is a sentence to put before the rest."""
     text = suggested_text(verdict)
     return paragraphs(
-        heading(verdict), advice_list(advice(verdict, first)), text and suggestion_lead(verdict), text and fence(text)
+        heading(verdict),
+        advice_list(advice(verdict, first)),
+        text and suggestion_lead(verdict),
+        text and fence(text),
     )
 
 
@@ -46,10 +51,20 @@ def subject(verdict: Verdict) -> str:
 
 def advice(verdict: Verdict, first: str | None = None) -> list[str]:
     """Return what to do about a flagged message, as plain sentences. Errors come before warnings."""
+    if verdict.has_landed and verdict.commit.sha:
+        return [*_distinct([first, *map(_fault, verdict.findings)]), _LANDED]
     errors = [finding.message for finding in verdict.findings if finding.severity == "error"]
     warnings = [f"Optional: {finding.message}" for finding in verdict.findings if finding.severity == "warning"]
-    sentences = filter(None, [first, *errors, *warnings])
-    return list(dict.fromkeys(sentences))[:_MOST_FINDINGS]
+    return _distinct([first, *errors, *warnings])
+
+
+def _fault(finding: Finding) -> str:
+    """Name the fault without telling anyone to reword. A `match` finding is kept, because it holds the evidence."""
+    return finding.message if finding.rule == "match" else f"{RULES[finding.rule].title}."
+
+
+def _distinct(sentences: Sequence[str | None]) -> list[str]:
+    return list(dict.fromkeys(filter(None, sentences)))[:_MOST_FINDINGS]
 
 
 def advice_list(sentences: Sequence[str]) -> str:

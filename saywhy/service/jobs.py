@@ -19,8 +19,10 @@ class PullRequest(_Payload, frozen=True, tag="pull_request"):
 
     number: int
     head_sha: str | None = None
-    """The head that the delivery named. It may be stale: only for reporting that GitHub cannot be read."""
+    """The head that the delivery named. It can be older or newer than the one that the API shows."""
     merge_settings: MergeSettings | None = None
+    previous_head_sha: str | None = None
+    """The head that the push replaced, if the delivery was about a push."""
 
 
 class Push(_Payload, frozen=True, tag="push"):

@@ -1,4 +1,4 @@
-"""What maintainers decided about the messages of a pull request, and the labels that this teaches."""
+"""What maintainers decided about the messages of a repository, and the labels that this teaches."""
 
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
@@ -25,6 +25,10 @@ class Decision(NamedTuple):
     """The marks that an accept grants or a reject denies. Each becomes a label."""
     message: str = ""
     """Needed only to record marks."""
+    number: int = 0
+    """The pull request in which it was made."""
+    sha: str | None = None
+    patch_id: str | None = None
 
 
 def head_key(sha: str) -> str:
@@ -37,22 +41,23 @@ def title_key(message: str) -> str:
     return f"title:{digest(parse(message).subject)}"
 
 
-def current(database: Engine, repository_id: int, number: int) -> dict[str, Decision]:
-    """The latest decision on each key."""
-    query = select(decisions).filter_by(repository_id=repository_id, number=number)
+def about(database: Engine, repository_id: int, keys: Collection[str]) -> list[Decision]:
+    """Return the repository's decisions on any of the keys, oldest first."""
+    query = select(decisions).filter_by(repository_id=repository_id).where(decisions.c.digest.in_(keys))
     with database.connect() as connection:
-        rows = connection.execute(query.order_by(decisions.c.decided_at, decisions.c.id))
-        return {
-            row.digest: Decision(row.digest, row.decision, row.decided_by, row.decided_at, frozenset(row.marks.split()))
-            for row in rows
-        }
-
-
-def decided(database: Engine, repository_id: int, keys: Collection[str]) -> set[str]:
-    """Those of the keys that were decided on in any pull request."""
-    query = select(decisions.c.digest).filter_by(repository_id=repository_id).where(decisions.c.digest.in_(keys))
-    with database.connect() as connection:
-        return set(connection.execute(query).scalars())
+        return [
+            Decision(
+                row.digest,
+                row.decision,
+                row.decided_by,
+                row.decided_at,
+                frozenset(row.marks.split()),
+                number=row.number,
+                sha=row.sha,
+                patch_id=row.patch_id,
+            )
+            for row in connection.execute(query.order_by(decisions.c.decided_at, decisions.c.id))
+        ]
 
 
 def is_recorded(database: Engine, repository_id: int, number: int, source: str) -> bool:
@@ -62,7 +67,7 @@ def is_recorded(database: Engine, repository_id: int, number: int, source: str) 
 
 
 def record(database: Engine, job: Job, number: int, source: str, new: Sequence[Decision]) -> None:
-    earlier = current(database, job.repository_id, number)
+    earlier = {item.key: item for item in about(database, job.repository_id, [decision.key for decision in new])}
     place = {"installation_id": job.installation_id, "repository_id": job.repository_id, "number": number}
     with database.begin() as connection:
         for decision in new:
@@ -75,6 +80,8 @@ def record(database: Engine, job: Job, number: int, source: str, new: Sequence[D
                     decided_by=decision.by,
                     decided_at=decision.at,
                     source=source,
+                    sha=decision.sha,
+                    patch_id=decision.patch_id,
                 )
             )
             is_late = decision.key in earlier and earlier[decision.key].at > decision.at

@@ -108,6 +108,7 @@ verdicts = Table(
     Column("findings", JSON, nullable=False),
     Column("model", String),
     Column("created_at", Double, nullable=False),
+    Column("patch_id", String),  # a hash of the diff; null where the diff was not read
     UniqueConstraint("subject", "sha", name="uq_verdicts_subject_sha"),
     Index("ix_verdicts_created", "created_at"),
     Index("ix_verdicts_outcome", "outcome", "id"),
@@ -128,9 +129,22 @@ decisions = Table(
     Column("decided_by", String, nullable=False),
     Column("decided_at", Double, nullable=False),
     Column("source", String, nullable=False, server_default=""),  # the comment or delivery, which may repeat
+    Column("patch_id", String),  # a hash of the diff; null where the diff was not read
+    Column("sha", String),  # of the commit; null for a predicted squash message
     Index("ix_decisions_pull", "repository_id", "number"),
     Index("ix_decisions_message", "repository_id", "digest"),
     Index("ix_decisions_installation", "installation_id"),
+)
+
+landed_commits = Table(
+    "landed_commits",
+    metadata,
+    Column("repository_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("sha", String, primary_key=True),
+    Column("installation_id", BigInteger, nullable=False),
+    Column("created_at", Double, nullable=False),
+    Index("ix_landed_commits_installation", "installation_id"),
+    Index("ix_landed_commits_created", "created_at"),
 )
 
 statuses = Table(

@@ -24,6 +24,7 @@ class Stored(NamedTuple):
     message: str
     outcome: str
     rules: frozenset[str]
+    patch_id: str | None
 
 
 def digest(text: str) -> str:
@@ -51,6 +52,7 @@ def record(database: Engine, job: Job, judged: Sequence[Verdict], model: str | N
             "digest": digest(verdict.commit.message),
             "message": storable(verdict.commit.message[:MAX_STORED_LENGTH]),
             "outcome": verdict.outcome,
+            "patch_id": verdict.patch_id,
             "findings": [finding._asdict() for finding in verdict.findings],
         }
         for verdict in judged
@@ -66,6 +68,13 @@ def of_subject(database: Engine, subject: str) -> list[Stored]:
     with database.connect() as connection:
         rows = connection.execute(select(verdicts).filter_by(subject=subject).order_by(verdicts.c.id))
         return [
-            Stored(row.sha, row.digest, row.message, row.outcome, frozenset(item["rule"] for item in row.findings))
+            Stored(
+                row.sha,
+                row.digest,
+                row.message,
+                row.outcome,
+                frozenset(item["rule"] for item in row.findings),
+                row.patch_id,
+            )
             for row in rows
         ]

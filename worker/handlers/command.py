@@ -17,6 +17,7 @@ from saywhy.store.decisions import MARKS, Decision, Kind
 from saywhy.store.verdicts import Stored
 from worker.handlers import pull_request, rerun
 from worker.reports import replies
+from worker.steps import rulings
 from worker.steps.work import Work
 
 _SHA = re.compile(r"[0-9a-f]{4,64}")
@@ -49,19 +50,19 @@ def handle(work: Work, command: Command) -> None:
     if not pull.is_open:
         return
     may_write = functools.cache(lambda: work.repository.can_write(command.sender))
-    rulings: list[Order] = []
+    deciding: list[Order] = []
     try:
         orders = [parse_order(line) for line in command.lines]
-        if rulings := [order for order in orders if order.verb != "recheck"]:
+        if deciding := [order for order in orders if order.verb != "recheck"]:
             if not may_write():
                 raise Declined(replies.not_allowed(command.sender))
-            _record(work, command, pull, rulings)
+            _record(work, command, pull, deciding)
     except Declined as reply:
         # A stranger gets each answer once, and so cannot spend the installation's writes.
-        key = _source(work, command) if may_write() else f"{'access' if rulings else 'usage'}:{command.sender}"
+        key = _source(work, command) if may_write() else f"{'access' if deciding else 'usage'}:{command.sender}"
         work.publisher.reply(pull.number, key, str(reply))
         return
-    if len(rulings) < len(orders):
+    if len(deciding) < len(orders):
         rerun.check_afresh(work, pull)
     else:
         work.follow_with(PullRequest(pull.number, pull.head.sha))
@@ -82,28 +83,40 @@ def _record(work: Work, command: Command, pull: Pull, orders: Sequence[Order]) -
         work.context.enqueue(pull_job)
         raise RetryLater("the pull request has not been checked yet")
     judged = verdicts.of_subject(work.database, pull_job.subject)
-    made = decisions.current(work.database, repository_id, pull.number)
+    made = decisions.about(work.database, repository_id, {stored.digest for stored in judged})
     new: list[Decision] = []
     for order in orders:
-        ruling = Decision("", cast(Kind, order.verb), command.sender, command.at or time.time())
+        ruling = Decision("", cast(Kind, order.verb), command.sender, command.at or time.time(), number=pull.number)
         if order.verb == "override":
             new.append(ruling._replace(key=decisions.head_key(pull.head.sha)))
-        for target in _targets(order, judged, made, pull.head.sha):
-            marks = _marks(order, target, made.get(target.digest))
-            made[target.digest] = ruling._replace(key=target.digest, marks=marks, message=target.message)
-            new.append(made[target.digest])
+        held = _held_by_commit(judged, [*made, *new], pull.number)
+        for target in _targets(order, judged, held, pull.head.sha):
+            on_target = ruling._replace(sha=target.sha or None, patch_id=target.patch_id)
+            marks = _marks(order, target, held[target.sha][-1] if held[target.sha] else None)
+            new.append(on_target._replace(key=target.digest, marks=marks, message=target.message))
             if not target.sha:
-                new.append(ruling._replace(key=decisions.title_key(target.message)))
+                new.append(on_target._replace(key=decisions.title_key(target.message)))
     work.context.guard()
     decisions.record(work.database, work.job, pull.number, source, new)
 
 
-def _targets(order: Order, judged: Sequence[Stored], made: dict[str, Decision], head: str) -> list[Stored]:
+def _held_by_commit(judged: Sequence[Stored], made: Sequence[Decision], number: int) -> dict[str, list[Decision]]:
+    by_digest = rulings.by_key(made)
+    return {
+        stored.sha: [
+            item for item in by_digest[stored.digest] if rulings.holds(item, stored.sha, stored.patch_id, number)
+        ]
+        for stored in judged
+    }
+
+
+def _targets(order: Order, judged: Sequence[Stored], held: dict[str, list[Decision]], head: str) -> list[Stored]:
     def is_flagged(stored: Stored) -> bool:
-        decision = made.get(stored.digest)
+        made = held[stored.sha]
         # An accept after an override still has something to teach.
-        undecided = decision is None or (decision.kind, order.verb) == ("override", "accept")
-        return stored.outcome == "flagged" if undecided else bool(decision and decision.kind == "reject")
+        if not made or (made[-1].kind, order.verb) == ("override", "accept"):
+            return stored.outcome == "flagged"
+        return made[-1].kind == "reject" or bool(rulings.open_rules(made, stored.rules, stored.patch_id))
 
     targets = []
     for sha in order.shas:
@@ -117,7 +130,7 @@ def _targets(order: Order, judged: Sequence[Stored], made: dict[str, Decision], 
         targets = [stored for stored in targets or judged if is_flagged(stored)]
     if not targets and order.verb != "override":
         raise Declined(replies.NOTHING_FLAGGED if order.verb == "accept" else replies.NOTHING_JUDGED)
-    return list({stored.digest: stored for stored in targets}.values())
+    return list({stored.sha: stored for stored in targets}.values())
 
 
 def _marks(order: Order, target: Stored, earlier: Decision | None) -> frozenset[str]:

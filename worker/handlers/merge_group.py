@@ -10,7 +10,8 @@ from worker.reports.check import check
 from worker.result import Result
 from worker.steps import configs
 from worker.steps.facts import ApiFacts
-from worker.steps.judging import judged, with_decisions
+from worker.steps.judging import judged
+from worker.steps.rulings import decided, with_decisions
 from worker.steps.work import Work
 
 
@@ -46,7 +47,9 @@ def _assess(work: Work, group: MergeGroup) -> Result:
         return result
     if not policy.error:
         result = judged(work, facts, result, plan, work.repository.compare(group.base_sha, group.head_sha).commits)
-    return with_decisions(work, result, plan.pull.number, plan.pull.head_sha) if plan.pull else result
+    if plan.pull:
+        return with_decisions(work, result, plan.pull.number, plan.pull.head_sha)
+    return result._replace(entries=decided(work, result.entries))
 
 
 def _publish(work: Work, group: MergeGroup, result: Result) -> None:

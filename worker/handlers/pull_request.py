@@ -12,9 +12,10 @@ from saywhy.service.jobs import PullRequest, RetryLater
 from saywhy.store import verdicts
 from worker.reports.review import review
 from worker.result import Result
-from worker.steps import configs, shared_head, statuses
+from worker.steps import configs, shared_head, stale_head, statuses
 from worker.steps.facts import ApiFacts
-from worker.steps.judging import judged, with_decisions
+from worker.steps.judging import judged
+from worker.steps.rulings import with_decisions
 from worker.steps.work import DAY, Work
 
 log = logging.getLogger(__name__)
@@ -28,6 +29,12 @@ def handle(work: Work, payload: PullRequest) -> None:
     shared_head.release_others(work, pull)
     if not pull.is_open:
         return
+    if not stale_head.is_checked(work, pull):
+        _check(work, pull)
+    stale_head.look_again(work, payload, pull)
+
+
+def _check(work: Work, pull: Pull) -> None:
     with shared_head.turn(work, pull.head.sha):
         result, setback = _assess(work, pull)
         result = _publish_check(work, pull.number, result, lambda other: _assess_whole(work, other))
@@ -37,7 +44,7 @@ def handle(work: Work, payload: PullRequest) -> None:
     except Refused as error:
         log.warning("The review was refused: %s", error)
     try:
-        statuses.follow_check(work, result, pull.number)
+        statuses.follow_check(work, result, pull.number, pull.proposal)
     except Refused as error:
         log.warning("A status was refused: %s", error)
     if setback:
@@ -47,20 +54,20 @@ def handle(work: Work, payload: PullRequest) -> None:
 def give_up(work: Work, payload: PullRequest, reason: str) -> None:
     if checked_for(work, payload.number) == work.job.delivery_id:
         return  # only the review or a status failed
-    head = payload.head_sha
+    head, proposal = payload.head_sha, None
     try:
         pull = work.pull(payload.number)
         shared_head.release_others(work, pull)
         if not pull.is_open:
             return
-        head = pull.head.sha
+        head, proposal = pull.head.sha, pull.proposal
     except (Refused, Unavailable):
         if head is None:
             raise
     with shared_head.turn(work, head):
         result = _publish_check(work, payload.number, Result(configs.best_known(work), head, problem=reason))
     with suppress(Refused, Unavailable):
-        statuses.follow_check(work, result, payload.number)
+        statuses.follow_check(work, result, payload.number, proposal)
 
 
 def checked_for(work: Work, number: int) -> str | None:
@@ -127,7 +134,7 @@ def _publish_check(work: Work, number: int, result: Result, assess: shared_head.
 
 def _publish_review(work: Work, pull: Pull, result: Result) -> None:
     if result.problem and not result.worth_a_review:
-        return  # nothing is known to be mended
+        return  # nothing is known to be fixed
     if existing := work.publisher.find_review(pull.number):
         work.publisher.edit_review(pull.number, existing, review(result))
     elif result.worth_a_review and not pull.draft:

@@ -2,19 +2,21 @@
 
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import CONFIG_PATHS
+from saywhy.core.policy.description import TEMPLATE_NAME
 from saywhy.core.policy.plan import plan_push, pushed_commits
 from saywhy.github.errors import Refused
 from saywhy.github.payloads import Pull
 from saywhy.github.publisher import Status
 from saywhy.service.jobs import PullRequest, Push
-from saywhy.store import decisions, verdicts
+from saywhy.store import landed, verdicts
 from saywhy.store import statuses as stored
 from saywhy.store.statuses import OWED, UNSURE, Posted
 from worker.reports import status as wording
-from worker.result import Entry, Result
+from worker.result import Result
 from worker.steps import configs, statuses
 from worker.steps.facts import ApiFacts
-from worker.steps.judging import decide, judged
+from worker.steps.judging import judged
+from worker.steps.rulings import decided
 from worker.steps.work import Work
 
 
@@ -37,32 +39,32 @@ def give_up(work: Work, push: Push, reason: str) -> None:
 def _wanted(work: Work, push: Push) -> dict[str, Status]:
     facts = ApiFacts(work)
     if push.branch == push.default_branch:
-        _forget_changed_config(work, facts, push)
+        _forget_changed_files(work, facts, push)
     policy = configs.load(work)
     plan = plan_push(policy.config, facts, push)
     if plan.ignored:
         return {}
     if not plan.landed and (pulls := work.repository.pulls_from(push.branch)):
         stored.note(work.database, work.job, [push.after], Posted(OWED, "", None), replace=False)
-        _hand_over(work, pulls)
+        _hand_over(work, push, pulls)
         return {}
     if policy.error:
         return {push.after: wording.unchecked(policy.error)}
     if plan.squashed_away:
         return {}
     commits = pushed_commits(facts, push, plan)
+    if plan.landed:
+        landed.record(work.database, work.job, _shas(commits))
     commits = _unsettled(work, commits) if plan.landed else _without_status(work, push, commits)
     if not commits:
         return {}
     result = judged(work, facts, Result(policy, push.after), plan, commits)
     verdicts.record(work.database, work.job, [entry.verdict for entry in result.entries], result.model)
-    chosen = statuses.most_wanted(result.entries)
-    if plan.landed:
-        chosen = _with_decisions(work, facts, chosen)
+    chosen = statuses.most_wanted(decided(work, result.entries))
     return {str(entry.sha): wording.status(entry, policy) for entry in chosen}
 
 
-def _forget_changed_config(work: Work, facts: ApiFacts, push: Push) -> None:
+def _forget_changed_files(work: Work, facts: ApiFacts, push: Push) -> None:
     paths = None
     try:
         # A comparison shows what changed since the merge base, which is not all that a force push changes.
@@ -71,6 +73,8 @@ def _forget_changed_config(work: Work, facts: ApiFacts, push: Push) -> None:
     finally:
         if paths is None or not paths.isdisjoint(CONFIG_PATHS):
             configs.forget(work)
+        if paths is None or any(TEMPLATE_NAME in path.lower() for path in paths):
+            facts.forget_template()
 
 
 def _without_status(work: Work, push: Push, commits: list[Commit]) -> list[Commit]:
@@ -88,31 +92,20 @@ def _unsettled(work: Work, commits: list[Commit]) -> list[Commit]:
     return [commit for commit in commits if commit.sha not in settled]
 
 
-def _with_decisions(work: Work, facts: ApiFacts, entries: list[Entry]) -> list[Entry]:
-    """Apply the decisions of the pull request that brought each commit."""
-    digests = [verdicts.digest(entry.verdict.commit.message) for entry in entries]
-    decided = decisions.decided(work.database, work.job.repository_id, digests)
-    applied = []
-    for entry, digest in zip(entries, digests, strict=True):
-        pull = facts.merged_pull(str(entry.sha)) if entry.is_flagged or digest in decided else None
-        made = decisions.current(work.database, work.job.repository_id, pull.number) if pull else {}
-        applied.append(decide(entry, made, pull.number) if pull else entry)
-    return applied
-
-
 def _post(work: Work, push: Push, wanted: dict[str, Status]) -> None:
     if not wanted:
         return
     statuses.post(work, wanted, stored.known(work.database, work.job.repository_id, wanted))
     # A pull request that was opened meanwhile may have been checked before these statuses were noted.
-    if push.branch != push.default_branch and (pulls := work.repository.pulls_from(push.branch)):
+    has_landed = push.branch == push.default_branch or landed.among(work.database, work.job.repository_id, [push.after])
+    if not has_landed and (pulls := work.repository.pulls_from(push.branch)):
         stored.note(work.database, work.job, wanted, Posted(UNSURE, "", None))
-        _hand_over(work, pulls)
+        _hand_over(work, push, pulls)
 
 
-def _hand_over(work: Work, pulls: list[Pull]) -> None:
+def _hand_over(work: Work, push: Push, pulls: list[Pull]) -> None:
     for pull in pulls:
-        work.follow_with(PullRequest(pull.number, pull.head.sha))
+        work.follow_with(PullRequest(pull.number, push.after, previous_head_sha=push.before))
 
 
 def _shas(commits: list[Commit]) -> list[str]:

@@ -49,7 +49,9 @@ def give_up(work: Work, rerun: Rerun, reason: str) -> None:
 
 def check_afresh(work: Work, pull: Pull) -> None:
     configs.forget(work, organisation_too=True)
-    ApiFacts(work).forget_merge_method(pull.base.ref)
+    facts = ApiFacts(work)
+    facts.forget_merge_method(pull.base.ref)
+    facts.forget_template()
     work.follow_with(PullRequest(pull.number, pull.head.sha))
 
 

@@ -7,6 +7,7 @@ from saywhy.render.findings import assumption, short, subject
 from saywhy.render.markdown import cell, code, fence, paragraphs, plain, shorten
 from worker.reports.wording import advice, count, decided, fitted, section
 from worker.result import Entry, Result
+from worker.steps.diffs import MAX_DIFFS
 
 MAX_ROWS = 250
 MAX_SECTIONS = 30
@@ -63,15 +64,24 @@ def _title(result: Result) -> str:
 
 
 def _summary(result: Result, rows: int, can_override: bool) -> str:
-    unread = result.unread_diffs and f"The diffs of {count(result.unread_diffs, 'flagged commit')} were not read."
     return paragraphs(
         result.ignored and f"The config ignores {plain(result.ignored)}.",
         _problem(result, can_override),
         _table(result.entries, rows),
-        unread or None,
+        _unread_diffs(result),
         result.landing and assumption(result.landing),
         _settings(result),
     )
+
+
+def _unread_diffs(result: Result) -> str | None:
+    if not (unread := sum(entry.verdict.is_diff_unread for entry in result.entries)):
+        return None
+    which = f"The diffs of {unread:,} commits were not read" if unread > 1 else "One diff was not read"
+    cause = f"saywhy reads those of the newest {MAX_DIFFS} commits, where GitHub can make them"
+    if len(result.entries) <= MAX_DIFFS:
+        cause = "GitHub could not provide the whole diff"
+    return f"{which}, so only the text was judged there: {cause}."
 
 
 def _problem(result: Result, can_override: bool) -> str | None:
@@ -109,6 +119,8 @@ def _row(entry: Entry) -> str:
         icon, words = "➖", f"Skipped: {note}"
     else:
         icon, words = "✅", f"Passes: {note}" if note else "Passes"
+    if entry.verdict.is_diff_unread:
+        words += " (diff not read)"
     name = short(entry.sha) if entry.sha else "squash"
     return f"| {icon} | {name} | {cell(subject(entry.verdict), 80)} | {plain(words)} |"
 

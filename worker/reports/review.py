@@ -26,6 +26,8 @@ def _most_needed(entries: list[Entry], most: int) -> list[Entry]:
 def _all_mended(result: Result) -> str:
     if result.ignored:
         return "Nothing to do here: the config leaves this pull request out."
+    if any(entry.has_landed for entry in result.flagged):
+        return "✅ Nothing left to do. The `saywhy` check has notes on commits that have already landed."
     if result.flagged:
         return "✅ The messages now say enough. Thank you! A note on their form is in the `saywhy` check."
     if any(entry.verdict.outcome == "flagged" for entry in result.entries):
@@ -56,6 +58,8 @@ def _opening(result: Result) -> str:
         which = "This commit message"
     else:
         which = f"{number:,} of {judged:,} commit messages"
+    if result.failing and all(entry.has_landed for entry in result.failing):
+        return f"**{which} cannot be reworded any more.** The check passes once a maintainer presses **Override**."
     if result.failing:
         return f"**{which} {'needs' if number == 1 else 'need'} a little work** before the check can pass."
     return f"**{which} could say more.** This is advice, and does not block the merge."
@@ -83,7 +87,7 @@ def _commands(result: Result, shown: list[Entry]) -> str | None:
 def _squash_section(entry: Entry, landing: Landing) -> str:
     heading = f"#### {code(subject(entry.verdict), 100)}"
     if (text := suggested_text(entry.verdict)) is None:
-        return paragraphs(heading, advice_list(advice(entry)), _where_to_edit(landing, True))
+        return paragraphs(heading, advice_list(advice(entry)), _where_to_edit(entry, landing, True))
     before, after = parse(entry.verdict.commit.message), parse(text)
     description = after.rest_text
     is_body_new = description.split() != before.rest_text.split()
@@ -94,11 +98,11 @@ def _squash_section(entry: Entry, landing: Landing) -> str:
         "**Title**" + (" (as it is)" if after.subject == before.subject else ""),
         fence(after.subject),
         paragraphs("**Description**", fence(description)) if is_body_new and description else None,
-        _where_to_edit(landing, is_body_new),
+        _where_to_edit(entry, landing, is_body_new),
     )
 
 
-def _where_to_edit(landing: Landing, is_body_new: bool) -> str:
+def _where_to_edit(entry: Entry, landing: Landing, is_body_new: bool) -> str:
     if not is_body_new:
         return "Edit the pull request's title; the commits can stay as they are."
     if landing.message == "pr-body":
@@ -108,6 +112,8 @@ def _where_to_edit(landing: Landing, is_body_new: bool) -> str:
             "Only the title lands here by default. Put the reason, or the issue's number, in the title; "
             "or whoever merges can paste the description into the merge box."
         )
+    if entry.verdict.has_landed:
+        return "The commits have already landed, so whoever merges can paste what is new into the merge box."
     return (
         "The title lands with the commits' messages under it, not with the pull request's description. "
         "Add what is new to any one commit's message (`git commit --amend`), "

@@ -1,6 +1,7 @@
 """A commit's status: one state and one line."""
 
 from saywhy.github.publisher import Status
+from saywhy.render.markdown import shorten
 from worker.reports.wording import advice, decided
 from worker.result import Entry, Policy
 
@@ -8,6 +9,13 @@ THROWN_AWAY = Status("success", "Not judged: this message is squashed away when 
 
 
 def status(entry: Entry, policy: Policy) -> Status:
+    state, description = _verdict(entry, policy)
+    if entry.verdict.is_diff_unread:
+        description = f"{shorten(description, 110)} The diff was not read."
+    return Status(state, description)
+
+
+def _verdict(entry: Entry, policy: Policy) -> Status:
     prefix = "" if entry.sha else "Squash message: "
     if entry.is_flagged:
         return Status("failure" if policy.enforces and entry.has_error else "success", prefix + " ".join(advice(entry)))

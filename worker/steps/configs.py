@@ -54,8 +54,15 @@ def _find(work: Work) -> Policy:
         except ConfigError as error:
             # A slip in the file must not switch enforcement off, nor a size that keeps us from reading its mode.
             enforces = error.enforcing or (len(file.data) > MAX_CONFIG_BYTES and work.state.get(_ENFORCES, bool))
-            return Policy(Config(mode="enforce" if enforces else "advise"), source, str(error))
+            return Policy(Config(mode="enforce" if enforces else "advise"), source, _report(repository, is_own, error))
     return Policy(Config())
+
+
+def _report(repository: Repository, is_own: bool, error: ConfigError) -> str:
+    """The report quotes the file, so it is withheld where the file is in another repository that is not public."""
+    if is_own or repository.is_public():
+        return str(error)
+    return f"The config in {repository.name} is not valid. A pull request in that repository shows the report."
 
 
 def _fetch(repository: Repository, is_own: bool) -> _File:

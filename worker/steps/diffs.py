@@ -1,47 +1,148 @@
-"""Read diffs from GitHub."""
+"""Read diffs from GitHub, several at a time. A diff is kept only in memory, and is never stored or logged."""
 
-import functools
-from collections.abc import Callable, Sequence
+import contextvars
+import hashlib
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple
 
-from saywhy.core.change import Change, FileChange, bounded_change
+from saywhy.core.change import Change, FileChange, bounded_change, change_size
 from saywhy.core.commit import Commit
+from saywhy.core.policy.landing import own_commits
 from saywhy.core.policy.pull_request import Proposal
 from saywhy.github.errors import Refused, Unavailable
+from saywhy.github.repository import Repository
 from worker.steps.work import HOUR, Work
 
-MAX_DIFFS = 50
+MAX_DIFFS = 100
+"""The diffs of this many of a job's commits are read, newest first."""
+MAX_EXTRA_PAGES = 50
+"""One answer holds 300 of a commit's files. A job makes this many requests for further files."""
 DIFF_ATTEMPTS = 4
 """This is one fewer than the runner makes before it reports that it could not check."""
+MEMORY_CHARACTERS = 16_000_000
+_AT_ONCE = 12
+
+Fetch = Callable[[Repository], Sequence[FileChange] | None]
+
+
+class _Diff(NamedTuple):
+    change: Change
+    patch_id: str
+
+
+class _RecentDiffs:
+    """The diffs that this process read last. A push, its pull request and its merge ask for the same ones."""
+
+    def __init__(self) -> None:
+        self._diffs: OrderedDict[str, _Diff] = OrderedDict()
+        self._size = 0
+        self._lock = threading.Lock()
+
+    def get(self, key: str) -> _Diff | None:
+        with self._lock:
+            if key in self._diffs:
+                self._diffs.move_to_end(key)
+            return self._diffs.get(key)
+
+    def put(self, key: str, diff: _Diff) -> None:
+        with self._lock:
+            if diff.change and key not in self._diffs:
+                self._diffs[key] = diff
+                self._size += change_size(diff.change)
+            while self._size > MEMORY_CHARACTERS:
+                self._size -= change_size(self._diffs.popitem(last=False)[1].change)
+
+
+_recent = _RecentDiffs()
+_threads = threading.local()
 
 
 class DiffReader:
+    """An instance serves one job. In `unread` and `patch_ids`, None stands for the whole pull request."""
+
     def __init__(self, work: Work) -> None:
         self._work = work
-        self._left = MAX_DIFFS
-        self.unread = 0
+        self._within_cap: set[str | None] = set()
+        self._extra_pages = threading.Semaphore(MAX_EXTRA_PAGES)
+        self._failures: list[Unavailable] = []
+        self._failed_attempts: int | None = None
+        self.unread: set[str | None] = set()
+        self.patch_ids: dict[str | None, str] = {}
 
-    def of_commits(self, commits: Sequence[Commit]) -> list[Change | None]:
-        return [self._read(functools.partial(self._work.repository.commit_files, str(c.sha))) for c in commits]
+    def limit_to(self, commits: Sequence[Commit]) -> None:
+        """Choose the commits whose diffs may be read, from all of the job's commits, oldest first."""
+        self._within_cap = {commit.sha for commit in own_commits(commits)[-MAX_DIFFS:]}
+
+    def of_commits(self, commits: Sequence[Commit]) -> Iterator[Change | None]:
+        """Start the requests, and return their results as they are asked for."""
+
+        def start(sha: str) -> Future[_Diff | None]:
+            return self._start(sha, lambda repository: repository.commit_files(sha, self._may_read_page))
+
+        return self._results(
+            [(item.sha, start(str(item.sha)) if item.sha in self._within_cap else None) for item in commits]
+        )
 
     def of_pull(self, pull: Proposal) -> Change | None:
-        return self._read(lambda: self._work.repository.pull_files(pull))
+        reading = self._start(f"{pull.base_sha}...{pull.head_sha}", lambda repository: repository.pull_files(pull))
+        (change,) = self._results([(None, reading)])
+        return change
 
-    def _read(self, fetch: Callable[[], tuple[FileChange, ...]]) -> Change | None:
-        if self._left:
-            self._left -= 1
-            try:
-                return bounded_change(fetch()) or None
-            except Refused:  # a diff that is too large for GitHub to make
-                return None
-            except Unavailable:  # an outage, or else a diff on which GitHub times out every time
-                if self._may_try_again():
-                    raise
-                self._left = 0
-        self.unread += 1
-        return None
+    def _start(self, name: str, fetch: Fetch) -> Future[_Diff | None]:
+        if self._failed_attempts is None:
+            self._failed_attempts = self._work.state.get(self._failures_key, int) or 0
+        # Each of the worker's threads has a pool, so that one job's diffs never wait for another's.
+        if not hasattr(_threads, "pool"):
+            _threads.pool = ThreadPoolExecutor(_AT_ONCE, "diffs")
+        pool: ThreadPoolExecutor = _threads.pool
+        return pool.submit(contextvars.copy_context().run, self._read, f"{self._work.job.repository_id}:{name}", fetch)
 
-    def _may_try_again(self) -> bool:
-        key = f"diff-failures:{self._work.job.subject}"
-        failures = (self._work.state.get(key, int) or 0) + 1
-        self._work.state.put(key, failures, HOUR / 6)
-        return failures < DIFF_ATTEMPTS
+    def _read(self, key: str, fetch: Fetch) -> _Diff | None:
+        if (diff := _recent.get(key)) or len(self._failures) >= _AT_ONCE:
+            return diff
+        try:
+            files = fetch(self._work.repository_for_this_thread())
+        except Refused:  # such as a diff that is too large for GitHub to make
+            return None
+        except Unavailable as error:  # an outage, or a diff on which GitHub times out every time
+            self._failures.append(error)
+            return None
+        if files is None:
+            return None
+        diff = _Diff(bounded_change(files), patch_id(files))
+        _recent.put(key, diff)
+        return diff
+
+    def _results(self, readings: list[tuple[str | None, Future[_Diff | None] | None]]) -> Iterator[Change | None]:
+        try:
+            diffs = [(sha, reading.result() if reading else None) for sha, reading in readings]
+        finally:
+            for _, reading in readings:
+                if reading:
+                    reading.cancel()
+        attempts = (self._failed_attempts or 0) + 1
+        if self._failures and attempts < DIFF_ATTEMPTS:
+            self._work.state.put(self._failures_key, attempts, HOUR)
+            raise self._failures[0]
+        self.unread.update(sha for sha, diff in diffs if diff is None)
+        self.patch_ids.update((sha, diff.patch_id) for sha, diff in diffs if diff)
+        yield from (diff.change if diff else None for _, diff in diffs)
+
+    def _may_read_page(self) -> bool:
+        return self._extra_pages.acquire(blocking=False)
+
+    @property
+    def _failures_key(self) -> str:
+        return f"diff-failures:{self._work.job.subject}:{self._work.job.delivery_id}"
+
+
+def patch_id(files: Iterable[FileChange]) -> str:
+    """Hash the changed lines without their numbers and context, so that a rebase keeps the id."""
+    digest = hashlib.sha256()
+    for file in sorted(files):
+        lines = [line for line in file.patch.split("\n") if line.startswith(("+", "-"))]
+        digest.update(repr((file.path, file.status, file.previous_path, file.added, file.removed, lines)).encode())
+    return digest.hexdigest()

@@ -1,17 +1,19 @@
 """The App's facts, which it reads from the API and caches."""
 
 import functools
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from saywhy.core.change import Change
 from saywhy.core.commit import Commit
-from saywhy.core.evidence import MAX_SOURCE_LENGTH, TEMPLATE_PATHS
+from saywhy.core.evidence import MAX_SOURCE_LENGTH
+from saywhy.core.policy.description import find_template
 from saywhy.core.policy.facts import BranchPush
 from saywhy.core.policy.landing import Habit, habit_of
 from saywhy.core.policy.merge_settings import MergeSettings
 from saywhy.core.policy.pull_request import Proposal
 from saywhy.github.errors import NotFound, Refused
 from saywhy.github.repository import Comparison, Repository
+from saywhy.store import landed
 from worker.steps.diffs import DiffReader
 from worker.steps.work import DAY, HOUR, Work
 
@@ -20,7 +22,7 @@ CACHE_SECONDS = 6 * HOUR
 
 
 class ApiFacts:
-    """Serves one job, and asks GitHub no question twice in it."""
+    """An instance serves one job."""
 
     def __init__(self, work: Work) -> None:
         self._work = work
@@ -51,6 +53,9 @@ class ApiFacts:
 
     def is_protected(self, branch: str) -> bool:
         return self._work.repository.is_protected(branch)
+
+    def known_as_landed(self, shas: Collection[str]) -> set[str]:
+        return landed.among(self._work.database, self._work.job.repository_id, shas)
 
     def pull(self, number: int) -> Proposal | None:
         try:
@@ -97,6 +102,9 @@ class ApiFacts:
 
         return self._work.cached(self._key("template"), str, DAY, fetch)
 
+    def forget_template(self) -> None:
+        self._work.forget(self._key("template"))
+
     def issue_text(self, number: int) -> str | None:
         return self._work.repository.issue_text(number)
 
@@ -105,8 +113,10 @@ class ApiFacts:
 
 
 def _template_of(repository: Repository) -> str:
+    def read(path: str) -> str:
+        return (repository.file(path, MAX_SOURCE_LENGTH) or b"").decode("utf-8-sig", "replace")
+
     try:
-        found = next(filter(None, (repository.file(path, MAX_SOURCE_LENGTH) for path in TEMPLATE_PATHS)), b"")
+        return find_template(read, repository.paths_in)
     except Refused:
         return ""
-    return found.decode("utf-8-sig", "replace")

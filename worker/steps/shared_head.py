@@ -15,7 +15,7 @@ from saywhy.service.jobs import LeaseLost, PullRequest, RetryLater
 from saywhy.store import jobs, locks
 from worker.reports.check import check
 from worker.result import Result
-from worker.steps.judging import with_decisions
+from worker.steps.rulings import with_decisions
 from worker.steps.work import DAY, Work
 
 MAX_SHARING = 10
@@ -55,7 +55,7 @@ def publish(work: Work, number: int, result: Result, assess: Assess | None) -> N
     head = result.head
     under_way = jobs.pulls_under_way(work.database, work.job, head)
     runs = [run for run in work.publisher.check_runs(head) if run.numbers]
-    others = sorted({*under_way, *(other for run in runs for other in run.numbers)} - {number})
+    others = sorted({*under_way, *(other for run in runs[:1] for other in run.numbers)} - {number})
     if assess is None or not others:
         numbers = [number, *others[:MAX_SHARING]]
         if others:

@@ -6,11 +6,14 @@ that they are owed. Statuses from before the pull request are corrected by the s
 
 from collections.abc import Mapping, Sequence
 
+from saywhy.core.policy.plan import landed_among
+from saywhy.core.policy.pull_request import Proposal
 from saywhy.github.publisher import Status
 from saywhy.store import statuses
 from saywhy.store.statuses import OWED, UNSURE, Posted
 from worker.reports import status as wording
 from worker.result import Entry, Result
+from worker.steps.facts import ApiFacts
 from worker.steps.work import Work
 
 MAX_STATUSES = 20
@@ -34,16 +37,21 @@ def post(work: Work, wanted: Mapping[str, Status], known: Mapping[str, Posted], 
             statuses.note(work.database, work.job, [sha], Posted(*status, number))
 
 
-def follow_check(work: Work, result: Result, number: int) -> None:
+def follow_check(work: Work, result: Result, number: int, pull: Proposal | None) -> None:
+    """`pull` is None where the pull request could not be read. A landed commit's status is left alone."""
     shas = dict.fromkeys([*(commit.sha for commit in result.commits if commit.sha), result.head])
     if not (known := statuses.known(work.database, work.job.repository_id, shas)):
         return
+    facts = ApiFacts(work)
+    landed = landed_among(facts, pull, shas) if pull else facts.known_as_landed(shas)
+    known = {sha: posted for sha, posted in known.items() if sha not in landed}
+    result = result._replace(entries=tuple(item for item in result.entries if (item.sha or result.head) not in landed))
     owed = [sha for sha, posted in known.items() if posted.state == OWED]
     chosen = [sha for sha in known if sha not in owed]
     if owed or (not result.problem and any(posted.state == "error" for posted in known.values())):
         unposted = [entry for entry in result.entries if (entry.sha or result.head) not in chosen]
         chosen += [entry.sha or result.head for entry in most_wanted(unposted)]
-        chosen += [result.head] if result.problem else []
+        chosen += [result.head] if result.problem and result.head not in landed else []
     entries = {entry.sha or result.head: entry for entry in result.entries}
     chosen.sort(key=lambda sha: not (sha in entries and entries[sha].is_flagged))
     wanted = {sha: status for sha in chosen if (status := _status(result, sha, entries.get(sha)))}

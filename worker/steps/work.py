@@ -28,6 +28,7 @@ class Work:
         if not (credentials.app_id and credentials.private_key):
             raise SaywhyError("the worker has no App credentials: set SAYWHY_APP_ID and SAYWHY_PRIVATE_KEY_FILE")
         app = shared_app(context.settings.github_api_url, credentials.app_id, credentials.private_key)
+        self._app = app
         self.job = job
         self.context = context
         self.database = context.database
@@ -37,6 +38,10 @@ class Work:
 
     def pull(self, number: int) -> Pull:
         return self.repository.pull(number, self.job.repository_id)
+
+    def repository_for_this_thread(self) -> Repository:
+        """A connection must not be shared between threads."""
+        return Repository(self._app.installation(self.job.installation_id), self.repository.name)
 
     def with_organisation(self) -> list[Repository]:
         """The repository, then the one that holds its owner's defaults."""

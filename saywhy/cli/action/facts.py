@@ -4,14 +4,14 @@ Of the event's text only commit ids and branch names reach git, and only as whol
 """
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import TypeVar
 
 from saywhy import git
 from saywhy.cli.action.checkout import branch_tip, obtain
 from saywhy.core.change import Change
 from saywhy.core.commit import Commit
-from saywhy.core.evidence import TEMPLATE_PATHS
+from saywhy.core.policy.description import find_template
 from saywhy.core.policy.facts import BranchPush
 from saywhy.core.policy.landing import MERGE_METHODS, RECENT, Habit, habit_of, habit_of_commits
 from saywhy.core.policy.merge_settings import MergeSettings
@@ -53,6 +53,12 @@ class GitFacts:
             return os.environ["GITHUB_REF_PROTECTED"] == "true"
         return bool(self._ask(lambda api: api.is_protected(branch)))
 
+    def known_as_landed(self, shas: Collection[str]) -> set[str]:
+        pull, tip = self._event.pull_request, branch_tip(self._event.repository.default_branch)
+        if not (pull and tip):
+            return set()
+        return set(shas) - set(git.git("rev-list", pull.head.sha, f"^{tip}", "--").split())
+
     def pull(self, number: int) -> Proposal | None:
         return self._ask(lambda api: api.pull(number, self._event.repository.id).proposal)
 
@@ -83,9 +89,8 @@ class GitFacts:
     def template(self) -> str:
         """GitHub takes the template from the default branch. The base is the next best source."""
         pull = self._event.pull_request
-        tips = filter(None, [branch_tip(self._event.repository.default_branch), pull and pull.base.sha])
-        texts = (git.ask("cat-file", "blob", f"{tip}:{path}") for tip in tips for path in TEMPLATE_PATHS)
-        return next(filter(None, texts), "")
+        tips = filter(None, [branch_tip(self._event.repository.default_branch), pull.base.sha if pull else None])
+        return next(filter(None, map(_template_at, tips)), "")
 
     def issue_text(self, number: int) -> str | None:
         return self._ask(lambda api: api.issue_text(number))
@@ -98,6 +103,13 @@ class GitFacts:
             if not isinstance(error, Refused):
                 self._api = None  # each further question would wait for the same failure
             return None
+
+
+def _template_at(tip: str) -> str:
+    def paths_in(folder: str) -> list[str]:
+        return (git.ask("ls-tree", "--full-tree", "--name-only", "-z", tip, "--", f"{folder}/") or "").split("\0")[:-1]
+
+    return find_template(lambda path: git.ask("cat-file", "blob", f"{tip}:{path}"), paths_in)
 
 
 def _bases(pull: Proposal) -> list[str]:

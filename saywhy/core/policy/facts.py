@@ -1,6 +1,6 @@
 """What the policy needs to know about a repository. The App answers from the API, the Action from git and the event."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol
 
 from saywhy.core.change import Change
@@ -41,6 +41,9 @@ class Facts(Protocol):
         """Return the latest commits of a push that has nothing to be compared with, oldest first."""
 
     def is_protected(self, branch: str) -> bool: ...
+
+    def known_as_landed(self, shas: Collection[str]) -> set[str]:
+        """Return those of the commits that were seen on the default branch or a protected one."""
 
     def pull(self, number: int) -> Proposal | None:
         """Return a pull request, or None if it cannot be read."""

@@ -11,7 +11,7 @@ from saywhy.core.judge import judge
 from saywhy.core.message import parse
 from saywhy.core.policy.facts import Facts
 from saywhy.core.policy.landing import own_commits, squash_commit
-from saywhy.core.policy.plan import Plan
+from saywhy.core.policy.plan import Plan, landed_among
 from saywhy.core.policy.pull_request import Proposal, ignored_part
 from saywhy.core.policy.sources import PullEvidence
 from saywhy.core.rewrite.case import Reworder
@@ -38,8 +38,10 @@ def judge_plan(
     own, evidence = own_commits(commits), None
     if plan.pull and plan.landing:
         if plan.landing.squash and own:
-            squash = squash_commit(plan.landing, plan.pull, commits)
-            return [_judge_squash(squash, plan, plan.pull, config, scorer, facts, reword)]
+            template = facts.template() if plan.landing.message == "pr-body" and plan.pull.body else ""
+            squash = squash_commit(plan.landing, plan.pull, commits, template)
+            verdict = _judge_squash(squash, plan, plan.pull, config, scorer, facts, reword)
+            return _mark_landed([verdict], plan.pull, facts)
         evidence = PullEvidence(facts, plan.pull, sole=len(own) == 1)
     verdicts = [
         verdict
@@ -55,7 +57,21 @@ def judge_plan(
             reword=reword,
         )
     ]
+    if plan.pull and plan.landing:
+        return _mark_landed(verdicts, plan.pull, facts)
     return [*_skip_ignored_pulls(verdicts, config, facts)] if plan.landed else verdicts
+
+
+def _mark_landed(verdicts: list[Verdict], pull: Proposal, facts: Facts) -> list[Verdict]:
+    """A landed commit gets no suggestion, because taking one would mean force-pushing a protected branch."""
+    flagged = [verdict.commit.sha or pull.head_sha for verdict in verdicts if verdict.findings]
+    landed = landed_among(facts, pull, flagged) if flagged else set()
+    return [
+        verdict._replace(has_landed=True, suggestion=None if verdict.commit.sha else verdict.suggestion)
+        if (verdict.commit.sha or pull.head_sha) in landed
+        else verdict
+        for verdict in verdicts
+    ]
 
 
 def _skip_ignored_pulls(verdicts: list[Verdict], config: Config, facts: Facts) -> Iterator[Verdict]:

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Merge
 from saywhy.core.message import HTML_COMMENT, parse
+from saywhy.core.policy.description import squash_body
 from saywhy.core.policy.merge_settings import MergeSettings
 from saywhy.core.policy.pull_request import Proposal
 
@@ -90,13 +91,13 @@ def habit_of_commits(commits: Sequence[Commit]) -> Habit:
     return Habit(len(commits), len(squashed), "blank" if is_blank else "commit-messages")
 
 
-def squash_commit(landing: Landing, proposal: Proposal, commits: Sequence[Commit]) -> Commit:
+def squash_commit(landing: Landing, proposal: Proposal, commits: Sequence[Commit], template: str = "") -> Commit:
     """Return the commit that the merge button would offer. It has a `sha` only if it is one of `commits`."""
     own = own_commits(commits)
     if len(own) == 1 and not landing.always_title:
         return own[0]
     if landing.message == "pr-body":
-        body = HTML_COMMENT.sub("", proposal.body).replace("\r\n", "\n")
+        body = squash_body(proposal.body, template)
     else:
         body = "" if landing.message == "blank" else _joined(own, proposal.title)
     text = f"{proposal.title.strip()}\n\n{body.strip()}".strip()

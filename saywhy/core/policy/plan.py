@@ -1,6 +1,7 @@
 """Decide whether and how a push, a pull request or a merge group is judged."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from saywhy.core.commit import Commit
@@ -73,6 +74,14 @@ def pushed_commits(facts: Facts, push: BranchPush, plan: Plan) -> list[Commit]:
         return facts.commits_without_base(push) if added is None else added
     shas = {commit.sha for commit in ahead}
     return ahead if added is None else [commit for commit in added if commit.sha in shas]
+
+
+def landed_among(facts: Facts, pull: Proposal, shas: Collection[str]) -> set[str]:
+    """Return those of a pull request's commits that are already on the default branch or a protected one."""
+    branch = None if pull.is_from_fork else pull.head_branch
+    if branch and (branch == pull.default_branch or facts.is_protected(branch)):
+        return set(shas)
+    return facts.known_as_landed(shas)
 
 
 def _landing(config: Config, facts: Facts, branch: str) -> Landing:

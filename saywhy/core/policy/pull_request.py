@@ -13,6 +13,7 @@ class Proposal(NamedTuple):
     bot: bool = False
     repository: str = ""
     """The owner and the name of the repository that it is to be merged into."""
+    default_branch: str = ""
     base_branch: str = ""
     base_sha: str = ""
     head_branch: str = ""

@@ -39,15 +39,14 @@ def test_verdicts_are_replaced_and_keep_their_order(database):
     ]
 
 
-def test_a_decision_stays_in_its_pull_request_and_leaves_an_admins_label(database):
+def test_a_decision_stays_in_its_repository_and_leaves_an_admins_label(database):
     by_admin = {"installation_id": 1, "digest": "d", "message": "m", "origin": "admin", "created_at": 0}
     with database.begin() as connection:
         connection.execute(insert(labels).values(**by_admin, mark="why", value=False))
-    accept = Decision("d", "accept", "maya", 5.0, frozenset({"what", "why"}))
+    accept = Decision("d", "accept", "maya", 5.0, frozenset({"what", "why"}), number=7, sha="a", patch_id="p")
     decisions.record(database, JOB, 7, "comment:1", [accept._replace(message="m")])
-    assert decisions.current(database, JOB.repository_id, 7) == {"d": accept}
-    assert decisions.current(database, JOB.repository_id, 8) == {}
-    assert decisions.decided(database, JOB.repository_id, ["d", "e"]) == {"d"}
+    assert decisions.about(database, JOB.repository_id, ["d", "e"]) == [accept]
+    assert decisions.about(database, JOB.repository_id + 1, ["d"]) == []
     with database.connect() as connection:
         assert dict(connection.execute(select(labels.c.mark, labels.c.value)).all()) == {"what": True, "why": False}
 

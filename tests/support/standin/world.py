@@ -10,7 +10,9 @@ ids = itertools.count(1001)
 
 
 def changed(path, patch="@@ -1 +1 @@\n-old = 1\n+new = 2", status="modified"):
-    return {"filename": path, "status": status, "patch": patch}
+    """A file of a diff. `patch` is None for a binary file."""
+    counts = {"additions": (patch or "").count("\n+"), "deletions": (patch or "").count("\n-")}
+    return {"filename": path, "status": status, **counts, **({"patch": patch} if patch else {})}
 
 
 def account(login):
@@ -123,6 +125,8 @@ class Repository:
         self.commits, self.branches, self.pulls = {}, {}, {}
         self.files = {}  # path -> bytes or text, on the default branch
         self.issues = {}  # number -> (title, body)
+        self.transferred = {}  # an issue's number -> (its new repository, its number there)
+        self.stale_heads = {}  # a pull request's number -> the previous head, which the API still shows
         self.permissions = {}  # login -> admin or write; anyone else may read
         self.rules = []
         self.protected = set()

@@ -24,7 +24,7 @@ def test_unreadable_commits_are_said_to_be_so_and_a_rerun_works(app, repo, confi
     assert str(status) in app.summary(pull)
     app.hub.faults.clear()
     app.press(pull, "rerun")
-    assert [run["conclusion"] for run in repo.check_runs] == ["success"]
+    assert [run["conclusion"] for run in repo.check_runs] == [conclusion, "success"]
 
 
 @pytest.mark.parametrize("status", [404, 500])
@@ -143,7 +143,7 @@ def test_a_diff_is_waited_for_but_not_for_ever(app, repo, times, title):
     app.hub.fail(502, "/commits/[0-9a-f]+$", times=times)
     pull = app.opened(repo.open_pull([NO_WHY], files=[changed("README.md")]))
     assert pull.check["output"]["title"] == f"The commit message {title}"
-    assert ("were not read" in app.summary(pull)) == bool(pull.reviews) == (times == ALWAYS)
+    assert ("was not read" in app.summary(pull)) == bool(pull.reviews) == (times == ALWAYS)
 
 
 @pytest.mark.parametrize("is_name_readable", [True, False])

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.messages import ENFORCE, GOOD, VAGUE
-from tests.support.standin import webhooks
+from tests.support.standin import changed, webhooks
 
 
 @pytest.fixture(autouse=True)
@@ -22,7 +22,7 @@ def test_the_pull_requests_decisions_and_labels_carry_over(app, repo):
     pull = app.opened(repo.open_pull([VAGUE]))
     app.comment(pull, "/saywhy accept")
     assert app.queued(pull)["conclusion"] == "success"
-    assert app.queued(repo.open_pull([VAGUE]))["conclusion"] == "failure"
+    assert app.queued(repo.open_pull([VAGUE], files=[changed("src/gadgets.py")]))["conclusion"] == "failure"
     assert app.queued(repo.open_pull([VAGUE], labels=["skip"]))["conclusion"] == "skipped"
 
 
@@ -33,4 +33,4 @@ def test_a_failure_does_not_stall_the_queue_and_a_rerun_works(app, repo, status)
     assert (run["conclusion"], run["output"]["title"]) == ("failure", "Could not check the commit messages")
     app.hub.faults.clear()
     app.deliver("check_run", webhooks.check_run(repo, run))
-    assert [run["conclusion"] for run in repo.check_runs] == ["success"]
+    assert [run["conclusion"] for run in repo.check_runs] == ["failure", "success"]

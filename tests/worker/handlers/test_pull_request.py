@@ -5,7 +5,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.support.messages import ENFORCE, GOOD, NO_WHY, REASON, UNTIDY, VAGUE
-from tests.support.standin import changed, webhooks
+from tests.support.standin import webhooks
 
 
 def test_good_work_gets_a_passing_check_and_no_review(app, repo):
@@ -186,17 +186,22 @@ def test_the_reason_comes_from_a_closed_issue_of_this_repository_only(app, repo)
     assert not [call for call in app.hub.calls if call.path.endswith("/issues/3")]
 
 
-def test_documentation_needs_no_reason_unless_the_list_of_files_is_cut(app, repo):
-    pages = [changed(f"docs/{n}.md") for n in range(300)]
-    assert app.opened(repo.open_pull([NO_WHY], files=pages)).check["conclusion"] == "success"
-    assert app.opened(repo.open_pull([NO_WHY], files=[*pages, changed("a.py")])).check["conclusion"] == "neutral"
+def test_a_transferred_issue_is_not_followed_into_its_new_repository(app, repo):
+    private = app.hub.repository("acme/secrets")
+    private.issues[3] = ("Uploads stall", REASON)
+    repo.transferred[12] = (private, 3)
+    app.configure("strictness: strict")
+    pull = app.opened(repo.open_pull([NO_WHY], body="Fixes #12", fork=True))
+    assert "corrupt file" not in pull.reviews[0]["body"]
+    assert [call.status for call in app.hub.calls if "/issues/12" in call.path or "secrets" in call.path] == [301]
 
 
-def test_reading_diffs_is_capped_and_the_check_says_so(app, repo):
-    pull = app.opened(repo.open_pull([VAGUE] * 53))
-    assert sum(call.path.rpartition("/")[2] in repo.commits for call in app.hub.calls) == 50
-    assert "diffs of 3 flagged commits were not read" in app.summary(pull)
-    assert "43 more messages" in pull.reviews[0]["body"]
+def test_a_changed_conclusion_gets_a_new_run_and_an_unchanged_one_does_not(app, repo):
+    pull = app.opened(repo.open_pull([VAGUE]))
+    app.changed(pull, "edited")
+    app.press(pull, "override")
+    app.changed(pull, "edited")
+    assert [run["conclusion"] for run in repo.check_runs] == ["neutral", "success"]
 
 
 def test_a_language_model_is_asked_when_one_is_set(app, repo, monkeypatch):

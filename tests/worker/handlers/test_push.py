@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from tests.support.messages import ENFORCE, GOOD, VAGUE
-from tests.support.standin import webhooks
+from tests.support.standin import changed, webhooks
 
 
 def states(repo, commits):
@@ -128,7 +128,9 @@ def test_an_accept_holds_once_the_commit_has_landed_but_not_for_its_like(app, re
     pull.merge(method)
     app.deliver("push", webhooks.push(repo, before=before))
     assert set(states(repo, repo.between(before, "main"))) == {"success"}
-    assert states(repo, app.pushed("main", VAGUE)) == ["failure"]
+    before, alike = repo.branches["main"], repo.commit(VAGUE, files=[changed("src/gadgets.py")])
+    app.deliver("push", webhooks.push(repo, before=before))
+    assert states(repo, [alike]) == ["failure"]
 
 
 def test_an_error_status_goes_once_the_check_recovers(app, repo):

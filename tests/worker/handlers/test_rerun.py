@@ -11,7 +11,7 @@ def test_a_rerun_finds_its_pull_request(app, repo, event, fork):
     app.configure(ENFORCE)
     payload = webhooks.check_run(repo, pull.check) if event == "check_run" else webhooks.check_suite(repo, pull.head)
     app.deliver(event, payload)
-    assert [run["conclusion"] for run in repo.check_runs] == ["failure"]
+    assert [run["conclusion"] for run in repo.check_runs] == ["neutral", "failure"]
 
 
 def test_a_forks_suite_without_any_run(app, repo):
@@ -26,7 +26,8 @@ def test_a_superseded_commit_gets_a_neutral_result(app, repo):
     old = pull.check
     pull.force_push(GOOD)
     app.deliver("check_run", webhooks.check_run(repo, old))
-    assert (old["conclusion"], old["output"]["title"]) == ("neutral", "Superseded by a newer commit")
+    newest = repo.check(old["head_sha"])
+    assert (newest["conclusion"], newest["output"]["title"]) == ("neutral", "Superseded by a newer commit")
     assert pull.check["conclusion"] == "success"
 
 

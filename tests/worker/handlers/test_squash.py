@@ -148,3 +148,21 @@ def test_an_override_holds_in_the_queue_and_after_the_merge(app, repo, squashes)
     landed = pull.merge("squash", real)
     app.deliver("push", webhooks.push(repo, before=before))
     assert repo.status(landed.sha)["description"].startswith("Overridden by maya")
+
+
+def test_the_description_is_judged_as_github_will_wrap_it(app, repo, squashes):
+    squashes("PR_TITLE", "PR_BODY")
+    app.configure(f"{ENFORCE}rules: {{body-width: true}}")
+    assert app.opened(repo.open_pull(["a", "b"], title=TITLE, body=REASON)).check["conclusion"] == "success"
+
+
+def test_the_untouched_template_gives_no_reason(app, repo, squashes):
+    squashes("PR_TITLE", "PR_BODY")
+    app.configure(f"{ENFORCE}strictness: strict")
+    pull = app.opened(repo.open_pull(["a", "b"], title=NO_WHY, body=REASON))
+    assert pull.check["conclusion"] == "success"
+    before = repo.branches["main"]
+    repo.files[".github/PULL_REQUEST_TEMPLATE/change.md"] = REASON
+    repo.commit(GOOD, files=[changed(".github/PULL_REQUEST_TEMPLATE/change.md")])
+    app.deliver("push", webhooks.push(repo, before=before))
+    assert app.changed(pull, "edited").check["conclusion"] == "failure"

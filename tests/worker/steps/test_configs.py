@@ -88,3 +88,12 @@ def test_a_repository_that_takes_over_a_name_does_not_get_the_old_ones_config(ap
     repo.rename("acme/old-widgets")
     successor = app.hub.repository("acme/widgets")
     assert app.opened(successor.open_pull([VAGUE])).check["conclusion"] == "neutral"
+
+
+@pytest.mark.parametrize("private", [True, False])
+def test_a_private_repositorys_wrong_config_is_not_quoted_elsewhere(app, repo, private):
+    defaults = app.hub.repository("acme/.github")
+    defaults.details["private"] = private
+    defaults.files[".github/saywhy.yml"] = "project-nightjar: true"
+    summary = app.summary(app.opened(repo.open_pull([GOOD])))
+    assert ("acme/.github" in summary, "nightjar" in summary) == (True, not private)

@@ -16,7 +16,8 @@ def pulls(app, repo):
 
 
 def conclusions(pull):
-    return [run["conclusion"] for run in pull.repo.check_runs if run["head_sha"] == pull.head]
+    """The conclusion that stands on the head, which is the newest run's, in a list that is empty if there is none."""
+    return [pull.check["conclusion"]] if pull.check else []
 
 
 @pytest.mark.parametrize("order", [1, -1])

@@ -2,7 +2,7 @@
 
 import base64
 
-from flask import Blueprint, jsonify, request
+from flask import Blueprint, g, jsonify, request
 
 from tests.support.standin.replies import found, link_next, needs, paged, refuse
 from tests.support.standin.server import REPOSITORY
@@ -16,6 +16,11 @@ def as_json(things):
 
 def files_of(commits):
     return list({file["filename"]: file for commit in commits for file in commit.files}.values())
+
+
+def shown_commits(pull):
+    stale = pull.repo.stale_heads.get(pull.number)
+    return pull.repo.between(pull.base, stale) if stale else pull.commits
 
 
 def readable(repo):
@@ -44,9 +49,10 @@ def commits(repo):
 @needs("contents")
 def commit(repo, ref):
     commit = repo.commits[repo.resolve(ref) or refuse(422, f"No commit found for SHA: {ref}")]
-    response = jsonify({**commit.json(), "files": commit.files[:300]})
-    if len(commit.files) > 300:
-        link_next(response, page=2)
+    page, files = request.args.get("page", 1, int), commit.files[:3000]
+    response = jsonify({**commit.json(), "files": files[(page - 1) * 300 : page * 300]})
+    if len(files) > page * 300:
+        link_next(response, page=page + 1)
     return response
 
 
@@ -91,13 +97,15 @@ def pulls(repo):
 @needs("pull_requests")
 def pull(repo, number):
     pull = found(repo.pulls.get(number))
-    return {**pull.json(), "commits": len(pull.commits), "changed_files": len(files_of(pull.commits))}
+    shown, commits = pull.json(), shown_commits(pull)
+    shown["head"]["sha"] = repo.stale_heads.get(number, pull.head)
+    return {**shown, "commits": len(commits), "changed_files": len(files_of(commits))}
 
 
 @routes.get(f"{REPOSITORY}/pulls/<int:number>/commits")
 @needs("pull_requests")
 def pull_commits(repo, number):
-    return paged(found(repo.pulls.get(number)).commits[:250], as_json)
+    return paged(shown_commits(found(repo.pulls.get(number)))[:250], as_json)
 
 
 @routes.get(f"{REPOSITORY}/pulls/<int:number>/files")
@@ -111,6 +119,10 @@ def pull_files(repo, number):
 def issue(repo, number):
     if pull := repo.pulls.get(number):
         return {"number": number, "title": pull.title, "body": pull.body, "pull_request": {}}
+    if number in repo.transferred:
+        home, new_number = repo.transferred[number]
+        g.location = f"{g.hub.url}/repos/{home.name}/issues/{new_number}"
+        refuse(301, "Moved Permanently")
     title, body = found(repo.issues.get(number))
     return {"number": number, "title": title, "body": body}
 
@@ -118,8 +130,9 @@ def issue(repo, number):
 @routes.get(f"{REPOSITORY}/contents/<path:path>")
 @needs("contents")
 def contents(repo, path):
-    if inside := [name for name in repo.files if name.startswith(f"{path}/")]:
-        return [{"type": "file", "path": name} for name in inside]
+    if inside := {name.split("/")[path.count("/") + 1] for name in repo.files if name.startswith(f"{path}/")}:
+        paths = [f"{path}/{name}" for name in sorted(inside)]
+        return [{"type": "file" if name in repo.files else "dir", "path": name} for name in paths]
     data = found(repo.files.get(path))
     data = data.encode() if isinstance(data, str) else data
     inline = {"encoding": "base64", "content": base64.encodebytes(data).decode()}

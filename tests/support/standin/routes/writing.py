@@ -57,6 +57,8 @@ def update_check_run(repo, run_id):
     run = found(next((run for run in repo.check_runs if run["id"] == run_id), None))
     if run["app"]["id"] != g.hub.app_id:
         invalid("the check run belongs to another App")
+    if run.get("conclusion") not in (None, check_fields().get("conclusion", run.get("conclusion"))):
+        invalid("GitHub may not let a completed run's conclusion change")
     run.update(check_fields())
     return run
 
