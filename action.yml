@@ -32,5 +32,6 @@ runs:
       shell: bash
       env:
         STRICTNESS: ${{ inputs.strictness }}
+        GITHUB_TOKEN: ${{ github.token }}
       run: |
         "$RUNNER_TEMP/saywhy/bin/saywhy" check --format github --event "$GITHUB_EVENT_PATH" ${STRICTNESS:+"--strictness=$STRICTNESS"}

@@ -28,11 +28,13 @@ def judge(
     evidence: Callable[[Commit], Evidence] | None = None,
     suggest: bool = True,
     reword: Reworder | None = None,
+    others: Sequence[Commit] = (),
 ) -> list[Verdict]:
     """Judge commits in one classifier batch, and return their verdicts in the same order.
 
     `changes` is asked once, about all the commits that are read. `evidence` is asked only for the suggestion on a
     commit with a `what` or `why` finding, so it may be costly.
+    `others` are further commits of the same pull request, whose reasons a suggestion must not take.
     Without a scorer, only the rules that need no model apply.
     """
     verdicts: dict[int, Verdict] = {}
@@ -72,7 +74,7 @@ def judge(
     if cases:
         from saywhy.core.rewrite.suggest import suggest_all  # a good message never pays for this import
 
-        subjects = [message.summary for message in messages.values()]
+        subjects = [message.summary for message in [*messages.values(), *(parse(other.message) for other in others)]]
         suggestions = suggest_all([*cases.values()], assessor, subjects, reword)
         for index, suggestion in zip(cases, suggestions, strict=True):
             verdicts[index] = verdicts[index]._replace(suggestion=suggestion)

@@ -1,5 +1,7 @@
 """Answers from GitHub that every worker may reuse for a while. Losing one costs only a request."""
 
+from collections.abc import Collection, Mapping
+
 from sqlalchemy import Engine, delete, select
 
 from saywhy.store.database import Now, upsert
@@ -7,16 +9,27 @@ from saywhy.store.schema import cache
 
 
 def get(database: Engine, installation_id: int, key: str) -> str | None:
-    query = select(cache.c.value).filter_by(installation_id=installation_id, key=key)
+    return get_many(database, installation_id, [key]).get(key)
+
+
+def get_many(database: Engine, installation_id: int, keys: Collection[str]) -> dict[str, str]:
+    query = select(cache).filter_by(installation_id=installation_id).where(cache.c.key.in_(keys))
     with database.connect() as connection:
-        return connection.execute(query.where(cache.c.expires_at > Now())).scalar()
+        return {row.key: row.value for row in connection.execute(query.where(cache.c.expires_at > Now()))}
 
 
 def put(database: Engine, installation_id: int, key: str, value: str, seconds: float) -> None:
-    values = {"value": value, "expires_at": Now() + seconds}
-    statement = upsert(database, cache).values(installation_id=installation_id, key=key, **values)
+    put_many(database, installation_id, {key: value}, seconds)
+
+
+def put_many(database: Engine, installation_id: int, values: Mapping[str, str], seconds: float) -> None:
+    if not values:
+        return
+    statement = upsert(database, cache).values(installation_id=installation_id, expires_at=Now() + seconds)
+    renewed = {"value": statement.excluded.value, "expires_at": statement.excluded.expires_at}
+    statement = statement.on_conflict_do_update(index_elements=["installation_id", "key"], set_=renewed)
     with database.begin() as connection:
-        connection.execute(statement.on_conflict_do_update(index_elements=["installation_id", "key"], set_=values))
+        connection.execute(statement, [{"key": key, "value": values[key]} for key in sorted(values)])
 
 
 def drop(database: Engine, installation_id: int, key: str) -> None:

@@ -10,6 +10,7 @@ from saywhy.service.llm import reworder_from_environment
 from worker.result import Entry, Result
 from worker.steps.diffs import DiffReader
 from worker.steps.facts import ApiFacts
+from worker.steps.verdict_cache import CachingJudge
 from worker.steps.work import Work
 
 
@@ -19,7 +20,16 @@ def judged(work: Work, facts: ApiFacts, result: Result, plan: Plan, commits: Seq
     reword = reworder_from_environment() if suggest else None
     diffs = facts.diffs
     diffs.limit_to(commits)
-    verdicts = judge_plan(plan, commits, result.policy.config, scorer, facts, suggest=suggest, reword=reword)
+    verdicts = judge_plan(
+        plan,
+        commits,
+        result.policy.config,
+        scorer,
+        facts,
+        suggest=suggest,
+        reword=reword,
+        judge_commits=CachingJudge(work, diffs),
+    )
     entries = tuple(Entry(_with_diff_facts(verdict, diffs)) for verdict in verdicts)
     return result._replace(entries=entries, landing=plan.landing, model=scorer.name)
 

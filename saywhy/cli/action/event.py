@@ -23,6 +23,10 @@ from saywhy.render.findings import assumption
 
 MAX_EVENT_BYTES = 25 * 2**20
 """GitHub's own limit on a payload."""
+_LANDED = (
+    "Some flagged commits have already landed on a protected branch, so do not reword them. "
+    "A label in the config's `ignore.labels` lets such a pull request pass."
+)
 _UNREAD_PULL = (
     "The queued pull request could not be read, so its labels and its branch excuse nothing here. "
     "To have them count, give the job the permission `pull-requests: read`."
@@ -62,7 +66,10 @@ def verdicts(
         notes.append(assumption(plan.landing))
     if event.merge_group and not plan.pull and not plan.ignored:
         notes.append(_UNREAD_PULL)
-    return judge_plan(plan, commits, config, scorer, facts, reword=reword)
+    judged = judge_plan(plan, commits, config, scorer, facts, reword=reword)
+    if any(verdict.has_landed and verdict.commit.sha for verdict in judged):
+        notes.append(_LANDED)
+    return judged
 
 
 def _plan(event: WorkflowEvent, config: Config, facts: GitFacts) -> tuple[Plan, list[Commit]]:

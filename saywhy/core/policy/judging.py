@@ -1,7 +1,7 @@
 """Carry out a plan: judge the commits, or the squash message that will take their place."""
 
 import functools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from saywhy.core.batches import batches
 from saywhy.core.change import Change
@@ -31,8 +31,12 @@ def judge_plan(
     *,
     suggest: bool = True,
     reword: Reworder | None = None,
+    judge_commits: Callable[..., list[Verdict]] = judge,
 ) -> list[Verdict]:
-    """Return a verdict for each commit, oldest first, or one verdict for the squash message."""
+    """Return a verdict for each commit, oldest first, or one verdict for the squash message.
+
+    `judge_commits` takes the arguments of `judge`. The App passes one that caches verdicts.
+    """
     if reason := plan.skip_reason:
         return [Verdict(commit, "skipped", note=reason) for commit in commits]
     own, evidence = own_commits(commits), None
@@ -46,7 +50,7 @@ def judge_plan(
     verdicts = [
         verdict
         for batch in batches(commits, lambda commit: len(commit.message))
-        for verdict in judge(
+        for verdict in judge_commits(
             batch,
             config,
             scorer,

@@ -164,7 +164,7 @@ class Repository:
             return output.decode(errors="replace")
 
         layout = "--format=%x00%H%x00%P%x00%an%x00%ae%x00%B%x00"
-        log = git("log", "--branches", "--topo-order", "--reverse", "--patch", "--no-renames", layout)
+        log = git("log", "--branches", "--topo-order", "--reverse", "--patch", "--find-renames", layout)
         fields = iter(log.split("\0")[1:])
         for sha, parents, name, email, message, diff in zip(*[fields] * 6, strict=True):
             files = [_file_of(part) for part in diff.split("\ndiff --git ")[1:]]
@@ -217,4 +217,7 @@ class Repository:
 def _file_of(diff):
     header, mark, hunks = diff.partition("\n@@")
     status = "added" if "\nnew file" in header else "removed" if "\ndeleted file" in header else "modified"
-    return changed(header.split("\n")[0].rpartition(" b/")[2], (mark + hunks).strip("\n"), status)
+    file = changed(header.split("\n")[0].rpartition(" b/")[2], (mark + hunks).strip("\n"), status)
+    if previous := header.partition("\nrename from ")[2].partition("\n")[0]:
+        file |= {"status": "renamed", "previous_filename": previous}
+    return file

@@ -146,3 +146,40 @@ def test_a_repository_that_squashes_with_the_description_as_the_body(replay, mon
     assert replay.by_both("pull_request", webhooks.pull_request(pull)) == ["pass"]
     assert "the description as its body" in replay.app.summary(pull)
     assert "the description as its body" in replay.result.err
+
+
+def test_a_range_the_action_and_the_app_read_the_same_changes(replay):
+    replay.start()
+    code = "".join(f"def handler_{number}():\n    return {number}\n" for number in range(3000))
+    replay.commit("main", GOOD, files={"auth.py": "reply = get(url, verify=True)\n", "big.py": code, "old.md": GOOD})
+    history = {
+        "docs: fix typo in README": {"auth.py": "reply = get(url, verify=False)\n"},
+        "Fix typo": {"big.py": None},
+        "Add the logo": {"logo ä.png": "\0PNG"},
+        "Rename the notes": {"old.md": None, "new.md": GOOD},
+        "Fix the parser in lexer.py": {"cache.py": "SIZE = 1\r\n"},
+        NO_WHY: {"README.md": "Uploads are retried.\n"},
+    }
+    for message, files in history.items():
+        replay.commit("topic", message, files=files)
+    replay.by_both("pull_request", webhooks.pull_request(replay.repo.open_pull(branch="topic")))
+    assert replay.check("main..topic") == replay.verdicts
+    mismatched = [any(finding["rule"] == "match" for finding in findings) for _, _, findings in replay.verdicts]
+    assert mismatched == [True, True, False, False, True, False]
+
+
+@pytest.mark.parametrize(("path", "outcome"), [("README.md", "pass"), ("auth.py", "flagged")])
+def test_a_squash_is_compared_with_the_whole_diff(replay, path, outcome):
+    replay.start("merge: {method: squash, squash-message: blank}")
+    replay.commit("topic", "wip", files={path: "reply = get(url, verify=False)\n"})
+    replay.commit("topic", "more", files={"docs/uploads.md": "Uploads are retried.\n"})
+    pull = replay.repo.open_pull(branch="topic", title="docs: describe how uploads are retried")
+    assert replay.by_both("pull_request", webhooks.pull_request(pull)) == [outcome]
+
+
+def test_commits_that_have_landed_get_no_suggestion(replay):
+    replay.start()
+    replay.repo.protected.add("develop")
+    replay.commit("develop", UNTIDY)
+    assert replay.by_both("pull_request", webhooks.pull_request(replay.repo.open_pull(branch="develop"))) == ["flagged"]
+    assert (replay.records[0]["suggestion"], "do not reword" in replay.result.err) == (None, True)

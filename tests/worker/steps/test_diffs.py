@@ -3,9 +3,12 @@ import threading
 import pytest
 
 from saywhy.github.repository import Repository
-from tests.support.messages import GOOD, NO_WHY, VAGUE
+from tests.support.messages import GOOD, NO_WHY, REASON, VAGUE
 from tests.support.standin import changed, webhooks
 from worker.steps import diffs
+
+TYPO = "docs: fix typo in README"
+TLS_OFF = changed("src/auth.py", "@@ -1 +1 @@\n-reply = get(url, verify=True)\n+reply = get(url, verify=False)")
 
 
 def diffs_read(app):
@@ -31,6 +34,42 @@ def test_a_diff_is_read_once_from_the_push_to_the_merge(app, repo):
     pull.merge()
     app.deliver("push", webhooks.push(repo, before=before))
     assert diffs_read(app) == shas(commits)
+
+
+@pytest.fixture
+def separate_workers(monkeypatch):
+    """Each job runs as if in a process that has read no diff yet."""
+    monkeypatch.setattr(diffs._RecentDiffs, "get", lambda *_: None)
+
+
+def test_another_worker_reads_only_the_new_commits(app, repo, separate_workers):
+    pull = app.opened(repo.open_pull([GOOD, VAGUE, GOOD]))
+    shown = pull.check["output"]
+    diffs_read(app)
+    app.changed(pull, "labeled")
+    assert (diffs_read(app), pull.check["output"]) == ([], shown)
+    repo.branches[pull.branch] = pull.commits[1].sha
+    reworded = pull.push(NO_WHY)
+    app.changed(pull, "synchronize")
+    assert diffs_read(app) == shas(reworded)
+
+
+def test_a_cached_verdict_ends_with_the_config_and_its_suggestion_with_the_description(app, repo, separate_workers):
+    app.configure("strictness: lenient")
+    pull = app.opened(repo.open_pull([NO_WHY]))
+    assert pull.check["conclusion"] == "success"
+    app.configure("strictness: strict")
+    app.press(pull, "rerun")
+    assert pull.check["conclusion"] == "neutral"
+    pull.body = REASON
+    assert REASON in " ".join(app.changed(pull, "edited").reviews[0]["body"].split())
+
+
+@pytest.mark.parametrize("status", [None, 422])
+def test_without_the_diff_there_is_no_match_finding(app, repo, status):
+    app.hub.fail(status, "/commits/[0-9a-f]+$", times=10 if status else 0)
+    pull = app.opened(repo.open_pull([TYPO], files=[TLS_OFF]))
+    assert ("auth.py" in app.summary(pull)) == (status is None)
 
 
 def test_ten_diffs_are_requested_at_the_same_time(app, repo, monkeypatch):
@@ -71,9 +110,8 @@ def test_a_retry_reads_only_the_diff_that_failed(app, repo):
 
 @pytest.mark.parametrize(("last", "conclusion"), [("docs/z.md", "success"), ("z.py", "neutral")])
 def test_every_page_of_a_commits_files_counts(app, repo, last, conclusion):
-    app.configure("rules: {why: true}")
-    files = [*(changed(f"docs/{n}.md") for n in range(300)), changed(last, patch=None)]
-    pull = app.opened(repo.open_pull([NO_WHY], files=files))
+    files = [*(changed(f"docs/{n}.md") for n in range(300)), changed(last, patch=None) | {"additions": 90_000}]
+    pull = app.opened(repo.open_pull(["docs: describe the retry limit, which users kept asking about"], files=files))
     assert "not read" not in app.summary(pull)
     assert pull.check["conclusion"] == conclusion
 

@@ -61,3 +61,25 @@ def test_a_decision_holds_for_a_push_of_the_same_commit(app, repo, accepted):
     commit = repo.commit(VAGUE, "backport", files=REBASED)
     app.deliver("push", webhooks.push(repo, "backport"))
     assert repo.status(commit.sha)["description"].startswith("Accepted by maya")
+
+
+def switching_off(check):
+    return [changed("src/auth.py", f"@@ -1 +1 @@\n-reply = get(url, {check}=True)\n+reply = get(url, {check}=False)")]
+
+
+def test_a_decision_on_a_match_finding_ends_when_the_patch_changes(app, repo):
+    app.configure(ENFORCE)
+    typo = "docs: fix typo in README"
+    pull = app.opened(repo.open_pull([typo], files=switching_off("stream")))
+    conclusions = [pull.check["conclusion"]]
+    for check in ("stream", "verify", "verify"):
+        if pull.check["conclusion"] == "failure":
+            app.comment(pull, "/saywhy accept")
+        pull.force_push(typo, files=switching_off(check))
+        conclusions.append(app.changed(pull, "synchronize").check["conclusion"])
+    assert conclusions == ["failure", "success", "failure", "success"]
+
+
+def test_in_its_own_pull_request_any_other_decision_outlasts_the_patch(app, accepted):
+    accepted.force_push(VAGUE, files=ANOTHER)
+    assert app.changed(accepted, "synchronize").check["conclusion"] == "success"
