@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from training.models.job import Job
 
 _SECONDS_BETWEEN_LINES = 30
+_EXAMPLES_FOR_A_COPY = 6
 
 
 def _number(kind: Callable[[str], Any], wanted: str, allowed: Callable[[Any], bool]) -> Callable[[str], Any]:
@@ -75,6 +76,7 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
     data.add_argument("--language", metavar="CODE", help="only the examples with this `lang`")
     data.add_argument("--limit", type=count, metavar="N", help="a random N of --data")
     data.add_argument("--augment", type=whole, default=0, metavar="N", help="add N noisy copies of each example")
+    data.add_argument("--sentences", **files, help="padding and real reasons, to add to copies of the examples")
 
     recipe = parser.add_argument_group("training", "each model has its own defaults")
     recipe.add_argument("--epochs", type=count, metavar="N", help="at most")
@@ -155,12 +157,17 @@ def job_from(args: argparse.Namespace) -> "Job":
     if not args.data:
         raise SaywhyError("give labelled examples with --data FILE; `saywhy corpus rebuild` makes ours")
 
-    from training.datasets.examples import without_targets
+    from training.datasets.examples import to_examples, without_targets
+    from training.datasets.padding import copies_with_sentences
     from training.datasets.splits import read_examples
 
     training, validation = read_examples(
         args.data, args.validation, holdout=args.holdout, limit=args.limit, language=args.language, seed=args.seed
     )
+    if args.sentences:
+        sentences = list(chain.from_iterable(map(read_records, args.sentences)))
+        copies = copies_with_sentences(training.records, sentences, len(training) // _EXAMPLES_FOR_A_COPY, args.seed)
+        training += to_examples(copies, training.outputs)
     if recipe.sharp:
         training, validation = training.sharpened(), validation.sharpened()
     unlabelled = without_targets(chain.from_iterable(map(read_records, args.unlabelled)), training.outputs)

@@ -1,9 +1,11 @@
 """The family of pretrained encoders: whatever keras-nlp loads, with a dense head."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import keras
 import keras_nlp
 import numpy as np
 from huggingface_hub import snapshot_download
@@ -12,6 +14,7 @@ from saywhy.classifier.networks.builders import build_network
 from saywhy.classifier.networks.keras_model import KerasModel, restore
 from saywhy.classifier.tokens import MAX_TOKENS, Tokens
 from saywhy.errors import SaywhyError
+from training.datasets.auxiliary import auxiliary_targets, has_auxiliary_targets
 from training.export.graph import Graph
 from training.export.traced_graph import traced_graph
 from training.export.transformer_graph import FUSED_BACKBONES, pretrained_graph
@@ -65,7 +68,18 @@ def _untrained(job: Job) -> KerasModel:
 def train(model: KerasModel, job: Job) -> History:
     # Frozen, the words that training never sees stay beside their synonyms and translations that it does.
     model.network.get_layer("backbone").token_embedding.trainable = job.train_embeddings
-    return fine_tune(model, job)
+    if not (job.training.has_marks and has_auxiliary_targets(job.training.records)):
+        return fine_tune(model, job)
+    training, validation = (
+        replace(examples, targets=np.hstack([examples.targets, auxiliary_targets(examples.records)]))
+        for examples in (job.training, job.validation)
+    )
+    # The auxiliary outputs shape the encoder, and are then dropped.
+    head = model.network.get_layer("head")
+    width = training.targets.shape[1] - len(model.outputs)
+    auxiliary = keras.layers.Dense(width, kernel_initializer="zeros", dtype="float32")(head.input)
+    network = keras.Model(model.network.input, keras.ops.concatenate([head.output, auxiliary], axis=-1))
+    return fine_tune(replace(model, network=network), replace(job, training=training, validation=validation))
 
 
 def graph(model: KerasModel, writer: Graph) -> str:
