@@ -51,14 +51,16 @@ def _start_classifier(bundle_dir: Path | None, device: str, use: Use) -> Callabl
     loading = Loading(folder, manifest, use) if device == "cpu" else None
 
     def finish() -> "Classifier":
+        from saywhy.classifier.change_model import read_change_model
         from saywhy.classifier.runtime import Classifier, OnnxModel
 
+        change_model = read_change_model(folder) if manifest.change_thresholds else None
         if loading:
-            return Classifier(manifest, OnnxModel(folder, manifest, loading))
+            return Classifier(manifest, OnnxModel(folder, manifest, loading), change_model)
         try:
             from saywhy.classifier.networks.keras_model import restore_on_gpu
 
-            return Classifier(manifest, restore_on_gpu(folder))
+            return Classifier(manifest, restore_on_gpu(folder), change_model)
         except ModuleNotFoundError as error:
             raise SaywhyError(f"serving on a GPU needs {error.name}; install {TRAIN_EXTRA}") from None
 

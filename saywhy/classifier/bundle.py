@@ -6,12 +6,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from saywhy.core.scoring import STRICTNESSES, Scores, Strictness, Thresholds
+from saywhy.core.scoring import STRICTNESSES, ChangeThresholds, Scores, Strictness, Thresholds
 from saywhy.errors import SaywhyError
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has its weights inside the graph, and no change model."""
 SHIPPED = Path(__file__).parent / "shipped"
-MANIFEST, NETWORK, TOKENIZER = FILES = ("manifest.json", "model.onnx", "tokenizer.json")
+FILES = ("manifest.json", "model.onnx", "tokenizer.json", "weights.bin", "change.safetensors")
+"""Every file that a bundle can have."""
+MANIFEST, NETWORK, TOKENIZER, WEIGHTS, CHANGE_MODEL = FILES
 
 
 class Manifest(NamedTuple):
@@ -30,11 +33,20 @@ class Manifest(NamedTuple):
     scores: dict[str, Any]
     training: dict[str, Any]
     checksum: str = ""
-    """SHA-256 of the two other files and of the rest of the manifest."""
+    """SHA-256 of the other files and of the rest of the manifest."""
+    format: int = FORMAT
+    change_thresholds: ChangeThresholds | None = None
+    """None unless the bundle has a change model."""
 
     @property
     def name(self) -> str:
         return f"{self.model}-{self.checksum[:8]}"
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """The files of this bundle, apart from the manifest."""
+        absent = {WEIGHTS: self.format == 1, CHANGE_MODEL: not self.change_thresholds, MANIFEST: True}
+        return tuple(name for name in FILES if not absent.get(name))
 
 
 def weight_name(index: int) -> str:
@@ -47,7 +59,7 @@ def read_manifest(folder: Path) -> Manifest:
         raise SaywhyError(f"{folder} is not a model bundle: it has no {MANIFEST}")
     with reading(folder / MANIFEST):
         fields = json.loads((folder / MANIFEST).read_bytes())
-        if fields.pop("format") > FORMAT:
+        if fields["format"] > FORMAT:
             raise SaywhyError(f"the model in {folder} was made by a later version of saywhy; upgrade saywhy")
         stored = Manifest(**fields)
         levels = STRICTNESSES if tuple(stored.outputs) == Scores._fields else ()
@@ -57,13 +69,14 @@ def read_manifest(folder: Path) -> Manifest:
             languages=tuple(stored.languages),
             calibration=[(float(slope), float(offset)) for _, (slope, offset) in pairs],
             thresholds={level: Thresholds(**fields["thresholds"][level]) for level in levels},
+            change_thresholds=stored.change_thresholds and ChangeThresholds(**fields["change_thresholds"]),
         )
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> Manifest:
-    """Seal a folder that already holds the other files."""
+    """Write the manifest, with its checksum, into a folder that already holds the other files."""
     fields = _fields(manifest)
-    fields["checksum"] = _checksum(folder, fields)
+    fields["checksum"] = _checksum(folder, manifest, fields)
     (folder / MANIFEST).write_text(json.dumps(fields, indent=2) + "\n")
     return read_manifest(folder)
 
@@ -72,7 +85,7 @@ def verify(folder: Path) -> Manifest:
     """Check that no byte has changed since the export. Loading does not, so as to start quickly."""
     manifest = read_manifest(folder)
     with reading(folder):
-        if _checksum(folder, json.loads((folder / MANIFEST).read_bytes())) != manifest.checksum:
+        if _checksum(folder, manifest, json.loads((folder / MANIFEST).read_bytes())) != manifest.checksum:
             raise ValueError("its checksum does not match")
     return manifest
 
@@ -90,14 +103,15 @@ def reading(path: Path) -> Iterator[None]:
 
 def _fields(manifest: Manifest) -> dict[str, Any]:
     thresholds = {level: values._asdict() for level, values in manifest.thresholds.items()}
-    return {"format": FORMAT, **manifest._asdict(), "thresholds": thresholds}
+    change = manifest.change_thresholds and manifest.change_thresholds._asdict()
+    return {"format": manifest.format, **manifest._asdict(), "thresholds": thresholds, "change_thresholds": change}
 
 
-def _checksum(folder: Path, fields: dict[str, Any]) -> str:
+def _checksum(folder: Path, manifest: Manifest, fields: dict[str, Any]) -> str:
     import hashlib
 
     digest = hashlib.sha256(json.dumps(fields | {"checksum": ""}, sort_keys=True).encode())
-    for name in (NETWORK, TOKENIZER):
+    for name in manifest.files:
         with (folder / name).open("rb") as stream:
             digest.update(hashlib.file_digest(stream, "sha256").digest())
     return digest.hexdigest()

@@ -9,8 +9,7 @@ from typing import Any
 
 from saywhy.background import Background
 from saywhy.classifier import Use
-from saywhy.classifier.bundle import NETWORK, Manifest, reading
-from saywhy.classifier.mapping import graph_without_weights
+from saywhy.classifier.bundle import NETWORK, WEIGHTS, Manifest, reading
 from saywhy.classifier.tokens import read_tokens
 
 
@@ -22,10 +21,10 @@ class Loading:
         with reading(folder / NETWORK):  # a runtime that will not load must not stop a hook that only advises
             import onnxruntime
 
-        self.session = Background(lambda: _session(onnxruntime, folder / NETWORK, use))
+        self.session = Background(lambda: _session(onnxruntime, folder, manifest, use))
 
 
-def _session(onnxruntime: Any, path: Path, use: Use) -> Any:
+def _session(onnxruntime: Any, folder: Path, manifest: Manifest, use: Use) -> Any:
     onnxruntime.disable_telemetry_events()
     onnxruntime.set_default_logger_severity(4)
     options = onnxruntime.SessionOptions()
@@ -33,16 +32,17 @@ def _session(onnxruntime: Any, path: Path, use: Use) -> Any:
     options.intra_op_num_threads = 1
     # The graph was fused when it was written; the runtime's own SkipLayerNormalization is slower.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-    # Plans of memory for each shape of batch save no time. An arena saves a twentieth, and keeps what it has taken.
+    # Memory plans for each shape of batch save no time. An arena saves a little, but never gives memory back.
     options.enable_mem_pattern = False
     options.enable_cpu_mem_arena = use == "command"
-    if use == "one message":  # which would spend longer on these than it gains by them
+    if use == "one message":  # these two steps take longer than they would save on one message
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.add_session_config_entry("session.disable_prepacking", "1")
-    with reading(path):
-        graph: str | bytes = str(path)
-        if use != "service":  # which must outlast a file that is overwritten
-            file = path.resolve()  # the runtime follows no link out of the folder that it is given
-            options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(file.parent))
-            graph = graph_without_weights(file)
-        return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+    # The runtime maps the weights from their file. A service gets a copy instead, because it must survive the file
+    # being overwritten, and so does a bundle of links, which the runtime refuses to follow.
+    if WEIGHTS in manifest.files and (use == "service" or (folder / WEIGHTS).is_symlink()):
+        with reading(folder / WEIGHTS):
+            weights = (folder / WEIGHTS).read_bytes()
+        options.add_external_initializers_from_files_in_memory([WEIGHTS], [weights], [len(weights)])
+    with reading(folder):
+        return onnxruntime.InferenceSession(folder / NETWORK, options, providers=["CPUExecutionProvider"])

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Protocol
 
@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saywhy.classifier.bundle import Manifest
+from saywhy.classifier.change_model import ChangeModel, sigmoid
 from saywhy.classifier.languages import identify
 from saywhy.classifier.loading import Loading
-from saywhy.core.scoring import Scores, Strictness, Thresholds
+from saywhy.core.scoring import ChangeScores, Pair, Reading, Scorer, Scores
 from saywhy.errors import SaywhyError
 
 _TEXTS_AT_ONCE = 4096
@@ -21,61 +22,75 @@ _MAX_THREADS = 8
 
 
 class Model(Protocol):
-    def logits(self, texts: Sequence[str]) -> NDArray[np.float32]: ...
+    def run(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """Return one row for each text: its logits, and then its embedding if the network gives one."""
 
 
 class OnnxModel:
     """Texts share a batch only with texts of the same length. With no padding, none can affect another."""
 
     def __init__(self, folder: Path, manifest: Manifest, begun: Loading | None = None) -> None:
-        self._width = len(manifest.outputs)
         loading = begun or Loading(folder, manifest)
         self._session, self._tokens = loading.session.result(), loading.tokens.result()
+        self._width = sum(output.shape[1] for output in self._session.get_outputs())
 
-    def logits(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    def run(self, texts: Sequence[str]) -> NDArray[np.float32]:
         rows = self._tokens.encode(texts)
         batches = _batches_of_one_length(rows)
-        logits = np.empty((len(rows), self._width), np.float32)
+        outputs = np.empty((len(rows), self._width), np.float32)
 
         def run(batch: list[int]) -> None:
             token_ids = np.array([rows[index] for index in batch], np.int64)
-            logits[batch] = self._session.run(None, {"token_ids": token_ids})[0]
+            outputs[batch] = np.hstack(self._session.run(None, {"token_ids": token_ids}))
 
         if len(batches) == 1:
             run(batches[0])
         else:
-            from concurrent.futures import ThreadPoolExecutor  # which one message does not wait for
+            from concurrent.futures import ThreadPoolExecutor  # a single message does not wait for this import
 
             with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
                 list(pool.map(run, batches))
-        return logits
+        return outputs
 
 
 class Classifier:
     """Any bundle, on either runtime. It answers for every text."""
 
-    def __init__(self, manifest: Manifest, model: Model) -> None:
+    def __init__(self, manifest: Manifest, model: Model, change_model: ChangeModel | None = None) -> None:
         self.manifest = manifest
         self.outputs = manifest.outputs
+        self.change_model = change_model
         self._model = model
 
+    def encode(self, texts: Sequence[str]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """Return the logits and the embeddings of the texts."""
+        rows = self._rows(texts, None)
+        return rows[:, : len(self.outputs)], rows[:, len(self.outputs) :]
+
     def logits(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
-        distinct = list(places)
-        logits = np.empty((len(distinct), len(self.outputs)), np.float32)
-        for start in range(0, len(distinct), _TEXTS_AT_ONCE):
-            span = slice(start, start + _TEXTS_AT_ONCE)
-            logits[span] = self._model.logits(distinct[span])
-        return logits[[places[text] for text in texts]]
+        return self._rows(texts, len(self.outputs))
 
     def probabilities(self, texts: Sequence[str]) -> NDArray[np.float64]:
         return calibrated(self.logits(texts), self.manifest.calibration)
 
+    def _rows(self, texts: Sequence[str], columns: int | None) -> NDArray[np.float32]:
+        places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+        distinct = list(places)
+        parts = [
+            self._model.run(distinct[start : start + _TEXTS_AT_ONCE])[:, :columns].copy()
+            for start in range(0, len(distinct), _TEXTS_AT_ONCE)
+        ]
+        rows = np.concatenate(parts) if parts else np.empty((0, len(self.outputs)), np.float32)
+        return rows[[places[text] for text in texts]]
 
-class MarkScorer:
+
+class MarkScorer(Scorer):
     """The judge's `Scorer`."""
 
     def __init__(self, classifier: Classifier) -> None:
+        manifest = classifier.manifest
+        self.name, self.thresholds = manifest.name, manifest.thresholds
+        self.change_thresholds = manifest.change_thresholds
         self._classifier = classifier
         if classifier.outputs != Scores._fields:
             raise SaywhyError(
@@ -83,26 +98,23 @@ class MarkScorer:
                 "judging commits needs one trained on what, why and routine"
             )
 
-    @property
-    def name(self) -> str:
-        return self._classifier.manifest.name
+    def read(self, texts: Sequence[str]) -> list[Reading | None]:
+        manifest, change_model = self._classifier.manifest, self._classifier.change_model
+        readable = [text for text in dict.fromkeys(texts) if identify(text) in manifest.languages]
+        logits, embeddings = self._classifier.encode(readable)
+        scores = map(Scores._make, calibrated(logits, manifest.calibration).tolist())
+        padding = change_model.padding(embeddings) if change_model and readable else [0.0] * len(readable)
+        readings = dict(zip(readable, map(Reading, readable, scores, padding, embeddings), strict=True))
+        return [readings.get(text) for text in texts]
 
-    @property
-    def thresholds(self) -> Mapping[Strictness, Thresholds]:
-        return self._classifier.manifest.thresholds
-
-    def score(self, texts: Sequence[str]) -> list[Scores | None]:
-        languages = self._classifier.manifest.languages
-        readable = [text for text in dict.fromkeys(texts) if identify(text) in languages]
-        rows = self._classifier.probabilities(readable).tolist()
-        scores = {text: Scores(*row) for text, row in zip(readable, rows, strict=True)}
-        return [scores.get(text) for text in texts]
+    def score_changes(self, pairs: Sequence[Pair]) -> list[ChangeScores]:
+        assert self._classifier.change_model
+        return self._classifier.change_model.score(pairs)
 
 
 def calibrated(logits: NDArray[np.float32], calibration: Sequence[tuple[float, float]]) -> NDArray[np.float64]:
     slopes, offsets = np.array(calibration).T
-    probabilities: NDArray[np.float64] = 0.5 + 0.5 * np.tanh((logits * slopes + offsets) / 2)
-    return probabilities
+    return sigmoid(logits * slopes + offsets)
 
 
 def _batches_of_one_length(rows: Sequence[Sequence[int]]) -> list[list[int]]:

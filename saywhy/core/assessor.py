@@ -8,10 +8,12 @@ from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
 from saywhy.core.message import Message, parse
 from saywhy.core.model_input import model_input
+from saywhy.core.padding import read_without_padding
 from saywhy.core.placeholders import without_gaps
 from saywhy.core.rules import RULES
+from saywhy.core.rules.references import refers_to_issue
 from saywhy.core.rules.rule import Context, Note
-from saywhy.core.scoring import Scorer, Scores
+from saywhy.core.scoring import ChangeScores, Pair, Reading, Scorer, Scores
 from saywhy.core.verdict import Finding, Stage
 
 UNREADABLE = "the model cannot read this language, so only the form was checked"
@@ -21,24 +23,28 @@ class Assessment(NamedTuple):
     scores: Scores | None
     findings: tuple[Finding, ...]
     note: str | None = None
+    change_scores: ChangeScores | None = None
 
     @property
     def rules(self) -> set[str]:
         return {finding.rule for finding in self.findings}
 
 
-class CachingScorer:
+class CachingScorer(Scorer):
     """A scorer that reads no text twice."""
 
     def __init__(self, scorer: Scorer) -> None:
-        self.name, self.thresholds = scorer.name, scorer.thresholds
+        self.name, self.thresholds, self.change_thresholds = scorer.name, scorer.thresholds, scorer.change_thresholds
         self._scorer = scorer
-        self._known: dict[str, Scores | None] = {}
+        self._known: dict[str, Reading | None] = {}
 
-    def score(self, texts: Sequence[str]) -> list[Scores | None]:
+    def read(self, texts: Sequence[str]) -> list[Reading | None]:
         if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
-            self._known.update(zip(new, self._scorer.score(new), strict=True))
+            self._known.update(zip(new, self._scorer.read(new), strict=True))
         return [self._known[text] for text in texts]
+
+    def score_changes(self, pairs: Sequence[Pair]) -> list[ChangeScores]:
+        return self._scorer.score_changes(pairs)
 
 
 class Assessor:
@@ -52,20 +58,40 @@ class Assessor:
         self.reads_change = bool(self.scorer) or any(rule.reads_change(config) for rule in RULES.values())
 
     def score(self, messages: Sequence[Message]) -> list[Scores | None]:
-        if self.scorer is None:
-            return [None] * len(messages)
-        return self.scorer.score([classifier_text(message) for message in messages])
+        return [reading.scores if reading else None for reading in self._read(messages)]
 
     def context(self, message: Message, commit: Commit, change: Change | None = None) -> Context:
         """Return what the rules can look at, apart from the scores."""
-        thresholds = self.scorer.thresholds[self.config.strictness] if self.scorer else None
-        return Context(message, commit, self.config, self.stage, change, thresholds=thresholds)
+        context = Context(message, commit, self.config, self.stage, change)
+        if self.scorer is None:
+            return context
+        thresholds = self.scorer.thresholds[self.config.strictness]
+        return context._replace(thresholds=thresholds, change_thresholds=self.scorer.change_thresholds)
 
     def assess(self, contexts: Sequence[Context]) -> list[Assessment]:
-        """Score the messages in one batch, and apply the rules to each."""
-        scored = zip(contexts, self.score([context.message for context in contexts]), strict=True)
-        assessments = [apply_rules(context._replace(scores=scores)) for context, scores in scored]
+        """Score the messages beside their changes in one batch, and apply the rules to each."""
+        assessments = [apply_rules(context) for context in self._scored(contexts)]
         return [each._replace(note=UNREADABLE) if self.scorer and not each.scores else each for each in assessments]
+
+    def _read(self, messages: Sequence[Message]) -> list[Reading | None]:
+        if self.scorer is None:
+            return [None] * len(messages)
+        return read_without_padding([_answered(message) for message in messages], self.scorer)
+
+    def _scored(self, contexts: Sequence[Context]) -> list[Context]:
+        readings = self._read([context.message for context in contexts])
+        beside: dict[int, ChangeScores] = {}
+        if self.scorer and self.scorer.change_thresholds:
+            pairs = {
+                index: Pair(reading, refers_to_issue(context), context.change)
+                for index, (context, reading) in enumerate(zip(contexts, readings, strict=True))
+                if reading
+            }
+            beside = dict(zip(pairs, self.scorer.score_changes([*pairs.values()]), strict=True))
+        return [
+            context._replace(scores=reading.scores if reading else None, change_scores=beside.get(index))
+            for index, (context, reading) in enumerate(zip(contexts, readings, strict=True))
+        ]
 
 
 def apply_rules(context: Context, *, final: bool = False) -> Assessment:
@@ -79,11 +105,16 @@ def apply_rules(context: Context, *, final: bool = False) -> Assessment:
                 else:
                     severity = result.severity or context.config.severity_of(rule)
                     findings.append(Finding(rule.id, result.line, result.message, severity))
-    return Assessment(context.scores, tuple(findings), note)
+    return Assessment(context.scores, tuple(findings), note, context.change_scores)
 
 
 def classifier_text(message: Message) -> str:
-    """What the classifier reads. A question of ours that was left unanswered earns nothing."""
+    """Return the text that the classifier is first given for a message."""
+    return model_input(_answered(message))
+
+
+def _answered(message: Message) -> Message:
+    """Remove the questions of ours that were left unanswered, so that they earn nothing."""
     text = message.own_text
     answered = without_gaps(text)
-    return model_input(message if answered == text else parse(answered))
+    return message if answered == text else parse(answered)

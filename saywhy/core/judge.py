@@ -55,7 +55,7 @@ def judge(
     contexts = [assessor.context(message, commits[index], known[index]) for index, message in messages.items()]
     for index, assessment in zip(messages, assessor.assess(contexts), strict=True):
         outcome: Outcome = "flagged" if assessment.findings else "pass"
-        verdicts[index] = Verdict(commits[index], outcome, assessment.scores, assessment.findings, note=assessment.note)
+        verdicts[index] = Verdict(commits[index], outcome, **assessment._asdict())
 
     rules = {index: frozenset(finding.rule for finding in verdicts[index].findings) for index in messages if suggest}
     if not assessor.reads_change and (wanted := [index for index in rules if rules[index] & _SUGGESTED_FROM_CHANGE]):

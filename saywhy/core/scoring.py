@@ -1,14 +1,17 @@
 """What a classifier gives the judge, and how its scores become a yes or a no."""
 
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+
+if TYPE_CHECKING:
+    from saywhy.core.change import Change
 
 Strictness = Literal["lenient", "balanced", "strict"]
 STRICTNESSES: tuple[Strictness, ...] = ("lenient", "balanced", "strict")
 
 
 class Scores(NamedTuple):
-    """Calibrated probabilities."""
+    """Calibrated probabilities that the text says what changed, says why, and describes housekeeping."""
 
     what: float
     why: float
@@ -24,19 +27,61 @@ class Thresholds(NamedTuple):
 
 
 EVEN = Thresholds(0.5, 0.5, 0.5)
-"""Likelier than not. Authors get the benefit of the doubt; what we write ourselves is held to this."""
+"""Authors get the benefit of the doubt, but the suggestions that we write must be likelier good than not."""
+
+
+class ChangeScores(NamedTuple):
+    """Probabilities for a message beside its change."""
+
+    speak: float
+    """A maintainer would want the author to reword the message."""
+    need: float
+    """The change needs a stated reason."""
+    mismatch: float
+    """The message was written for another change."""
+
+
+class ChangeThresholds(NamedTuple):
+    """The least score that leads to a finding."""
+
+    speak: float
+    speak_without_diff: float
+    mismatch: float
+
+
+class Reading(NamedTuple):
+    """What the encoder makes of one text."""
+
+    text: str
+    scores: Scores
+    padding: float = 0.0
+    """The probability that its body has a sentence that would fit any commit."""
+    embedding: object = None
+
+
+class Pair(NamedTuple):
+    """A message and its change, as the change model takes them."""
+
+    reading: Reading
+    has_reference: bool
+    change: "Change | None"
 
 
 class Scorer(Protocol):
-    @property
-    def name(self) -> str:
-        """Identifies the model in reports and stored verdicts."""
+    name: str
+    """Identifies the model in reports and stored verdicts."""
+    thresholds: Mapping[Strictness, Thresholds]
+    change_thresholds: ChangeThresholds | None
+    """None for a model that reads only the text."""
 
-    @property
-    def thresholds(self) -> Mapping[Strictness, Thresholds]: ...
+    def read(self, texts: Sequence[str]) -> list[Reading | None]:
+        """Read texts made by `model_input`, in order. None means that the model cannot read that language."""
+
+    def score_changes(self, pairs: Sequence[Pair]) -> list[ChangeScores]:
+        """Score messages beside their changes. Only a model that has `change_thresholds` can."""
 
     def score(self, texts: Sequence[str]) -> list[Scores | None]:
-        """Score texts made by `model_input`, in order. None abstains: the model cannot read that language."""
+        return [reading.scores if reading else None for reading in self.read(texts)]
 
 
 def lacks_what(scores: Scores, thresholds: Thresholds) -> bool:
@@ -44,7 +89,7 @@ def lacks_what(scores: Scores, thresholds: Thresholds) -> bool:
 
 
 def lacks_why(scores: Scores, thresholds: Thresholds, strictness: Strictness) -> bool:
-    """Whether the text alone leaves the reason wanting. References and diffs are the judge's business."""
+    """Say whether the text alone lacks a reason. The `why` rule also weighs references and the change."""
     if strictness == "lenient" or scores.why >= thresholds.why:
         return False
     return strictness == "strict" or scores.routine < thresholds.routine

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from saywhy.core.commit import Commit
 from saywhy.core.config.options import Severity
 from saywhy.core.rules import RULES
-from saywhy.core.scoring import Scores
+from saywhy.core.scoring import ChangeScores, Scores
 
 Outcome = Literal["pass", "flagged", "skipped"]
 Stage = Literal["editing", "draft", "landing"]
@@ -45,6 +45,7 @@ class Verdict(NamedTuple):
     """Whether the App needed the diff and could not read it, so that the verdict rests on the text."""
     has_landed: bool = False
     """Whether a pull request's commit is already on a protected branch. For a squash, whether its commits are."""
+    change_scores: ChangeScores | None = None
 
     @property
     def has_error(self) -> bool:
@@ -57,16 +58,21 @@ class Verdict(NamedTuple):
         return bool(self.findings or (self.note and self.scores is None))
 
     def as_json(self) -> dict[str, object]:
-        scores = self.scores and {mark: round(score, 4) for mark, score in self.scores._asdict().items()}
         record: dict[str, object] = {
             "sha": self.commit.sha,
             "verdict": self.outcome,
-            "scores": scores,
+            "scores": self.scores and _rounded(self.scores),
             "findings": [finding._asdict() for finding in self.findings],
             "suggestion": self.suggestion and self.suggestion.text,
         }
         if self.suggestion and self.suggestion.source:
             record["source"] = self.suggestion.source
+        if self.change_scores:
+            record["change_scores"] = _rounded(self.change_scores)
         if self.note:
             record["note"] = self.note
         return record
+
+
+def _rounded(scores: Scores | ChangeScores) -> dict[str, float]:
+    return {name: round(score, 4) for name, score in scores._asdict().items()}

@@ -5,12 +5,13 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from sqlalchemy import Connection, Engine, insert, select
 
 from saywhy.classifier.active import FOLDER, bundle_folder
-from saywhy.classifier.bundle import FILES, verify
+from saywhy.classifier.bundle import FILES, MANIFEST, read_manifest, verify
 from saywhy.errors import SaywhyError
 from saywhy.service.settings import Settings
 from saywhy.store.schema import model_parts, models
@@ -19,9 +20,11 @@ _PART_BYTES = 2**20
 
 
 def pack(connection: Connection, name: str, folder: Path) -> None:
-    for file in FILES:
+    for file in (MANIFEST, *read_manifest(folder).files):
         with (folder / file).open("rb") as stream:
-            for number, data in enumerate(iter(partial(stream.read, _PART_BYTES), b"")):
+            # The first part is stored even if it is empty, so that an empty file is restored.
+            parts = chain([stream.read(_PART_BYTES)], iter(partial(stream.read, _PART_BYTES), b""))
+            for number, data in enumerate(parts):
                 connection.execute(insert(model_parts), {"model": name, "file": file, "number": number, "data": data})
 
 
@@ -50,7 +53,8 @@ def unpack(settings: Settings, database: Engine, name: str) -> Path:
 def _fetch(database: Engine, name: str, folder: Path) -> str | None:
     """Write the files, a part at a time, and give the checksum that they should have."""
     with database.connect() as connection:
-        for file in FILES:
+        stored = connection.execute(select(model_parts.c.file).filter_by(model=name).distinct()).scalars().all()
+        for file in set(FILES).intersection(stored):
             query = select(model_parts.c.data).filter_by(model=name, file=file).order_by(model_parts.c.number)
             with (folder / file).open("wb") as stream:
                 stream.writelines(connection.execute(query.execution_options(yield_per=4)).scalars())

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import select, update
 
 from bot.webhook.events import read_event
-from saywhy.core.scoring import STRICTNESSES, Thresholds
+from saywhy.core.scoring import STRICTNESSES, Scorer, Thresholds
 from saywhy.errors import SaywhyError
 from saywhy.github.app import shared_app
 from saywhy.service.jobs import LeaseLost, RetryLater
@@ -18,23 +18,22 @@ from worker import handlers
 from worker.runner import REPORT_AFTER, Runner
 
 
-class EvenScorer:
-    """The shipped model with every threshold at a half, so that a new calibration moves no test here."""
+class EvenScorer(Scorer):
+    """The shipped model, asking wherever what or why is under a half, so that a new calibration moves no test."""
 
     thresholds = dict.fromkeys(STRICTNESSES, Thresholds(0.5, 0.5, 0.5))
 
     def __init__(self, model):
-        self.model, self.name = model, model.name
+        self.model, self.name, self.score_changes = model, model.name, model.score_changes
+        self.change_thresholds = model.change_thresholds
         self.batches = []
         self.is_broken = False
 
-    def score(self, texts):
+    def read(self, texts):
         if self.is_broken:
             raise SaywhyError("the model cannot be loaded")
         self.batches.append(texts)
-        distinct = list(dict.fromkeys(texts))
-        scores = dict(zip(distinct, self.model.score(distinct), strict=True))
-        return [scores[text] for text in texts]
+        return self.model.read(texts)
 
 
 class Service:

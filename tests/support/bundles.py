@@ -3,10 +3,10 @@
 import json
 
 import numpy as np
-import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from saywhy.classifier.bundle import NETWORK, SHIPPED, TOKENIZER, read_manifest, write_manifest
+from saywhy.classifier.bundle import FORMAT, SHIPPED, TOKENIZER, read_manifest, write_manifest
+from training.export.graph import save_graph
 
 _TOKENIZER = {"version": "1.0", "model": {"type": "WordLevel", "vocab": {"?": 0}, "unk_token": "?"}}
 
@@ -24,7 +24,8 @@ def tiny_bundle(folder, logit=9.0):
         [numpy_helper.from_array(np.full((1, 3), logit, np.float32), "table")],
     )
     folder.mkdir(parents=True)
-    onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=9), folder / NETWORK)
+    save_graph(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=9), folder)
     (folder / TOKENIZER).write_text(json.dumps(_TOKENIZER))
-    write_manifest(folder, read_manifest(SHIPPED)._replace(model=folder.name, architecture={"kind": "tiny"}))
+    changes = {"model": folder.name, "architecture": {"kind": "tiny"}, "format": FORMAT, "change_thresholds": None}
+    write_manifest(folder, read_manifest(SHIPPED)._replace(**changes))
     return folder

@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 import onnx
 
-from saywhy.classifier.bundle import FILES, MANIFEST, NETWORK, TOKENIZER, Manifest, write_manifest
+from saywhy.classifier.bundle import FILES, MANIFEST, TOKENIZER, Manifest, write_manifest
 from saywhy.classifier.networks.keras_model import KerasModel
 from saywhy.classifier.runtime import Classifier, OnnxModel, calibrated
 from saywhy.errors import SaywhyError
 from training.datasets.examples import Examples
 from training.evaluation import metrics
 from training.export.calibration import calibrate, choose_thresholds
-from training.export.graph import Graph
+from training.export.graph import Graph, save_graph
 from training.export.traced_graph import traced_graph
 from training.fit.trainer import refuse_collapse
 from training.models.catalogue import FAMILIES
@@ -43,7 +43,7 @@ def export(
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.parent) as scratch:
         draft = Path(scratch)
-        onnx.save(_graph(model, quantise), draft / NETWORK)
+        save_graph(_graph(model, quantise), draft)
         (draft / TOKENIZER).write_text(model.tokens.definition, encoding="utf-8")
         manifest = Manifest(
             model=name,
@@ -62,7 +62,7 @@ def export(
         # A folder is a bundle only while it has a manifest, so an export that is killed leaves no mixture.
         folder.mkdir(exist_ok=True)
         (folder / MANIFEST).unlink(missing_ok=True)
-        for file in (NETWORK, TOKENIZER, MANIFEST):
+        for file in (*manifest.files, MANIFEST):
             shutil.move(draft / file, folder / file)
     return manifest
 

@@ -4,13 +4,14 @@ Unless told otherwise, it stores large weights as int8. Activations are then qua
 because ONNX Runtime's own dynamic quantisation takes one scale for the batch, and so lets one message move another.
 """
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from saywhy.classifier.bundle import weight_name
+from saywhy.classifier.bundle import NETWORK, WEIGHTS, weight_name
 
 OPSET = 17
 RUNTIME_DOMAIN = "com.microsoft"
@@ -19,6 +20,7 @@ _INT8_MAX = 127
 # Processors with AVX2 and no VNNI add two products of an activation and a weight in 16 bits. With weights
 # no larger than this the sum cannot overflow, so every processor gives the same answer.
 _KERNEL_MAX = 64
+_LEAST_MAPPED_BYTES, _ALIGNMENT = 16_384, 64
 
 
 class Graph:
@@ -29,6 +31,8 @@ class Graph:
         self._indices = {id(weight): index for index, weight in enumerate(network.weights)}
         self._width = network.output_shape[-1]
         self.nodes: list[onnx.NodeProto] = []
+        self.more_outputs: dict[str, tuple[str, int]] = {}
+        """The node and the width of each output that follows the logits, by name."""
         self._tensors: dict[str, onnx.TensorProto] = {}
         self._constants: dict[tuple[Any, ...], str] = {}
         self._quantised: dict[str, tuple[str, str]] = {}
@@ -83,11 +87,15 @@ class Graph:
         return self.op("Mul", product, largest)
 
     def finish(self, logits: str) -> onnx.ModelProto:
+        outputs = {"logits": (logits, self._width), **self.more_outputs}
         graph = helper.make_graph(
-            [*self.nodes, helper.make_node("Identity", [logits], ["logits"])],
+            [*self.nodes, *(helper.make_node("Identity", [node], [name]) for name, (node, _) in outputs.items())],
             "saywhy",
             [helper.make_tensor_value_info("token_ids", TensorProto.INT64, ["batch", "length"])],
-            [helper.make_tensor_value_info("logits", TensorProto.FLOAT, ["batch", self._width])],
+            [
+                helper.make_tensor_value_info(name, TensorProto.FLOAT, ["batch", width])
+                for name, (_, width) in outputs.items()
+            ],
             list(self._tensors.values()),
         )
         opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(RUNTIME_DOMAIN, 1)]
@@ -104,3 +112,16 @@ class Graph:
     def _store(self, name: str, array: Any) -> str:
         self._tensors[name] = numpy_helper.from_array(array, name)
         return name
+
+
+def save_graph(model: onnx.ModelProto, folder: Path) -> None:
+    """Write the graph, and its large tensors to a file of their own, which ONNX Runtime maps into memory."""
+    # ONNX would append to the file, and would write none for a network that has only small tensors.
+    with (folder / WEIGHTS).open("wb") as file:
+        for tensor in model.graph.initializer:
+            if len(tensor.raw_data) >= _LEAST_MAPPED_BYTES:
+                file.write(bytes(-file.tell() % _ALIGNMENT))
+                onnx.external_data_helper.set_external_data(tensor, WEIGHTS, file.tell(), len(tensor.raw_data))
+                file.write(tensor.raw_data)
+                tensor.ClearField("raw_data")
+    (folder / NETWORK).write_bytes(model.SerializeToString())

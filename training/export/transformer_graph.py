@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from saywhy.classifier.networks.builders import embedded_layers
 from saywhy.classifier.networks.keras_model import KerasModel
 from training.export.graph import RUNTIME_DOMAIN, Graph
 
@@ -20,10 +21,12 @@ def pretrained_graph(model: KerasModel, graph: Graph) -> str:
     x = _embedded(graph, getattr(backbone, "embeddings", backbone))
     if segments := getattr(backbone, "segment_embedding", None):
         x = graph.op("Add", x, graph.op("Gather", graph.weight(segments.embeddings), graph.constant(0)))
-    x = _normalised(graph, x, backbone.embeddings_layer_norm)
+    states = [_normalised(graph, x, backbone.embeddings_layer_norm)]
     for block in backbone.transformer_layers:
-        x = _block(graph, x, block)
-    return _head(graph, x, model, model.architecture["pooling"])
+        states.append(_block(graph, states[-1], block))
+    means = [graph.op("ReduceMean", states[layer], axes=[1], keepdims=0) for layer in embedded_layers(backbone)]
+    graph.more_outputs["embedding"] = graph.op("Concat", *means, axis=1), len(means) * backbone.hidden_dim
+    return _head(graph, states[-1], model, model.architecture["pooling"])
 
 
 def scratch_graph(model: KerasModel, graph: Graph) -> str:

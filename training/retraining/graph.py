@@ -55,7 +55,7 @@ class Network:
         parts = []
         for start in range(0, len(texts), _TEXTS_AT_ONCE):
             report(start / len(texts))
-            parts.append(self._reader.logits(texts[start : start + _TEXTS_AT_ONCE]))
+            parts.append(self._reader.run(texts[start : start + _TEXTS_AT_ONCE]))
         table = np.concatenate(parts)
         marks = len(self.manifest.outputs)
         return table[:, :marks], table[:, marks:]

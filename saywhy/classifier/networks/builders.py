@@ -4,12 +4,13 @@ Every network takes `token_ids` and `padding_mask`, and gives one float32 logit 
 """
 
 import importlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import keras
 import keras_nlp
 
+from saywhy.classifier.networks.adapter import Adapter
 from saywhy.errors import SaywhyError
 
 # A manifest names one of these and never a module: loading a bundle runs no code of its own.
@@ -43,6 +44,29 @@ def backbone_inputs(backbone: Any, inputs: Mapping[str, Any]) -> dict[str, Any]:
     """Our two inputs as a backbone takes them: BERT wants segments too, and every text is one segment."""
     given = {**inputs, "segment_ids": keras.ops.zeros_like(inputs["token_ids"])}
     return {name: given[name] for name in backbone.input}
+
+
+def embedded_layers(backbone: Any) -> tuple[int, ...]:
+    """The layers whose mean tokens make a text's embedding. The middle one keeps the topic, and the last the marks."""
+    depth = len(backbone.transformer_layers)
+    return depth // 2, depth
+
+
+def serving_network(network: Any, pooling: str, adapter: Adapter | None) -> Any:
+    """Extend a `pretrained` network to give what its ONNX graph gives: the adapted logits, then the embedding."""
+    backbone, inputs = network.get_layer("backbone"), network.input
+    stack = [backbone.embeddings_layer_norm, *backbone.transformer_layers]
+    encoder = keras.Model(backbone.input, [layer.output for layer in stack])
+    states = encoder(backbone_inputs(backbone, inputs))
+
+    def means(layers: Iterable[int]) -> Any:
+        return keras.ops.concatenate([_mean(states[layer], inputs["padding_mask"]) for layer in layers], -1)
+
+    logits = network.get_layer("head")(states[-1][:, 0, :] if pooling == "first" else means([-1]))
+    if adapter:
+        sums = keras.ops.matmul(means(adapter.layers), adapter.kernel) + adapter.bias
+        logits += keras.ops.matmul(keras.ops.clip(sums, 0, 1), adapter.output)
+    return keras.Model(inputs, keras.ops.concatenate([logits, means(embedded_layers(backbone))], -1))
 
 
 def transformer_encoder(

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from saywhy.classifier.bundle import NETWORK, SHIPPED, read_manifest, reading, weight_name
-from saywhy.classifier.networks.adapter import adapted, stored_adapter
+from saywhy.classifier.bundle import NETWORK, SHIPPED, WEIGHTS, read_manifest, reading, weight_name
+from saywhy.classifier.networks.adapter import stored_adapter
 from saywhy.classifier.tokens import Tokens, padded, read_tokens
 from saywhy.errors import SaywhyError
 
@@ -29,15 +29,18 @@ class KerasModel:
     """What it has been taught to read, as `languages.identify` names them."""
 
     def logits(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        return self.run(texts)[:, : len(self.outputs)]
+
+    def run(self, texts: Sequence[str]) -> NDArray[np.float32]:
         rows = self.tokens.encode(texts)
         order = sorted(range(len(rows)), key=lambda index: len(rows[index]))
-        logits = np.empty((len(rows), len(self.outputs)), np.float32)
+        outputs = np.empty((len(rows), self.network.output_shape[-1]), np.float32)
         for start in range(0, len(rows), _BATCH):
             batch = order[start : start + _BATCH]
             answers = self.network.predict_on_batch(padded([rows[index] for index in batch]))
             # On several devices, each of them answers for the whole batch.
-            logits[batch] = answers[: len(batch)]
-        return logits
+            outputs[batch] = answers[: len(batch)]
+        return outputs
 
 
 def restore(bundle_dir: Path | None = None, *, dither: np.random.Generator | None = None) -> KerasModel:
@@ -48,13 +51,13 @@ def restore(bundle_dir: Path | None = None, *, dither: np.random.Generator | Non
     """
     import onnx
 
-    from saywhy.classifier.networks.builders import build_network
+    from saywhy.classifier.networks.builders import build_network, serving_network
 
     folder = Path(bundle_dir or SHIPPED)
     manifest = read_manifest(folder)
     network = build_network(manifest.architecture, len(manifest.outputs))
     with reading(folder / NETWORK):
-        graph = onnx.load(folder / NETWORK, load_external_data=False).graph
+        graph = read_graph(folder).graph
         stored = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
         for index, weight in enumerate(network.weights):
             # A weight that the logits do not depend on, such as BERT's pooler, is not stored.
@@ -63,12 +66,28 @@ def restore(bundle_dir: Path | None = None, *, dither: np.random.Generator | Non
                 if dither and value.dtype == np.int8:
                     value = value + dither.random(value.shape, np.float32) - 0.5
                 weight.assign((value * stored.get(f"{name}/scale", 1)).reshape(weight.shape))
-        if adapter := stored_adapter(stored):
-            network = adapted(network, adapter, manifest.architecture["pooling"])
+        if (adapter := stored_adapter(stored)) or (manifest.change_thresholds and not dither):
+            network = serving_network(network, manifest.architecture["pooling"], adapter)
     # XLA would compile anew for each length of batch.
     network.jit_compile = False
     tokens = read_tokens(folder, manifest.max_tokens)
     return KerasModel(tokens, manifest.architecture, manifest.outputs, network, manifest.base, manifest.languages)
+
+
+def read_graph(folder: Path) -> Any:
+    """Load a bundle's ONNX model with its weights. Whatever file the graph names, only the bundle's own is read."""
+    import onnx
+
+    model = onnx.load(folder / NETWORK, load_external_data=False)
+    external = [tensor for tensor in model.graph.initializer if onnx.external_data_helper.uses_external_data(tensor)]
+    weights = (folder / WEIGHTS).read_bytes() if external else b""
+    for tensor in external:
+        place = onnx.external_data_helper.ExternalDataInfo(tensor)
+        start = place.offset or 0
+        tensor.raw_data = weights[start : start + (place.length or 0)]
+        tensor.ClearField("external_data")
+        tensor.ClearField("data_location")
+    return model
 
 
 def restore_on_gpu(bundle_dir: Path) -> KerasModel:

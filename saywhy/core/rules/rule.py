@@ -9,7 +9,7 @@ from saywhy.core.change import Change
 from saywhy.core.commit import Commit
 from saywhy.core.config.options import Severity
 from saywhy.core.message import Message
-from saywhy.core.scoring import Scores, Thresholds
+from saywhy.core.scoring import ChangeScores, ChangeThresholds, Scores, Thresholds
 
 if TYPE_CHECKING:  # these are built on the rules
     from saywhy.core.config.schema import Config
@@ -32,6 +32,9 @@ class Context(NamedTuple):
     """None without the model, and for a language that it cannot read."""
     thresholds: Thresholds | None = None
     draft_text: str | None = None
+    change_scores: ChangeScores | None = None
+    """None wherever `scores` is, and with a model that reads only the text."""
+    change_thresholds: ChangeThresholds | None = None
 
     @property
     def text(self) -> str:

@@ -11,10 +11,11 @@ from saywhy.git.diffs import commit_changes
 class Counting:
     def __init__(self, scorer):
         self.name, self.thresholds, self.scorer, self.texts = scorer.name, scorer.thresholds, scorer, []
+        self.change_thresholds, self.score_changes = scorer.change_thresholds, scorer.score_changes
 
-    def score(self, texts):
+    def read(self, texts):
         self.texts += texts
-        return self.scorer.score(texts)
+        return self.scorer.read(texts)
 
 
 def test_one_model_pass_gives_what_check_would_at_each_strictness(repository, scorer):

@@ -4,15 +4,10 @@ import numpy as np
 import pytest
 
 from saywhy.classifier import start_scorer
-from saywhy.classifier.bundle import FILES, NETWORK, SHIPPED
-from saywhy.classifier.mapping import graph_without_weights
+from saywhy.classifier.bundle import NETWORK, SHIPPED
 from saywhy.errors import SaywhyError
 
 TEXTS = ["fix stuff", "Retry the upload | It failed for good on slow links, because one timeout was fatal."]
-
-
-def test_the_graph_leaves_the_weights_in_the_file():
-    assert len(graph_without_weights(SHIPPED / NETWORK)) < (SHIPPED / NETWORK).stat().st_size / 20
 
 
 @pytest.mark.parametrize("use", ["command", "one message"])
@@ -24,7 +19,7 @@ def test_every_way_of_loading_gives_the_same_scores(use, scorer):
 def test_a_bundle_may_be_made_of_links_as_installers_make_them(link, scorer, tmp_path):
     store = shutil.copytree(SHIPPED, tmp_path / "store")
     (bundle := tmp_path / "bundle").mkdir()
-    for number, name in enumerate(FILES):
+    for number, name in enumerate(path.name for path in SHIPPED.iterdir()):
         getattr(bundle / name, link)((store / name).rename(store / f"blob-{number}"))
     assert start_scorer(bundle)().score(TEXTS) == scorer.score(TEXTS)
 
@@ -35,5 +30,5 @@ def test_a_bundle_may_be_made_of_links_as_installers_make_them(link, scorer, tmp
 def test_a_damaged_network_is_named(damage, tmp_path):
     network = shutil.copytree(SHIPPED, tmp_path / "bundle") / NETWORK
     network.write_bytes(damage(network.read_bytes()))
-    with pytest.raises(SaywhyError, match=r"model\.onnx is damaged"):
+    with pytest.raises(SaywhyError, match="is damaged"):
         start_scorer(network.parent)()

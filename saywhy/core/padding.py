@@ -1,0 +1,49 @@
+"""Read messages without their padding: the sentences of a body that would fit any commit."""
+
+import re
+from collections.abc import Sequence
+
+from saywhy.core.message import Line, Message
+from saywhy.core.model_input import model_input
+from saywhy.core.scoring import Reading, Scorer
+
+_SUSPECTED, _CERTAIN = 0.2, 0.5
+"""A body is searched when its padding score is over the first, and a sentence is dropped over the second."""
+_MAX_SENTENCES = 40
+"""A longer body is read whole. A stock sentence is a small part of it."""
+# A sentence ends at its punctuation, at a blank line, and before an item of a list or a heading.
+_BOUNDARY = re.compile(r"(?<=[.!?])\s+(?=[^a-z\s])|(?<=[。！？])\s*|\n\n\s*|\n(?=\s*(?:[-*+•]|#+|\d+\.) )")
+
+
+def read_without_padding(messages: Sequence[Message], scorer: Scorer) -> list[Reading | None]:
+    """Read each message. One that has padding gets the very reading that it would have without it."""
+    readings = scorer.read([model_input(message) for message in messages])
+    suspects = {
+        index: sentences
+        for index, (message, reading) in enumerate(zip(messages, readings, strict=True))
+        if reading and reading.padding > _SUSPECTED and 0 < len(sentences := body_sentences(message)) <= _MAX_SENTENCES
+    }
+    if not suspects:
+        return readings
+    alone = iter(scorer.read([with_body(messages[index], [text]) for index in suspects for text in suspects[index]]))
+    shortened = {}
+    for index, sentences in suspects.items():
+        kept = [text for text in sentences if not _is_padding(next(alone))]
+        if len(kept) < len(sentences):
+            shortened[index] = with_body(messages[index], kept)
+    for index, reading in zip(shortened, scorer.read([*shortened.values()]), strict=True):
+        readings[index] = reading
+    return readings
+
+
+def body_sentences(message: Message) -> list[str]:
+    return [text for text in _BOUNDARY.split(message.body_text) if text.strip()]
+
+
+def with_body(message: Message, sentences: Sequence[str]) -> str:
+    """Return the model's input for the message with these sentences as its body."""
+    return model_input(message._replace(body=tuple(Line(0, line) for text in sentences for line in text.split("\n"))))
+
+
+def _is_padding(reading: Reading | None) -> bool:
+    return bool(reading and reading.padding > _CERTAIN)
