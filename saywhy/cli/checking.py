@@ -10,7 +10,7 @@ from pathlib import Path
 
 from saywhy import git
 from saywhy.cli import inputs, judging, report
-from saywhy.cli.main import COULD_NOT_RUN
+from saywhy.cli.main import COULD_NOT_RUN, describe_failure
 from saywhy.cli.options import WaitForScorer
 from saywhy.core.batches import batches
 from saywhy.core.commit import Commit
@@ -20,6 +20,7 @@ from saywhy.core.scoring import Scorer
 from saywhy.core.verdict import Outcome, Verdict
 from saywhy.errors import ConfigError, SaywhyError
 from saywhy.git.diffs import commit_changes
+from saywhy.git.message_file import MessageFile
 from saywhy.git.pending import PendingCommit, pending_commit
 from saywhy.render.terminal import escape_json, escape_terminal, print_error, styled
 from saywhy.service.llm import reworder_from_environment
@@ -36,16 +37,17 @@ def check(args: argparse.Namespace, scorer: WaitForScorer) -> int:
         config, source = _config(args)
         enforcing = config.mode == "enforce"
         status = FLAGGED if _report(args, config, source, scorer()) else 0
-    except SaywhyError as error:
-        if not follows_mode:
+    except Exception as error:
+        if not follows_mode or isinstance(error, BrokenPipeError):
             raise
+        cause = describe_failure(error)
         enforcing = enforcing or (isinstance(error, ConfigError) and error.enforcing)
         if args.format == "github":
             from saywhy.cli.action.annotations import annotate
 
-            annotate("saywhy could not check", str(error), enforcing)
+            annotate("saywhy could not check", cause, enforcing)
         else:
-            print_error(f"saywhy could not check: {error}")
+            print_error(f"saywhy could not check: {cause}")
         status = COULD_NOT_RUN
     if follows_mode and not enforcing:
         return 0
@@ -89,7 +91,8 @@ def _report(args: argparse.Namespace, config: Config, source: str, scorer: Score
         if not args.edit:
             print(report.tally(outcomes), styled(escape_terminal(setting), "dim"))
         elif outcomes["flagged"]:
-            advice = "Only advice: the commit goes ahead. Reword it with git commit --amend. "
+            amend = _git_commit(inputs.read_message_file(args.edit), "--amend")
+            advice = f"Only advice: the commit goes ahead. Reword it with {amend}. "
             is_rejected = config.mode == "enforce" and errors[True]
             print(("" if is_rejected else advice) + styled(escape_terminal(setting), "dim"))
     if args.format != "github":
@@ -107,9 +110,12 @@ def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None, n
             [Commit(args.message)], config, scorer, changes=lambda _: [change], reword=reword
         )
     elif args.edit:
-        commit, pending = inputs.read_editor_file(args.edit), pending_commit()
-        if len(pending.parents or ()) > 1:
-            commit = commit._replace(parents=2)
+        file, pending = inputs.read_message_file(args.edit), pending_commit()
+        commit = inputs.commit_in_progress(file.text, args.edit, pending)
+        notes += (
+            f"Git drops this line as a comment, because it starts with #: {escape_terminal(line[:200])}"
+            for line in file.dropped_lines[:3]
+        )
         yield from judging.judge_stream(
             [commit], config, scorer, stage="editing", changes=lambda _: [pending.change()], reword=reword
         )
@@ -144,5 +150,13 @@ def _counted(verdicts: Iterable[Verdict], outcomes: Counter[Outcome], errors: Co
 def _keep_rejected(path: Path) -> None:
     """Git overwrites its own copy at the next commit, so keep one that it leaves alone."""
     if path.is_file() and (kept := git.ask("rev-parse", "--path-format=absolute", "--git-path", REJECTED_FILE)):
-        Path(kept).write_text(inputs.read_editor_file(path).message.strip() + "\n", encoding="utf-8")
-        print(f"Your message is kept. To go on from it: git commit --edit --file {shlex.quote(kept)}", file=sys.stderr)
+        file = inputs.read_message_file(path)
+        Path(kept).write_bytes(file.as_bytes())
+        amend = ["--amend"] if pending_commit().is_amend else []
+        retry = _git_commit(file, *amend, "--edit", "--file", kept)
+        print(f"Your message is kept. To go on from it: {retry}", file=sys.stderr)
+
+
+def _git_commit(file: MessageFile, *options: str) -> str:
+    """Return a command that opens the message in the editor again, and loses none of its lines."""
+    return shlex.join(["git", *file.options_to_edit(), "commit", *options])

@@ -3,7 +3,6 @@
 import io
 import json
 import os
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -14,13 +13,13 @@ from saywhy.core.change import Change, change_size
 from saywhy.core.commit import Commit
 from saywhy.core.diff_parser import DiffError, parse_diff
 from saywhy.core.evidence import DESCRIPTION, MAX_SOURCE_LENGTH, Evidence, Source
-from saywhy.core.message import MAX_MESSAGE_LENGTH, strip_editor_file
+from saywhy.core.message import MAX_MESSAGE_LENGTH
 from saywhy.errors import SaywhyError
+from saywhy.git.message_file import MessageFile
+from saywhy.git.pending import PendingCommit, cleanup_option
 
 MAX_LINE_LENGTH = 16_000_000
 """Of JSON Lines, where a line holds a message and perhaps its diff."""
-
-_AUTO_COMMENT = re.compile(r"(?m)^([#;@!$%^&|:])(?: -{24} >8 -{24})?\r?$")
 
 
 class DescribedCommit(Commit):
@@ -30,21 +29,16 @@ class DescribedCommit(Commit):
     change: Change | None = None
 
 
-def read_editor_file(path: Path) -> Commit:
-    """The commit that git will make from a commit-msg hook's file."""
+def read_message_file(path: Path) -> MessageFile:
     # What is cut off here is the diff below the scissors, or else a message that the judge refuses as too long.
-    text = read_file(path, 4 * MAX_MESSAGE_LENGTH + 4).decode("utf-8-sig", errors="replace")
-    if "\0" in text:
-        raise SaywhyError(f"{path} is not UTF-8 text; set the editor to save it as UTF-8.")
-    # Git tells its hooks in this way that no editor ran, and then keeps lines that look like comments.
-    if os.environ.get("GIT_EDITOR") != ":" or "GIT_INDEX_FILE" not in os.environ:
-        comment = git.comment_prefix()
-        if comment == "auto":
-            comment = (_AUTO_COMMENT.findall(text) or ["#"])[0]
-        text = strip_editor_file(text, comment)
-    merging = (path.parent / "MERGE_HEAD").exists()
+    return MessageFile(read_file(path, 4 * MAX_MESSAGE_LENGTH + 4), cleanup_option())
+
+
+def commit_in_progress(text: str, path: Path, pending: PendingCommit) -> Commit:
+    """Return the commit that git will make, as far as a commit-msg hook can know it."""
+    is_merge = (path.parent / "MERGE_HEAD").exists() or len(pending.parents or ()) > 1
     name, email = os.environ.get("GIT_AUTHOR_NAME", ""), os.environ.get("GIT_AUTHOR_EMAIL", "")
-    return Commit(text, parents=2 if merging else None, author=name, email=email, bot=git.is_bot(name, email))
+    return Commit(text, parents=2 if is_merge else None, author=name, email=email, bot=git.is_bot(name, email))
 
 
 def read_jsonl(name: str) -> Iterator[Commit]:

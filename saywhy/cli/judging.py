@@ -22,11 +22,16 @@ _LONG_RANGE = 200
 def load_config(args: argparse.Namespace) -> tuple[Config, str]:
     """The config, and the name by which a report calls it."""
     config, source = Config(), "the defaults"
-    if path := args.config or _repository_config():
+    top = git.work_tree()
+    path = args.config or _repository_config(top or Path.cwd())
+    left_out = git.left_out_of_checkout(top, CONFIG_PATHS) if top and not path else None
+    if path or left_out:
         from saywhy.core.config.parsing import MAX_CONFIG_BYTES, parse_config  # loads YAML
 
-        source = str(args.config or os.path.relpath(path))
-        config = parse_config(read_file(path, MAX_CONFIG_BYTES + 1), source)
+        most = MAX_CONFIG_BYTES + 1
+        data = read_file(path, most) if path else git.start_of_object("blob", f":{left_out}", most)
+        source = str(args.config or left_out or os.path.relpath(str(path)))
+        config = parse_config(data, source)
     return config.at_strictness(args.strictness), source
 
 
@@ -64,6 +69,5 @@ def with_progress(commits: Iterable[Commit], total: int | None) -> Iterator[Comm
         yield from progress.track(commits, total, description="Reading")
 
 
-def _repository_config() -> Path | None:
-    top = git.work_tree() or Path.cwd()
+def _repository_config(top: Path) -> Path | None:
     return next((top / name for name in CONFIG_PATHS if (top / name).is_file()), None)

@@ -35,6 +35,36 @@ READER_LEFT = 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command. Exit status 1 always means a finding, so a crash exits with 2 and not with Python's 1."""
+    try:
+        status = _run(argv)
+        print(end="", flush=True)
+        return status
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        return READER_LEFT
+    except Exception as error:
+        from saywhy.render.terminal import print_error
+
+        print_error(f"saywhy: {describe_failure(error)}")
+        return COULD_NOT_RUN
+    finally:
+        _drop_unwritable_output()
+
+
+def describe_failure(error: Exception) -> str:
+    """Return the cause for the user. A fault in saywhy itself comes with its traceback."""
+    if isinstance(error, SaywhyError | OSError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory."
+    import traceback
+
+    return f"This is a fault in saywhy; please report it.\n{''.join(traceback.format_exception(error)).rstrip()}"
+
+
+def _run(argv: Sequence[str] | None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A console that cannot show a character of a message must not lose the report.
@@ -65,21 +95,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if "run" not in args:
         parser.print_help()
         return COULD_NOT_RUN
-    try:
-        status = int(args.run(args))
-        print(end="", flush=True)
-        return status
-    except KeyboardInterrupt:
-        return INTERRUPTED
-    except BrokenPipeError:
-        return READER_LEFT
-    except (SaywhyError, OSError) as error:
-        from saywhy.render.terminal import print_error
-
-        print_error(f"saywhy: {error}")
-        return COULD_NOT_RUN
-    finally:
-        _drop_unwritable_output()
+    return int(args.run(args))
 
 
 def _drop_unwritable_output() -> None:

@@ -160,16 +160,15 @@ def parse(text: str) -> Message:
     return Message(subject.removesuffix(suffix), suffix, _trimmed(numbered[:split]), trailers)
 
 
+def above_scissors(text: str, comment: str = "#") -> str:
+    """Drop the scissors line of an editor's file, and the diff below it."""
+    return f"\n{text}".partition(f"\n{comment} {'-' * 24} >8 {'-' * 24}")[0][1:]
+
+
 def strip_editor_file(text: str, comment: str = "#") -> str:
-    """Drop what git drops from a commit-msg hook's file: comments, and everything from the scissors down."""
-    scissors = f"{comment} {'-' * 24} >8 {'-' * 24}"
-    kept = []
-    for line in text.removeprefix("\ufeff").split("\n"):
-        if line.rstrip() == scissors:
-            break
-        if not line.startswith(comment):
-            kept.append(line)
-    return "\n".join(kept)
+    """Drop what git drops by default from an editor's file: comments, and everything from the scissors down."""
+    lines = above_scissors(text.removeprefix("\ufeff"), comment).split("\n")
+    return "\n".join(line for line in lines if not line.startswith(comment))
 
 
 def is_trailer(line: str) -> bool:

@@ -5,12 +5,15 @@ import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from saywhy.core.batches import batches, bounded_list
 from saywhy.core.commit import Commit
+from saywhy.core.message import MAX_MESSAGE_LENGTH
 from saywhy.errors import SaywhyError
 
-_FIELDS = ("%H", "%P", "%an", "%ae", "%B")
-_READ_AT_ONCE = 2048
-"""One git log of a whole long history would hold every message in memory."""
+_FIELDS = ("%H", "%P", "%an", "%ae")
+# One git log of a whole long history would hold every message in memory.
+_COMMITS_AT_ONCE = 2048
+_MOST_BYTES = 5 * MAX_MESSAGE_LENGTH
 _RANGE = re.compile(r"(.*?)\.{2,3}(.*)")
 _PARENT_OF = re.compile(r"(.+)[~^]1?")
 _DEEPEN = "Deepen it with `git fetch --unshallow`; in GitHub Actions, give actions/checkout `fetch-depth: 0`."
@@ -76,11 +79,23 @@ def count_commits(revisions: Sequence[str]) -> int:
 
 
 def read_commits(revisions: Sequence[str]) -> Iterator[Commit]:
-    """Stream commits, parents before their children."""
-    shas = git("rev-list", "--reverse", "--topo-order", *revisions, "--").split()
-    for start in range(0, len(shas), _READ_AT_ONCE):
-        for sha, parents, name, email, message in log_fields(_FIELDS, shas[start : start + _READ_AT_ONCE]):
+    """Stream commits, parents before their children. Of a message far over the limit, only the start is read."""
+    shas = git("rev-list", "--reverse", "--topo-order", *revisions, "--")
+    sizes = git("cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer", input=shas) if shas else ""
+    commits = ((sha, int(size)) for sha, size in map(str.split, sizes.splitlines()))
+    for batch in batches(commits, lambda commit: commit[1], _COMMITS_AT_ONCE, _MOST_BYTES):
+        # A batch ends with the commit that fills it, so only its last commit can be huge.
+        huge = batch.pop()[0] if batch[-1][1] > _MOST_BYTES else None
+        records = log_fields([*_FIELDS, "%B"], [sha for sha, _ in batch]) if batch else []
+        if huge:
+            records.append([*log_fields(_FIELDS, [huge])[0], _start_of_message(huge)])
+        for sha, parents, name, email, message in records:
             yield Commit(message, sha, len(parents.split()), name, email, is_bot(name, email))
+
+
+def list_commits(revisions: Sequence[str]) -> list[Commit]:
+    """Like `read_commits`, for a caller that must hold them all at once."""
+    return bounded_list(read_commits(revisions), lambda commit: len(commit.message))
 
 
 def is_bot(name: str, email: str) -> bool:
@@ -95,10 +110,25 @@ def log_fields(fields: Sequence[str], shas: Sequence[str]) -> list[list[str]]:
     return [values[at : at + len(fields)] for at in range(0, len(values), len(fields))]
 
 
-def comment_prefix() -> str:
-    """What starts a comment in the editor's file: core.commentChar, or its newer name core.commentString."""
-    settings = ask("config", "--get-regexp", r"^core\.comment(char|string)$")
-    return (settings or "").rpartition("\n")[2].partition(" ")[2] or "#"
+def left_out_of_checkout(top: Path, names: Sequence[str]) -> str | None:
+    """Return the first of some files that is tracked, and that a sparse checkout leaves out."""
+    if (top / ".git").is_dir() and not (top / ".git/info/sparse-checkout").exists():
+        return None  # a full checkout needs no call to git
+    listed = (ask("-C", str(top), "ls-files", "-t", "--", *names) or "").splitlines()
+    return next((name for name in names if f"S {name}" in listed), None)
+
+
+def _start_of_message(sha: str) -> str:
+    return start_of_object("commit", sha, _MOST_BYTES).partition(b"\n\n")[2].decode(errors="replace")
+
+
+def start_of_object(kind: str, name: str, most: int) -> bytes:
+    """Return at most this many bytes of a blob or a commit."""
+    with start("cat-file", kind, name, stderr=subprocess.DEVNULL) as process:
+        data = process.stdout.read(most) if process.stdout else b""
+    if process.returncode and len(data) < most:
+        raise GitError(f"git could not read {name}.")
+    return data
 
 
 def _failure(command: str, errors: bytes) -> GitError:

@@ -10,14 +10,15 @@ from saywhy import git
 from saywhy.core.commit import Commit
 from saywhy.core.message import strip_editor_file
 from saywhy.errors import SaywhyError
+from saywhy.git.message_file import message_settings, unused_comment_prefix
 
-_COMMENT_CHARACTERS = "#;@!$%^&|:"
+_COMMENT_FILE = "comment-prefix"
 
 
 class Drafts:
     def __init__(self) -> None:
         self._folder = Path(git.git("rev-parse", "--path-format=absolute", "--git-path", "saywhy-drafts"))
-        self._configured = git.comment_prefix()
+        self._configured = message_settings().comment
 
     def saved(self, commit: Commit) -> str | None:
         """What was last saved in the editor for this commit, without comments."""
@@ -28,19 +29,24 @@ class Drafts:
             text = path.read_text(encoding="utf-8-sig")
         except UnicodeDecodeError:
             raise SaywhyError(f"{path} is not UTF-8 text. Save it as UTF-8, and run saywhy fix again.") from None
-        return git.git("stripspace", input=strip_editor_file(text, self._comment(commit))) or None
+        recorded = path.with_name(_COMMENT_FILE)
+        comment = recorded.read_text("utf-8") if recorded.is_file() else self._comment(commit.message)
+        return git.git("stripspace", input=strip_editor_file(text, comment)) or None
 
     def edit(self, commit: Commit, text: str, notes: Sequence[str]) -> str | None:
         """Open the editor on the text, with the notes as comments. None if it fails or the text is emptied."""
-        comment, path = self._comment(commit), self._path(commit)
+        comment, path = self._comment(f"{commit.message}\n{text}"), self._path(commit)
         lines = [*notes, "", f"Lines that start with '{comment}' are dropped. An empty message changes nothing."]
         editor = git.git("var", "GIT_EDITOR")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(f"{text}\n\n" + "".join(f"{comment} {line}".rstrip() + "\n" for line in lines), "utf-8")
+        path.with_name(_COMMENT_FILE).write_text(comment, "utf-8")
+        # Git runs an alias as it runs an editor, with its own shell, which on Windows need not be on the PATH.
+        command = ["git", "-c", f"alias.saywhy-editor=!{editor}", "saywhy-editor", path.as_posix()]
         # As under git, Ctrl-C belongs to the editor while it is open.
         handler = signal.signal(signal.SIGINT, lambda *_: None)
         try:
-            failed = subprocess.run(["sh", "-c", f'{editor} "$@"', editor, path], check=False).returncode
+            failed = subprocess.run(command, check=False).returncode
         finally:
             signal.signal(signal.SIGINT, handler)
         return None if failed else self.saved(commit)
@@ -56,7 +62,5 @@ class Drafts:
     def _path(self, commit: Commit) -> Path:
         return self._folder / str(commit.sha) / "COMMIT_EDITMSG"  # editors know this name
 
-    def _comment(self, commit: Commit) -> str:
-        """A prefix that starts no line of the stored message, where `#12 …` is text."""
-        prefixes = [*[self._configured] * (self._configured != "auto"), *_COMMENT_CHARACTERS]
-        return next((prefix for prefix in prefixes if f"\n{prefix}" not in f"\n{commit.message}"), "#saywhy:")
+    def _comment(self, text: str) -> str:
+        return unused_comment_prefix(text, self._configured)

@@ -3,6 +3,8 @@
 import os
 import subprocess
 import time
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +19,10 @@ _RECENT_SECONDS = 60
 class PendingCommit(NamedTuple):
     parents: tuple[str, ...] | None = ("HEAD",)
     """None where it may or may not be an amend."""
+
+    @property
+    def is_amend(self) -> bool:
+        return self.parents not in (None, ("HEAD",))
 
     def change(self) -> Change | None:
         """Its whole change. With nothing staged it is not known, because the message may be meant for any commit."""
@@ -49,11 +55,23 @@ def pending_commit() -> PendingCommit:
     return PendingCommit(parents if is_sure else None)
 
 
+def cleanup_option() -> str | None:
+    """Return the mode that `--cleanup` sets on the command line of the git that runs the hook."""
+    arguments = (_git_arguments() or []) if "GIT_INDEX_FILE" in os.environ else []
+    modes = (
+        argument.partition("=")[2] or following
+        for argument, following in pairwise([*arguments, ""])
+        if _has_option([argument], "--cleanup")
+    )
+    return next(modes, None)
+
+
 def _has_option(arguments: list[str], option: str) -> bool:
     """Git accepts any start of an option's name that is not ambiguous."""
     return any(len(name := argument.partition("=")[0]) >= 4 and option.startswith(name) for argument in arguments)
 
 
+@cache
 def _git_arguments() -> list[str] | None:
     """The command line of the nearest git among the processes that led to this one, or None if none can be seen."""
     process = os.getppid()

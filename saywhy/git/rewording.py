@@ -16,10 +16,11 @@ _UNDER_WAY = {
     "rebase-merge": "rebase",
     "rebase-apply": "rebase or git am",
     "MERGE_HEAD": "merge",
-    "CHERRY_PICK_HEAD": "cherry-pick",
-    "REVERT_HEAD": "revert",
     "BISECT_LOG": "bisect",
+    "sequencer": "cherry-pick or revert",
 }
+# These are refs, so a reftable repository has no file for them.
+_UNDER_WAY_REFS = {"CHERRY_PICK_HEAD": "cherry-pick", "REVERT_HEAD": "revert"}
 _SIGNATURES = (b"gpgsig", b"gpgsig-sha256")
 _IDENTITY = re.compile(rb"(.*?) ?<(.*)> (.*)")
 
@@ -53,9 +54,10 @@ class _Stored(NamedTuple):
 def current_head() -> Head:
     """What is checked out; an error while git itself is in the middle of changing it."""
     folder = Path(git.git("rev-parse", "--absolute-git-dir"))
-    for name, operation in _UNDER_WAY.items():
-        if (folder / name).exists():
-            raise SaywhyError(f"A {operation} is under way. Finish or abort it first.")
+    operations = [operation for ref, operation in _UNDER_WAY_REFS.items() if git.ask("rev-parse", "--verify", ref)]
+    operations += [operation for name, operation in _UNDER_WAY.items() if (folder / name).exists()]
+    if operations:
+        raise SaywhyError(f"A {operations[0]} is under way. Finish or abort it first.")
     return Head(git.ask("symbolic-ref", "--quiet", "HEAD") or "HEAD", git.resolve_range(None)[-1])
 
 

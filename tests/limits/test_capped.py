@@ -137,3 +137,13 @@ def test_a_webhook_body_without_end(capped):
 def test_a_pull_request_over_the_limit(capped):
     output = capped("commits", module="tests.limits.service", status=0)
     assert "5,001 commits are over the limit of 5,000" in output
+
+
+def test_many_messages_near_the_limit(capped, repository):
+    """Together they are over half of the cap, so no second copy of them fits."""
+    message = b"Adding a cap\n\n" + b"x" * 975_000
+    commit = b"commit refs/heads/main\ncommitter A <a@example.com> 0 +0000\ndata %d\n%s\n" % (len(message), message)
+    subprocess.run(["git", "-c", "core.compression=1", "fast-import", "--quiet"], input=commit * 300, check=True)
+    (repository.path.parent / ".git").write_text(f"gitdir: {repository.path}/.git")
+    assert "300 messages: 300 flagged" in capped("check", "--no-model", "main", status=1)
+    assert "over the limit of 50,000,000 characters" in capped("fix", "--no-model", "--yes")

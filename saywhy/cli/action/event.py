@@ -78,8 +78,8 @@ def _plan(event: WorkflowEvent, config: Config, facts: GitFacts) -> tuple[Plan, 
         return plan_pull_request(config, facts, pull.proposal), facts.pull_commits(pull.proposal)
     if group := event.merge_group:
         require(group.base_sha, group.head_sha)
-        commits = git.read_commits(git.resolve_range(f"{group.base_sha}..{group.head_sha}"))
-        return plan_merge_group(config, facts, group.head_ref), list(commits)
+        commits = git.list_commits(git.resolve_range(f"{group.base_sha}..{group.head_sha}"))
+        return plan_merge_group(config, facts, group.head_ref), commits
     if push := event.push:
         require(push.after)
         plan = plan_push(config, facts, push)

@@ -34,11 +34,11 @@ class GitFacts:
 
     def pull_commits(self, pull: Proposal) -> list[Commit]:
         git.resolve_range(f"{pull.base_sha}..{pull.head_sha}")  # raises if the two share no history
-        return list(git.read_commits([pull.head_sha, *(f"^{base}" for base in _bases(pull))]))
+        return git.list_commits([pull.head_sha, *(f"^{base}" for base in _bases(pull))])
 
     def commits_between(self, base: str, head: str) -> list[Commit] | None:
         is_related = obtain(base) and git.ask("merge-base", base, head)
-        return list(git.read_commits([head, f"^{base}"])) if is_related else None
+        return git.list_commits([head, f"^{base}"]) if is_related else None
 
     def commits_ahead_of(self, branch: str, head: str) -> list[Commit] | None:
         tip = branch_tip(branch)
@@ -46,7 +46,7 @@ class GitFacts:
 
     def commits_without_base(self, push: BranchPush) -> list[Commit]:
         listed = self._event.commits
-        return list(git.read_commits([push.after, f"^{listed[0].id}^@" if listed else f"--max-count={PAGE_SIZE}"]))
+        return git.list_commits([push.after, f"^{listed[0].id}^@" if listed else f"--max-count={PAGE_SIZE}"])
 
     def is_protected(self, branch: str) -> bool:
         if self._event.ref == f"refs/heads/{branch}" and "GITHUB_REF_PROTECTED" in os.environ:

@@ -9,6 +9,7 @@ from saywhy import git
 from saywhy.cli import judging, options
 from saywhy.cli.main import INTERRUPTED
 from saywhy.cli.report import print_verdict
+from saywhy.core.batches import bounded_list
 from saywhy.core.commit import Commit
 from saywhy.core.judge import judge
 from saywhy.core.placeholders import GAP
@@ -32,7 +33,7 @@ class _QuitError(Exception):
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("range", nargs="?", metavar="RANGE", help="such as main..HEAD; default: what is not yet pushed")
-    parser.add_argument("--yes", "-y", action="store_true", help="ask nothing; take the suggestions that have no gap")
+    parser.add_argument("--yes", "-y", action="store_true", help="ask nothing; take each complete suggestion")
     parser.add_argument("--force", action="store_true", help="reword commits that are already pushed, too")
     parser.add_argument("--no-sign", action="store_true", help="drop signatures in place of signing again")
     options.add_judging_options(parser)
@@ -55,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
         changes=commit_changes,
         reword=reworder_from_environment(),
     )
-    flagged = [verdict for verdict in verdicts if verdict.findings]
+    flagged = bounded_list((each for each in verdicts if each.findings), lambda each: len(each.commit.message))
     if not flagged:
         print(f"Nothing to fix: no message is flagged in {_commits(total)}.")
         return 0
@@ -78,7 +79,8 @@ def run(args: argparse.Namespace) -> int:
     else:
         print("No commit was changed.")
     if left := len(flagged) - len(messages):
-        print(f"Still flagged: {_commits(left)}.{' Run saywhy fix without --yes to edit.' * args.yes}")
+        hint = " Run saywhy fix without --yes to edit." if args.yes else ""
+        print(f"Still flagged: {_commits(left)}.{hint}")
     return 0
 
 
@@ -210,7 +212,7 @@ def _apply(
     if rewritten.signed:
         print(f"{'Signed again with your key' if sign else 'No longer signed'}: {_commits(rewritten.signed)}.")
     if others := rewording.left_behind(head, messages):
-        more = f" and {len(others) - _MOST_NAMED:,} more" * (len(others) > _MOST_NAMED)
+        more = f" and {len(others) - _MOST_NAMED:,} more" if len(others) > _MOST_NAMED else ""
         print(f"Still on the old commits: {escape_terminal(', '.join(others[:_MOST_NAMED]))}{more}.")
 
 
@@ -228,4 +230,4 @@ def _retargeted_fixups(head: rewording.Head, flagged: Sequence[Commit], messages
 
 
 def _commits(count: int) -> str:
-    return f"{count:,} commit{'s' * (count != 1)}"
+    return "1 commit" if count == 1 else f"{count:,} commits"

@@ -67,10 +67,13 @@ def wrap(text: str, limit: int | None, indent: str = "") -> str:
     if wide and not limit:
         return text
     limit = limit or 72
-    return textwrap.fill(
-        text,
+    wrapped = textwrap.fill(
+        text.replace(" #", "\0#"),  # git would drop a line that starts with #
         width=limit // 2 if wide else limit,
         subsequent_indent=indent,
         break_long_words=wide and "://" not in text,
         break_on_hyphens=False,
     )
+    if wide:  # a break can fall inside a word here, so it moves one character back
+        wrapped = re.sub(r"(.)\n#", r"\n\1#", wrapped)
+    return wrapped.replace("\0", " ")

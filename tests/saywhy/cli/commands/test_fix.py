@@ -1,4 +1,5 @@
 import shlex
+import subprocess
 
 import pytest
 
@@ -188,3 +189,23 @@ def test_a_fixup_still_finds_its_commit(repository, cli, answers):
     cli("fix", "--no-model")
     repository.git("-c", "sequence.editor=true", "rebase", "-i", "--autosquash", "--root")
     assert subjects(repository) == ["Add a cache", "Add a queue"]
+
+
+@pytest.mark.parametrize("storage", ["files", "reftable"])
+def test_refuses_during_a_cherry_pick_however_refs_are_stored(repository, cli, storage):
+    migrate = ["git", "refs", "migrate", "--ref-format=reftable"]
+    if storage == "reftable" and subprocess.run(migrate, capture_output=True).returncode:
+        pytest.skip("this git cannot migrate to reftable")
+    repository.commit("Start", {"up.py": "1"})
+    second = repository.commit("Adding a cap", {"up.py": "2"})
+    repository.commit("Raising the cap", {"up.py": "3"})
+    subprocess.run(["git", "cherry-pick", second], capture_output=True)
+    assert "A cherry-pick is under way" in cli("fix", "--yes", "--no-model").err
+
+
+def test_an_edit_keeps_an_issue_number_that_the_suggestion_moved_to_the_start_of_a_line(repository, cli, answers):
+    repository.commit("Cap the retries of uploads at three, because #1978 showed that they never end")
+    repository.git("config", "core.editor", "true")
+    answers("e")
+    cli("fix", "--no-model")
+    assert repository.git("log", "-1", "--format=%b") == "#1978 showed that they never end."

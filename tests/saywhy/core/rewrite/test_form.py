@@ -104,3 +104,13 @@ def test_a_subject_is_not_cut_where_the_rest_would_be_untrue(subject):
     first, _, body = suggestion.text.partition("\n\n")
     assert first.endswith(placeholders.SHORT_SUBJECT)
     assert parse(subject).summary.casefold().replace(" ", "") in "".join(body.casefold().split())
+
+
+@pytest.mark.parametrize(
+    "body", ["The cap was asked for (see #12 and #1978) by two teams", "两个团队都要求限制重试次数#1978的问题"]
+)
+def test_wrapping_starts_no_line_with_gits_comment_character(body):
+    for width in range(20, 34):
+        text = suggestion_for(f"Cap\n\n{body}", body_width=width).text
+        assert "\n#" not in text
+        assert "".join(text.split()) == "".join(f"Cap{body}".split())
