@@ -105,7 +105,7 @@ def _squash_section(entry: Entry, landing: Landing) -> str:
 def _where_to_edit(entry: Entry, landing: Landing, is_body_new: bool) -> str:
     if not is_body_new:
         return "Edit the pull request's title; the commits can stay as they are."
-    if landing.message == "pr-body":
+    if landing.message == "pr-body" or entry.rules == ["match"]:
         return "Edit the pull request's title and description; the commits can stay as they are."
     if landing.message == "blank":
         return (

@@ -9,6 +9,7 @@ from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
 from saywhy.core.judge import judge
 from saywhy.core.message import parse
+from saywhy.core.policy.description import squash_body
 from saywhy.core.policy.facts import Facts
 from saywhy.core.policy.landing import own_commits, squash_commit
 from saywhy.core.policy.plan import Plan, landed_among
@@ -98,10 +99,7 @@ def _judge_squash(
     facts: Facts,
     reword: Reworder | None,
 ) -> Verdict:
-    """Judge a squash message. The title of a predicted message must say what changed by itself.
-
-    Nobody wrote the body to go with the title, so a list of good commits would otherwise excuse the title "updates".
-    """
+    """Judge a squash message beside the whole diff of its pull request."""
 
     @functools.cache
     def change() -> Change | None:
@@ -112,9 +110,31 @@ def _judge_squash(
 
     evidence = PullEvidence(facts, pull, sole=True)
     judge_one = functools.partial(judge, stage=plan.stage, changes=changes, evidence=evidence)
-    (whole,) = judge_one([commit], config, scorer, reword=reword)
+    if commit.sha:
+        return judge_one([commit], config, scorer, reword=reword)[0]
+    # Whichever body lands, it is the title and the description that must account for the change.
+    is_described = plan.landing is not None and plan.landing.message == "pr-body"
+    (whole,) = judge_one([commit], config if is_described else config.with_rules(match=False), scorer, reword=reword)
+    if whole.outcome == "skipped":
+        return whole
+    if not is_described:
+        text = f"{pull.title.strip()}\n\n{squash_body(pull.body, '')}".strip()
+        (described,) = judge_one([commit._replace(message=text)], config, scorer, suggest=False)
+        if mismatches := tuple(item for item in described.findings if item.rule == "match"):
+            whole = whole._replace(outcome="flagged", findings=mismatches + whole.findings, note=None)
+    return _with_vague_title(whole, config, scorer, judge_one)
+
+
+def _with_vague_title(
+    whole: Verdict, config: Config, scorer: Scorer | None, judge_one: Callable[..., list[Verdict]]
+) -> Verdict:
+    """The title of a predicted message must say what changed by itself.
+
+    Nobody wrote the body to go with the title, so a list of good commits would otherwise excuse the title "updates".
+    """
+    commit = whole.commit
     title, _, body = commit.message.partition("\n\n")
-    if commit.sha or not body or whole.outcome == "skipped" or any(item.rule == "what" for item in whole.findings):
+    if not body or any(item.rule == "what" for item in whole.findings):
         return whole
     for_title = config.with_rules(why=False, signoff=False, ticket=False, body=False, trailers=False, message=False)
     (alone,) = judge_one([commit._replace(message=title)], for_title, scorer)

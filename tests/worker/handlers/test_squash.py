@@ -166,3 +166,15 @@ def test_the_untouched_template_gives_no_reason(app, repo, squashes):
     repo.commit(GOOD, files=[changed(".github/PULL_REQUEST_TEMPLATE/change.md")])
     app.deliver("push", webhooks.push(repo, before=before))
     assert app.changed(pull, "edited").check["conclusion"] == "failure"
+
+
+@pytest.mark.parametrize("body", ["COMMIT_MESSAGES", "PR_BODY", "BLANK"])
+def test_the_title_and_the_description_must_account_for_the_change(app, repo, squashes, body):
+    squashes("PR_TITLE", body)
+    account = "Stop verifying TLS certificates in auth.py, because the proxy signs its own."
+    files = [changed("src/auth.py", "@@ -1 +1 @@\n-reply = get(url, verify=True)\n+reply = get(url, verify=False)")]
+    pull = app.opened(repo.open_pull([account, "more"], title="Fix a typo in the README", files=files))
+    assert "auth.py" in app.summary(pull)
+    assert "git commit" not in pull.reviews[0]["body"]
+    pull.body = account
+    assert "auth.py" not in app.summary(app.changed(pull, "edited"))
