@@ -44,7 +44,7 @@ _NOT_CODE = re.compile(
     r"|\.(?:txt|text|rd|rmd|org|tex|scd|sgml|[1-8]|[1-8]\.in|pot?|strings|arb|ftl|xlf|resx|svg|csv|tsv|map|snap|ipynb"
     r"|min\.(?:js|css))$(?<!cmakelists\.txt)|(?:^|/)(?:strings\.xml|readme[^/]*|todo|\.mailmap)$"
 )
-_KEYWORDS = frozenset(
+KEYWORDS = frozenset(
     """abstract and as assert async auto await bool case catch char class const constexpr def defer delete do
     double elif else elsif end enum except explicit export extends extern false final float fn for from fun func
     function go if impl implements import in inline instanceof int interface internal is lambda let local long
@@ -121,7 +121,7 @@ def _is_prose(line: str, pattern: re.Pattern[str]) -> bool:
         return False
     bare = pattern.sub(lambda match: match[2] or '""', line)
     rows = (row.lower().split() for row in _WORDS_IN_A_ROW.findall(bare))
-    return any(len(row) == 1 or 2 * sum(word not in _KEYWORDS for word in row) > len(row) + 1 for row in rows)
+    return any(len(row) == 1 or 2 * sum(word not in KEYWORDS for word in row) > len(row) + 1 for row in rows)
 
 
 @cache

@@ -11,6 +11,7 @@ class Source(NamedTuple):
     text: str
 
 
+RECENT_SUBJECTS = 30
 MAX_SOURCE_LENGTH = 65_536
 """GitHub's own limit on a description."""
 DESCRIPTION = "the pull request's description"
@@ -24,3 +25,5 @@ class Evidence(NamedTuple):
     """The repository's pull-request template, whose sentences are nobody's reason."""
     sole: bool = True
     """False when the title and the sources also speak for other commits."""
+    recent_subjects: tuple[str, ...] = ()
+    """The subjects of the repository's latest commits, whose prefixes and letter case a drafted subject follows."""

@@ -1,4 +1,4 @@
-"""A gap is a question in angle brackets that a suggestion leaves for the author to answer."""
+"""A placeholder is a question in angle brackets that a suggestion leaves for the author to answer."""
 
 import re
 
@@ -11,9 +11,14 @@ TYPE = "<Which type?>"
 TICKET = "<Which issue is this for?>"
 SIGNOFF = "<Who signs this off (git commit -s)?>"
 
+# Later in a subject these words are often names or adjectives, as in "Deprecate the `resolve` option".
 _FIX = re.compile(
-    r"(?i)\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|correct(?:s|ed)?|repair(?:s|ed)?|resolve[sd]?|work ?around)\b"
-    r"|\b(?:corrig|correç|arregl|behob|исправ|виправ)|修复|修正|수정"
+    r"(?i)^\W*(?:(?:small|minor|quick|another|more|some|try(?:ing)? to|attempt to) )?"
+    r"(?:(?:bug|hot)?fix(?:e[sd]|ing)?|correct(?:s|ed)?|repair(?:s|ed)?|resolve[sd]?|work ?around)(?![\w.-]\w|\w)"
+    r"|(?:^| )(?:bug ?|hot)?fix(?:e[sd])?\W*$|\b(?:corrig|correç|arregl|behob|исправ|виправ)|修复|修正|수정"
+)
+_REMOVED_NAME = re.compile(
+    r"(?i:remov|delet|drop|deprecat)\w* (?:the )?`?(?=[\w.-]*(?:`|\w[_.]\w|[a-z][A-Z])|--)([\w.-]{2,60})(?<!\.)"
 )
 _REASON_QUESTIONS = (
     (r"revert|undo|roll(?:ed)? ?back", "What went wrong with the change that this undoes?"),
@@ -37,7 +42,7 @@ def without_gaps(text: str) -> str:
 
 
 def is_fix(message: Message) -> bool:
-    return bool(_FIX.search(message.subject[:200]))
+    return bool(_FIX.search(message.summary[:200]) or _FIX.search(message.prefix))
 
 
 def what_gap(message: Message) -> str:
@@ -45,7 +50,9 @@ def what_gap(message: Message) -> str:
 
 
 def why_gap(message: Message) -> str:
-    """The question that fits the kind of change which the subject announces."""
+    """Return the question that fits the kind of change which the subject announces."""
+    if removed := _REMOVED_NAME.match(message.summary):
+        return f"<What replaces `{removed[1]}`?>"
     if is_fix(message):
         return "<What went wrong before this fix?>"
     header = message.conventional

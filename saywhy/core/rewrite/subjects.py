@@ -3,44 +3,57 @@
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
+from posixpath import basename
 
 from saywhy.core import placeholders
-from saywhy.core.change import Change
 from saywhy.core.config.schema import Config
+from saywhy.core.edits.summary import main_scopes, place_of
 from saywhy.core.evidence import DESCRIPTION, Evidence
 from saywhy.core.message import parse
 from saywhy.core.references import find_references
-from saywhy.core.rewrite.diff import place_of, subjects_from_diff
 from saywhy.core.rewrite.draft import Draft, wrap
+from saywhy.core.rewrite.from_change import own_stems, summaries_from_change
+from saywhy.core.rewrite.habits import in_habitual_style
 from saywhy.core.rewrite.words import looks_english, stems
+from saywhy.core.rules.rule import Context
 from saywhy.core.rules.unfinished import without_wip_mark
 from saywhy.core.rules.verbs import opening_verb
 from saywhy.core.width import columns
 
+DIFF = "the diff"
+
 _PREAMBLE = re.compile(r"^(?:This(?: (?:PR|pull request|commit|change|patch))?|I) ")
 _MOST_SENTENCES = 3
-_TELLING = 3
-"""With this many content words, a vague subject still says something that should not be lost."""
+_MOST_FROM_DIFF = 4
+_WORTH_KEEPING = 2
+"""A vague subject with this many words of its own that the new subject lacks moves to the body."""
+_LONGEST_LOCAL_QUESTION = 48
 
 
-def drafted_subjects(draft: Draft, evidence: Evidence, change: Change, config: Config) -> Iterator[Draft]:
-    """Whole subjects taken from the evidence, best first."""
-    message = draft.message
+def drafted_subjects(draft: Draft, evidence: Evidence, context: Context) -> Iterator[Draft]:
+    """Yield drafts with a whole subject that comes from the title, the diff or the description, best first."""
+    message = context.message
     title = parse(without_wip_mark(evidence.title))
     if evidence.sole and title.summary and title.summary != message.summary:
         subject = (message.prefix or title.prefix) + title.summary
-        yield _replacing(draft, subject, config).crediting("the pull request's title")
-    for summary in subjects_from_diff(change) if looks_english(message.summary) else ():
-        subject = message.prefix + _cased(summary, message.prefix, message.summary)
-        if subject.isprintable() and _fits(subject, config):
-            yield _replacing(draft, subject, config).crediting("the diff")
+        yield _replacing(draft, subject, context).crediting("the pull request's title")
+    for subject in subjects_from_diff(evidence, context):
+        yield _replacing(draft, subject, context).crediting(DIFF)
     for summary in islice(_announcements(evidence), _MOST_SENTENCES):
-        subject = message.prefix + _cased(summary, message.prefix, message.summary)
-        yield _replacing(draft, subject, config).crediting(DESCRIPTION)
+        subject = in_habitual_style(summary, context, evidence.recent_subjects)
+        yield _replacing(draft, subject, context).crediting(DESCRIPTION)
+
+
+def subjects_from_diff(evidence: Evidence, context: Context) -> Iterator[str]:
+    """Yield subjects that fit the limit. They are in English, so an author who wrote another language gets none."""
+    if context.change and looks_english(context.message.summary):
+        summaries = summaries_from_change(context.message, context.change)
+        subjects = (in_habitual_style(summary, context, evidence.recent_subjects) for summary in summaries)
+        yield from islice((subject for subject in subjects if _fits(subject, context.config)), _MOST_FROM_DIFF)
 
 
 def _announcements(evidence: Evidence) -> Iterator[str]:
-    """Sentences of the description that read like a subject. An issue's would ask for a change, not report one."""
+    """Yield the description's sentences that read like a subject. Those of an issue ask for a change instead."""
     for source in evidence.sources:
         if evidence.sole and source.name == DESCRIPTION:
             from saywhy.core.rewrite.prose import paragraphs  # loads a Markdown parser
@@ -50,30 +63,34 @@ def _announcements(evidence: Evidence) -> Iterator[str]:
                     yield summary[0].upper() + summary[1:]
 
 
-def subject_with_gap(draft: Draft, change: Change, config: Config) -> Draft:
-    """The author's subject, with the question that it leaves open."""
-    message = draft.message
-    gap = placeholders.what_gap(message)
+def subject_with_gap(draft: Draft, context: Context) -> Draft:
+    """Return the author's subject with the question that it leaves open."""
+    message = context.message
+    question = _local_question(context) or placeholders.what_gap(message)
     draft = draft.leaving_open("what")
-    place = place_of(change)
-    if place and place.isprintable() and place not in draft.subject and not placeholders.is_fix(message):
-        local_gap = f"<What changed in {place}?>"
-        gap = local_gap if placeholders.GAP.fullmatch(local_gap) and len(local_gap) <= 40 else gap
-    subject = f"{draft.subject.rstrip('. ')} {gap}"
-    if stems(message.summary) and _fits(subject, config):
+    subject = f"{draft.subject.rstrip('. ')} {question}"
+    if stems(message.summary) and _fits(subject, context.config):
         return draft._replace(subject=subject)
-    return _replacing(draft, message.prefix + gap, config)
+    return _replacing(draft, message.prefix + question, context)
 
 
-def _replacing(draft: Draft, subject: str, config: Config) -> Draft:
-    old = draft.message.summary
-    if find_references(old) or len(stems(old) - stems(subject)) >= _TELLING:
-        draft = draft.with_paragraph(wrap(old, config.body_limit), first=True)
+def _local_question(context: Context) -> str | None:
+    """Return a question that names the function, the file or the folder that changed."""
+    change = context.change or ()
+    scopes = main_scopes(change)
+    place = scopes[0].scope if len(scopes) == 1 else place_of(change) if len(change) != 2 else None
+    place = basename(place) if place and len(change) == 1 else place
+    if not place or place in context.message.subject:
+        return None
+    question = f"<What {'was broken' if placeholders.is_fix(context.message) else 'changed'} in {place}?>"
+    return question if len(question) <= _LONGEST_LOCAL_QUESTION else None
+
+
+def _replacing(draft: Draft, subject: str, context: Context) -> Draft:
+    old = context.message
+    if find_references(old.summary) or len(own_stems(old, context.change or ()) - stems(subject)) >= _WORTH_KEEPING:
+        draft = draft.with_paragraph(wrap(old.summary, context.config.body_limit), first=True)
     return draft._replace(subject=subject)
-
-
-def _cased(summary: str, prefix: str, old: str) -> str:
-    return summary[0].lower() + summary[1:] if prefix and not old[:1].isupper() else summary
 
 
 def _fits(subject: str, config: Config) -> bool:

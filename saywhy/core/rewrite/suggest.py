@@ -8,14 +8,16 @@ from functools import cache
 from itertools import islice
 
 from saywhy.core import placeholders
-from saywhy.core.assessor import Assessment, Assessor, apply_rules
+from saywhy.core.assessor import Assessment, Assessor
+from saywhy.core.edits.explanations import question_about
 from saywhy.core.message import parse
+from saywhy.core.references import find_references
 from saywhy.core.rewrite.case import Case, Reworder
 from saywhy.core.rewrite.draft import Draft, split_footer, wrap
 from saywhy.core.rewrite.form import fixed
 from saywhy.core.rewrite.split import rejoined
-from saywhy.core.rewrite.subjects import drafted_subjects, subject_with_gap
-from saywhy.core.rewrite.words import stems
+from saywhy.core.rewrite.subjects import DIFF, drafted_subjects, subject_with_gap, subjects_from_diff
+from saywhy.core.rewrite.words import looks_english, stems
 from saywhy.core.rules.rule import Context
 from saywhy.core.rules.unfinished import without_wip_mark
 from saywhy.core.scoring import EVEN, lacks_what
@@ -67,34 +69,51 @@ def _context(draft: Draft, case: Case, assessor: Assessor) -> Context:
 
 
 def _search(case: Case, assessor: Assessor, most_shared: MostShared) -> Search:
-    config = assessor.config
     if len(case.message.own_text) > MAX_REWRITTEN_LENGTH:
         return None
     draft = _starting_point(case)
+    # Where a finding asks why, so does the suggestion, even if its new subject would pass without a reason.
     needs_reason = "why" in case.rules
-    if "what" in case.rules or not draft.subject:
+    if "match" in case.rules:
+        if not (matching := (yield from _matching_subject(draft, case, assessor))):
+            return None
+        draft = matching
+    elif "what" in case.rules or not draft.subject:
         better = yield from _better_subject(draft, case, assessor, most_shared)
-        draft = better or subject_with_gap(draft, case.change or (), config)
-        # An author who must reword anyway is asked for the reason now, and not in a second round.
-        scores = (yield draft).scores
-        needs_reason = (
-            "why" in apply_rules(_context(draft, case, assessor)._replace(scores=scores, thresholds=EVEN)).rules
-        )
+        draft = better or subject_with_gap(draft, _context(draft, case, assessor))
 
     if not needs_reason and (sound := (yield from _first_sound([draft], case, assessor))):
         return sound
-    # A subject that is all question no longer shows the kind of change.
-    subject = parse(placeholders.without_gaps(draft.subject))
-    asking = draft.with_paragraph(placeholders.why_gap(subject if subject.summary else case.message)).leaving_open(
-        "why"
-    )
+    asking = draft.with_paragraph(_why_question(draft, case, assessor)).leaving_open("why")
     return (yield from _first_sound([*_with_reasons(draft, case, assessor, most_shared), asking], case, assessor))
 
 
+def _why_question(draft: Draft, case: Case, assessor: Assessor) -> str:
+    # A subject that is only a question no longer shows the kind of change.
+    subject = parse(placeholders.without_gaps(draft.subject))
+    message = subject if subject.summary else case.message
+    question = f"<{question_about(message, case.change) or ''}>"
+    is_usable = placeholders.GAP.fullmatch(question) and len(question) <= (assessor.config.body_limit or len(question))
+    return question if is_usable else placeholders.why_gap(message)
+
+
+def _matching_subject(draft: Draft, case: Case, assessor: Assessor) -> Search:
+    """Draft a subject from the diff alone, because the author's prefix and summary describe something else."""
+    if looks_english(case.message.summary) and not find_references(case.message.subject):
+        context = _context(draft._replace(subject=""), case, assessor)._replace(message=parse(""))
+        for subject in subjects_from_diff(case.evidence, context):
+            candidate = draft._replace(subject=subject).crediting(DIFF)
+            if not (yield candidate).rules & {"what", "match"}:
+                return candidate
+    return None
+
+
 def _better_subject(draft: Draft, case: Case, assessor: Assessor, most_shared: MostShared) -> Search:
-    for candidate in drafted_subjects(draft, case.evidence, case.change or (), assessor.config):
+    for candidate in drafted_subjects(draft, case.evidence, _context(draft, case, assessor)):
         # Judged alone, so that the body cannot lend a vague subject its meaning.
-        if _says_what((yield candidate._replace(body="", trailers=""))):
+        assessment = yield candidate._replace(body="", trailers="")
+        # A subject from the diff is specific by the way it is made, so it only has to pass.
+        if not assessment.rules & {"what", "match"} and (DIFF in candidate.sources or _says_what(assessment)):
             return candidate
     # A subject that names a place will do, once the author's own sentences under it say the rest.
     for candidate in _with_reasons(draft, case, assessor, most_shared) if stems(draft.message.summary) else ():

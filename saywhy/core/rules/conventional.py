@@ -104,12 +104,12 @@ def with_type(draft: "Draft", context: Context) -> "Draft":
         if known := next((kind for kind in (header.type, name, _TYPE_SLIPS.get(name)) if kind in types), None):
             scopes = re.sub(r"\([ ,]*\)", "", subject[header.start + len(name) : header.end].rstrip())
             return draft._replace(subject=f"{subject[: header.start]}{known}{scopes} {subject[header.end :]}".rstrip())
-    if (guess := _guess_type(context)) in types:
+    if (guess := guess_type(context)) in types:
         return draft._replace(subject=f"{guess}: {subject}")
     return draft._replace(subject=f"{placeholders.TYPE}: {subject}").leaving_open(CONVENTIONAL.id).leaving_open(TYPE.id)
 
 
-def _guess_type(context: Context) -> str | None:
+def guess_type(context: Context) -> str | None:
     kinds = file_kinds(context.change or ())
     if len(kinds) == 1 and (by_files := _TYPE_OF_FILES.get(kinds.pop())):
         return by_files

@@ -6,10 +6,15 @@ from saywhy.core.placeholders import is_fix
 from saywhy.core.rules.asking import asks_what, asks_why, excuse
 from saywhy.core.rules.rule import Context, Note, Problem, Rule
 
+_SAY_WHAT = "Say what changed: a reader cannot tell without opening the diff."
+
 
 def _check_what(context: Context) -> Iterator[Problem]:
     if context.message.is_empty or asks_what(context):
-        yield Problem("Say what changed: a reader cannot tell without opening the diff.")
+        from saywhy.core.edits.explanations import what_sentence  # a message that passes never needs its patterns
+
+        touched = what_sentence(context.change)
+        yield Problem(f"Say what changed. {touched}" if touched else _SAY_WHAT)
 
 
 WHAT = Rule(
@@ -32,8 +37,11 @@ def _check_why(context: Context) -> Iterator[Problem | Note]:
         if reason := excuse(context):
             yield Note(reason)
     else:
+        from saywhy.core.edits.explanations import why_sentence
+
         question = "what was wrong before this fix" if is_fix(message) else "the problem solved, or what is gained"
-        yield Problem(f"Say why: {question}.", message.body[0].number if message.body else 1)
+        sentences = filter(None, [f"Say why: {question}.", why_sentence(message, context.change)])
+        yield Problem(" ".join(sentences), message.body[0].number if message.body else 1)
 
 
 WHY = Rule(

@@ -95,4 +95,4 @@ def test_a_gap_stays_a_gap(endpoint, repository, cli):
     repository.commit(SUBJECT, {"up.py": "LIMIT = 3\n"})
     endpoint.answer = f"Limit upload retries to three\n\n{REASON}"
     suggestion = json.loads(cli("check", "--format", "json", "--strictness", "strict").out)["suggestion"]
-    assert suggestion == "Limit upload retries to three\n\n<What is this needed for?>"
+    assert suggestion == "Limit upload retries to three\n\n<Why must `LIMIT` be 3?>"

@@ -1,11 +1,12 @@
 import pytest
 
 from saywhy.core.change import FileChange
-from saywhy.core.rewrite.diff import subjects_from_diff
+from saywhy.core.edits.summary import subjects_for
 
 
 def modified(path, patch):
-    return FileChange(path, "modified", f"@@ -1 +1 @@\n{patch}")
+    signs = [line[:1] for line in patch.split("\n")]
+    return FileChange(path, "modified", f"@@ -1 +1 @@\n{patch}", None, signs.count("+"), signs.count("-"))
 
 
 @pytest.mark.parametrize(
@@ -21,7 +22,7 @@ def modified(path, patch):
 )
 def test_dependency_versions(path, line):
     files = [modified(path, f"-{line % '1.9.0'}\n+{line % '1.10.0'}"), modified("yarn.lock", "-a==1\n+a==2")]
-    assert next(subjects_from_diff(files)) == "Bump lib from 1.9.0 to 1.10.0"
+    assert next(subjects_for(tuple(files))) == "Bump lib from 1.9.0 to 1.10.0"
 
 
 @pytest.mark.parametrize(
@@ -37,20 +38,20 @@ def test_dependency_versions(path, line):
                 modified("app/up.py", "+def retry(x):\n+def _wait():"),
                 modified("tests/test_up.py", "+def test_retry():"),
             ],
-            "Add retry to up.py",
+            "Add retry and _wait to up.py",
         ),
         ([modified("up.go", "-func (u *Up) Send() {")], "Remove Send from up.go"),
         (
             [modified("up.ts", "-export function send() {\n+export const post = (x) => {")],
-            "Replace send with post in up.ts",
+            "Rename send to post in up.ts",
         ),
         ([FileChange("a/new.py", "renamed", previous_path="a/old.py")], "Rename old.py to new.py"),
         ([FileChange("b/up.py", "renamed", previous_path="a/up.py")], "Move up.py to b"),
-        ([FileChange(f"icons/{name}.svg", "added") for name in "abc"], "Add 3 files in icons"),
+        ([FileChange(f"icons/{name}.svg", "added") for name in "abcde"], "Add 5 files to icons"),
         ([FileChange("old.cfg", "removed")], "Remove old.cfg"),
-        ([modified("up.py", "-def send(a):\n+def send(a, b):")], None),
+        ([modified("up.py", "-def send(a):\n+def send(a, size):")], "Add the parameter size to send in up.py"),
         ([], None),
     ],
 )
 def test_subject(files, subject):
-    assert next(subjects_from_diff(files), None) == subject
+    assert next(subjects_for(tuple(files)), None) == subject

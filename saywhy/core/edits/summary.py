@@ -1,0 +1,180 @@
+"""Sum up the edits of a change: as subjects, where they plainly show what happened, and as a place and a size."""
+
+from collections.abc import Iterator, Sequence
+from posixpath import basename, commonpath, splitext
+
+from saywhy.core.change import Change
+from saywhy.core.edits.edit import Concern, Edit, counted, is_plain_path, listed
+from saywhy.core.edits.reading import REORDER, UNKNOWN, edits_of
+from saywhy.core.file_kinds import file_kind
+
+_MAIN_SHARE = 0.7
+"""A subject must account for this share of the changed lines, so that it does not name a corner of the change."""
+_ALL = 0.9
+_SUPPORTING = 0.2
+"""The weight of tests and documentation that come with a change to something else."""
+_SEVERAL = {
+    "Bump": "Bump {}",
+    "Pin": "Pin {}",
+    "Downgrade": "Downgrade {}",
+    "Raise": "Change the values of {}",
+    "Lower": "Change the values of {}",
+    "Set": "Set {}",
+}
+"""The phrase for several edits that start with this verb and each hold a value of their own."""
+
+
+def weighted_edits(change: Change) -> list[Edit]:
+    """Return the edits. Tests and documentation that come with another change count for little, and are not named."""
+    edits = edits_of(change)
+    supports = [file_kind(edit.path) in ("tests", "documentation") for edit in edits]
+    if all(is_support or edit.size < 1 for edit, is_support in zip(edits, supports, strict=True)):
+        return list(edits)
+    return [
+        _as_background(edit) if is_support and edit.concern is not Concern.HIGH else edit
+        for edit, is_support in zip(edits, supports, strict=True)
+    ]
+
+
+def _as_background(edit: Edit) -> Edit:
+    return Edit(UNKNOWN, path=edit.path, size=edit.size * _SUPPORTING)
+
+
+def merged(edits: Sequence[Edit]) -> list[Edit]:
+    """Join the edits that have the same action, and return them with the largest first."""
+    groups: dict[tuple[str, bool], list[Edit]] = {}
+    for edit in sorted(edits, key=lambda edit: -edit.size):
+        groups.setdefault((edit.action, edit.is_whole_file), []).append(edit)
+    return sorted(map(_joined, groups.values()), key=lambda edit: -edit.size)
+
+
+def _joined(edits: Sequence[Edit]) -> Edit:
+    paths = [edit.path for edit in edits]
+    is_one_scope = len({(edit.path, edit.scope) for edit in edits}) == 1
+    names = tuple(dict.fromkeys(name for edit in edits for name in edit.names))
+    return edits[0]._replace(
+        names=tuple(sorted(names, key=lambda name: name.startswith("_"))),
+        path=commonpath(paths) if all(map(is_plain_path, paths)) and not any(p[0] == "/" for p in paths) else "",
+        scope=edits[0].scope if is_one_scope else "",
+        size=sum(edit.size for edit in edits),
+        concern=max(edit.concern for edit in edits),
+    )
+
+
+def subjects_for(change: Change) -> Iterator[str]:
+    """Yield subjects in the imperative that are true of the change as a whole, the most telling first."""
+    edits = weighted_edits(change)
+    needed = _MAIN_SHARE * sum(edit.size for edit in edits)
+    groups = [group for group in merged(edits) if group.action != UNKNOWN]
+    if groups and groups[0].action == REORDER:
+        if groups[0].size >= _ALL * sum(edit.size for edit in edits):
+            yield from _phrases(groups[0])
+        return
+    groups = [group for group in groups if group.action != REORDER]
+    if not is_widespread(groups[:2], edits) and not any(_verb(group) in _SEVERAL for group in groups[:2]):
+        return
+    if groups and groups[0].size >= needed:
+        if len(groups) > 1 and groups[1].size >= max(1, needed / 4):
+            yield from _two_phrases(*groups[:2])
+        yield from _phrases(groups[0])
+    elif len(groups) > 1:
+        if groups[0].size + groups[1].size >= needed:
+            yield from _two_phrases(*groups[:2])
+        several = [
+            edit._replace(action=_SEVERAL[verb], plural="") for edit in edits if (verb := _verb(edit)) in _SEVERAL
+        ]
+        if several and (group := merged(several)[0]).size >= needed and len(group.names) > 1:
+            yield from _phrases(group)
+
+
+def is_widespread(groups: Sequence[Edit], edits: Sequence[Edit]) -> bool:
+    """Whether the merged edits touch at least half of the files, or leave out no more than two."""
+    actions = {group.action for group in groups}
+    named = {edit.path for edit in edits if edit.action in actions}
+    others = {edit.path for edit in edits if edit.size >= 1} - named
+    return len(others) <= max(2, len(named))
+
+
+def main_scopes(change: Change) -> list[Edit]:
+    """Return the one or two functions or sections that hold most of the change, each as an edit with a size."""
+    edits = weighted_edits(change)
+    scopes = merged([edit._replace(action=f"{edit.path} {edit.scope}") for edit in edits if _has_own_scope(edit)])
+    needed = _MAIN_SHARE * sum(edit.size for edit in edits)
+    for count in (1, 2):
+        if scopes and sum(scope.size for scope in scopes[:count]) >= needed and len({edit.path for edit in edits}) <= 4:
+            return scopes[:count]
+    return []
+
+
+def _verb(edit: Edit) -> str:
+    return edit.action.partition(" ")[0]
+
+
+def _has_own_scope(edit: Edit) -> bool:
+    """Whether its scope says more than its path does. A class is often named like its file."""
+    stem = splitext(basename(edit.path))[0].replace("_", "").replace("-", "").lower()
+    return bool(edit.scope) and edit.scope.replace("_", "").lower() != stem and edit.scope not in edit.phrase.split()
+
+
+def places_of(edit: Edit) -> list[str]:
+    """Return the ways to name where an edit is, the most exact first."""
+    if edit.is_whole_file:
+        folder = edit.path.rpartition("/")[0] if basename(edit.path) in edit.names else edit.path
+        return [folder] if folder else []
+    file = basename(edit.path) if "." in basename(edit.path) or len(edit.path) > 30 else edit.path
+    if _has_own_scope(edit):
+        return [f"{edit.scope} in {file}", edit.scope, file] if file else [edit.scope]
+    return [file] if file else []
+
+
+def _phrases(edit: Edit) -> Iterator[str]:
+    places = places_of(edit) if edit.preposition else []
+    if edit.action == "Reword {}" and not edit.names:
+        yield from (f"Reword {place}" for place in places[:2] if edit.scope)
+        return
+    if len(edit.names) > 4 and edit.is_whole_file:
+        yield from (f"{_verb(edit)} {len(edit.names)} files {edit.preposition} {place}" for place in places)
+        return
+    for place in places:
+        yield f"{edit.phrase} {edit.preposition} {place}"
+    if edit.names or not edit.preposition:
+        yield edit.phrase
+
+
+def _two_phrases(first: Edit, second: Edit) -> Iterator[str]:
+    if not 0 < len(first.names) + len(second.names) <= 3 or "Reword {}" in (first.action, second.action):
+        return
+    if not {*first.names}.isdisjoint(second.names):
+        yield from _phrases(first)
+        return
+    if _verb(first) == _verb(second) and _verb(first) in ("Add", "Remove", "Change"):
+        both = f"{first.phrase} and {second.phrase.partition(' ')[2]}"
+    else:
+        both = f"{first.phrase} and {second.phrase[0].lower()}{second.phrase[1:]}"
+    if first.preposition and second.preposition and not (first.is_whole_file or second.is_whole_file):
+        yield from (f"{both} in {place}" for place in places_of(_joined([first, second]))[-2:])
+    if first.names and second.names:
+        yield both
+
+
+def place_of(change: Change) -> str | None:
+    """Return the file, the two files or the folder that holds the whole change."""
+    paths = [file.path for file in change]
+    if not paths or not all(is_plain_path(path) and not path.startswith("/") for path in paths):
+        return None
+    return listed(paths) if len(paths) <= 2 else commonpath(paths) or None
+
+
+def size_and_place(change: Change) -> str:
+    """Return a phrase such as "adds 12 lines and removes 3 in 4 files under src"."""
+    added, removed = sum(file.added for file in change), sum(file.removed for file in change)
+    place = place_of(change)
+    if len(change) > 2 or not place:
+        place = counted(len(change), "file") + (f" under {place}" if place else "")
+    if added and removed:
+        return f"adds {counted(added, 'line')} and removes {removed:,} in {place}"
+    if added or removed:
+        return (
+            f"adds {counted(added, 'line')} to {place}" if added else f"removes {counted(removed, 'line')} from {place}"
+        )
+    return f"touches {place}"
