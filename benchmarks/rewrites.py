@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from saywhy.core.message import parse
-from saywhy.core.placeholders import without_gaps
+from saywhy.core.placeholders import without_placeholders
 from training.corpus.records import read_records
 
 TEMPLATES = (
@@ -45,9 +45,11 @@ def check(rows: list[dict[str, str]], strictness: str) -> list[Any]:
 
 
 def new_words(suggestion: str | None, written: str) -> set[str]:
-    """Words of a suggestion, outside its gaps, that the author did not write. Wrapping may split a word of Chinese."""
+    """Return the words outside placeholders that the author did not write. Wrapping may split a Chinese word."""
     letters = re.sub(r"\W", "", written).casefold()
-    return {word for word in re.findall(r"\w+", without_gaps(suggestion or "").casefold()) if word not in letters}
+    return {
+        word for word in re.findall(r"\w+", without_placeholders(suggestion or "").casefold()) if word not in letters
+    }
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ from saywhy.audit.timeline import day_name, timeline
 from saywhy.core.config.schema import Config
 from saywhy.core.judge import judge
 from saywhy.core.message import parse
-from saywhy.core.placeholders import GAP
+from saywhy.core.placeholders import PLACEHOLDER
 from saywhy.core.rules import RULES
 from saywhy.core.scoring import Scorer
 from saywhy.git.diffs import commit_changes
@@ -20,7 +20,7 @@ _LONGEST_SUBJECT, _LONGEST_BODY, _MOST_LINES = 200, 600, 12
 _HARD_WRAP = re.compile(r"(?<=.{36})\n {0,2}(?![\s*•>|#$]|- |\d+[.)] |[\w-]+: )")
 # A squash leaves the trailers of its commits in the middle of the body.
 _SIGNED = re.compile(r"(?i)\s*(?:[a-z-]{1,30}-by|cc):")
-_AROUND_GAPS = re.compile(f"({GAP.pattern})")
+_AROUND_PLACEHOLDERS = re.compile(f"({PLACEHOLDER.pattern})")
 
 
 class Scope(NamedTuple):
@@ -56,7 +56,7 @@ def render(tally: Tally, scope: Scope, config: Config, scorer: Scorer | None) ->
         day=day_name,
         escape_terminal=escape_terminal,
         shown=_shown,
-        around_gaps=_AROUND_GAPS.split,
+        around_placeholders=_AROUND_PLACEHOLDERS.split,
     )
     templates.globals.update(KINDS=KINDS, RULES=RULES, RECENT=RECENT, timeline=timeline)
     return templates.get_template("page.html").render(
@@ -86,7 +86,7 @@ def _shown(text: str) -> Shown:
     body = _HARD_WRAP.sub(" ", "\n".join(lines).strip("\n"))
     kept = "\n".join(body[:_LONGEST_BODY].split("\n")[:_MOST_LINES])
     if kept != body:  # the question that a suggestion ends with is the point of showing it
-        kept = "\n\n".join([f"{kept.rstrip()} …", *GAP.findall(body[len(kept) :])[:1]])
+        kept = "\n\n".join([f"{kept.rstrip()} …", *PLACEHOLDER.findall(body[len(kept) :])[:1]])
     subject = message.subject + message.suffix
     subject = escape_terminal(subject[:_LONGEST_SUBJECT]) + " …" * (len(subject) > _LONGEST_SUBJECT)
     return Shown(subject or "(empty)", kept, bool(message.body) and message.body[0].number == 2)

@@ -9,7 +9,7 @@ from saywhy.core.config.schema import Config
 from saywhy.core.message import Message, parse
 from saywhy.core.model_input import model_input
 from saywhy.core.padding import read_without_padding
-from saywhy.core.placeholders import without_gaps
+from saywhy.core.placeholders import without_placeholders
 from saywhy.core.rules import RULES
 from saywhy.core.rules.references import refers_to_issue
 from saywhy.core.rules.rule import Context, Note
@@ -116,5 +116,5 @@ def classifier_text(message: Message) -> str:
 def _answered(message: Message) -> Message:
     """Remove the questions of ours that were left unanswered, so that they earn nothing."""
     text = message.own_text
-    answered = without_gaps(text)
+    answered = without_placeholders(text)
     return message if answered == text else parse(answered)

@@ -4,7 +4,7 @@ import re
 
 from saywhy.core.message import Message
 
-GAP = re.compile(r"(?<![\w`])<(?:What|Why|Which|Who|How) [^<>\n]{3,120}\?>(?!`)")
+PLACEHOLDER = re.compile(r"(?<![\w`])<(?:What|Why|Which|Who|How) [^<>\n]{3,120}\?>(?!`)")
 
 SHORT_SUBJECT = "<What is the gist, in one line?>"
 TYPE = "<Which type?>"
@@ -37,19 +37,19 @@ _REASON_QUESTIONS = (
 )
 
 
-def without_gaps(text: str) -> str:
-    return GAP.sub("", text) if "?>" in text else text
+def without_placeholders(text: str) -> str:
+    return PLACEHOLDER.sub("", text) if "?>" in text else text
 
 
 def is_fix(message: Message) -> bool:
     return bool(_FIX.search(message.summary[:200]) or _FIX.search(message.prefix))
 
 
-def what_gap(message: Message) -> str:
+def what_question(message: Message) -> str:
     return "<What was broken, and where?>" if is_fix(message) else "<What exactly changed?>"
 
 
-def why_gap(message: Message) -> str:
+def why_question(message: Message) -> str:
     """Return the question that fits the kind of change which the subject announces."""
     if removed := _REMOVED_NAME.match(message.summary):
         return f"<What replaces `{removed[1]}`?>"

@@ -27,7 +27,7 @@ class Suggestion(NamedTuple):
     text: str
     source: str | None = None
     """Where words that the message did not have came from."""
-    has_gap: bool = False
+    has_placeholder: bool = False
     """Whether it holds a question in angle brackets for the author to answer."""
 
 

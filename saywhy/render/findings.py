@@ -81,7 +81,9 @@ def suggestion_lead(verdict: Verdict) -> str:
     suggestion = verdict.suggestion
     # The names of sources are our own words, and "issue #12" should be a link.
     source = f", from {suggestion.source}" if suggestion and suggestion.source else ""
-    question = " (only you can answer the question in angle brackets)" if suggestion and suggestion.has_gap else ""
+    question = (
+        " (only you can answer the question in angle brackets)" if suggestion and suggestion.has_placeholder else ""
+    )
     return f"Suggested{source}{question}:"
 
 

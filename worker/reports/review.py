@@ -67,7 +67,7 @@ def _opening(result: Result) -> str:
 
 def _commands(result: Result, shown: list[Entry]) -> str | None:
     rewordings = [
-        Rewording(entry.sha, text, entry.verdict.suggestion.has_gap)
+        Rewording(entry.sha, text, entry.verdict.suggestion.has_placeholder)
         for entry in shown
         if entry.sha and entry.verdict.suggestion and (text := suggested_text(entry.verdict))
     ]

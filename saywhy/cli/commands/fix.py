@@ -12,7 +12,7 @@ from saywhy.cli.report import print_verdict
 from saywhy.core.batches import bounded_list
 from saywhy.core.commit import Commit
 from saywhy.core.judge import judge
-from saywhy.core.placeholders import GAP
+from saywhy.core.placeholders import PLACEHOLDER
 from saywhy.core.verdict import Verdict
 from saywhy.errors import SaywhyError
 from saywhy.git import rewording
@@ -111,7 +111,7 @@ def _take_all(flagged: Sequence[Verdict]) -> dict[str, str]:
     for verdict in flagged:
         # Only its author can say that unfinished work is finished.
         unfinished = any(finding.rule == "wip" for finding in verdict.findings)
-        if verdict.suggestion and not verdict.suggestion.has_gap and not unfinished:
+        if verdict.suggestion and not verdict.suggestion.has_placeholder and not unfinished:
             print_verdict(verdict)
             messages[str(verdict.commit.sha)] = verdict.suggestion.text
     return messages
@@ -148,7 +148,7 @@ def _settle(verdict: Verdict, drafts: Drafts, rejudge: Rejudge) -> str | None:
         )
         _print_findings(latest)
     while True:
-        if GAP.search(text) or text == original:
+        if PLACEHOLDER.search(text) or text == original:
             choices = ["edit", "skip", "quit"]
         elif latest is not verdict and latest.findings:
             choices = ["edit", "take it anyway", "skip", "quit"]
@@ -164,7 +164,7 @@ def _settle(verdict: Verdict, drafts: Drafts, rejudge: Rejudge) -> str | None:
             print("  The editor failed, or the message was empty.")
             continue
         text, latest = edited, rejudge(commit, edited)
-        if not latest.findings and not GAP.search(text):
+        if not latest.findings and not PLACEHOLDER.search(text):
             print(f"  {styled('That passes.', 'green')}")
             return text
         _print_findings(latest)

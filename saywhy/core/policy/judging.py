@@ -144,6 +144,6 @@ def _with_vague_title(
     suggestion = alone.suggestion and Suggestion(
         "\n\n".join([parse(alone.suggestion.text).subject, rest.text.partition("\n\n")[2]]),
         " and ".join(dict.fromkeys(filter(None, [alone.suggestion.source, rest.source]))) or None,
-        alone.suggestion.has_gap or rest.has_gap,
+        alone.suggestion.has_placeholder or rest.has_placeholder,
     )
     return whole._replace(outcome="flagged", findings=vague + whole.findings, suggestion=suggestion)

@@ -5,7 +5,7 @@ import textwrap
 from typing import NamedTuple
 
 from saywhy.core.message import Message, is_trailer, parse
-from saywhy.core.placeholders import GAP
+from saywhy.core.placeholders import PLACEHOLDER
 from saywhy.core.verdict import Suggestion
 from saywhy.core.width import columns
 
@@ -18,7 +18,7 @@ class Draft(NamedTuple):
     trailers: str
     suffix: str
     open_rules: frozenset[str] = frozenset()
-    """The rules that its gaps stand for."""
+    """The rules that its placeholders stand for."""
     sources: tuple[str, ...] = ()
 
     @property
@@ -40,7 +40,7 @@ class Draft(NamedTuple):
         return self._replace(sources=tuple(dict.fromkeys((*self.sources, source))))
 
     def as_suggestion(self) -> Suggestion:
-        return Suggestion(self.text, " and ".join(self.sources) or None, bool(GAP.search(self.text)))
+        return Suggestion(self.text, " and ".join(self.sources) or None, bool(PLACEHOLDER.search(self.text)))
 
 
 def split_footer(message: Message) -> tuple[str, str]:

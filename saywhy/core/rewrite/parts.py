@@ -134,7 +134,7 @@ def _wrapped(name: PartName, context: Context, draft: Draft) -> Draft:
 
 def _asking(name: PartName, context: Context, draft: Draft) -> Draft:
     if name == "body":
-        question = placeholders.why_gap(draft.message)
+        question = placeholders.why_question(draft.message)
         return draft if question in draft.body else draft.with_paragraph(question).leaving_open("why")
     context = context.about(draft)
     for each in constraints_on("trailers", context.config) if name == "trailers" else ():

@@ -63,10 +63,10 @@ def _announcements(evidence: Evidence) -> Iterator[str]:
                     yield summary[0].upper() + summary[1:]
 
 
-def subject_with_gap(draft: Draft, context: Context) -> Draft:
+def subject_with_question(draft: Draft, context: Context) -> Draft:
     """Return the author's subject with the question that it leaves open."""
     message = context.message
-    question = _local_question(context) or placeholders.what_gap(message)
+    question = _local_question(context) or placeholders.what_question(message)
     draft = draft.leaving_open("what")
     subject = f"{draft.subject.rstrip('. ')} {question}"
     if stems(message.summary) and _fits(subject, context.config):

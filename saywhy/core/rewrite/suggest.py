@@ -16,7 +16,7 @@ from saywhy.core.rewrite.case import Case, Reworder
 from saywhy.core.rewrite.draft import Draft, split_footer, wrap
 from saywhy.core.rewrite.form import fixed
 from saywhy.core.rewrite.split import rejoined
-from saywhy.core.rewrite.subjects import DIFF, drafted_subjects, subject_with_gap, subjects_from_diff
+from saywhy.core.rewrite.subjects import DIFF, drafted_subjects, subject_with_question, subjects_from_diff
 from saywhy.core.rewrite.words import looks_english, stems
 from saywhy.core.rules.rule import Context
 from saywhy.core.rules.unfinished import without_wip_mark
@@ -80,7 +80,7 @@ def _search(case: Case, assessor: Assessor, most_shared: MostShared) -> Search:
         draft = matching
     elif "what" in case.rules or not draft.subject:
         better = yield from _better_subject(draft, case, assessor, most_shared)
-        draft = better or subject_with_gap(draft, _context(draft, case, assessor))
+        draft = better or subject_with_question(draft, _context(draft, case, assessor))
 
     if not needs_reason and (sound := (yield from _first_sound([draft], case, assessor))):
         return sound
@@ -90,11 +90,13 @@ def _search(case: Case, assessor: Assessor, most_shared: MostShared) -> Search:
 
 def _why_question(draft: Draft, case: Case, assessor: Assessor) -> str:
     # A subject that is only a question no longer shows the kind of change.
-    subject = parse(placeholders.without_gaps(draft.subject))
+    subject = parse(placeholders.without_placeholders(draft.subject))
     message = subject if subject.summary else case.message
     question = f"<{question_about(message, case.change) or ''}>"
-    is_usable = placeholders.GAP.fullmatch(question) and len(question) <= (assessor.config.body_limit or len(question))
-    return question if is_usable else placeholders.why_gap(message)
+    is_usable = placeholders.PLACEHOLDER.fullmatch(question) and len(question) <= (
+        assessor.config.body_limit or len(question)
+    )
+    return question if is_usable else placeholders.why_question(message)
 
 
 def _matching_subject(draft: Draft, case: Case, assessor: Assessor) -> Search:
@@ -129,10 +131,10 @@ def _says_what(assessment: Assessment) -> bool:
 def _starting_point(case: Case) -> Draft:
     """The author's message, less any mark of unfinished work and any question that we asked before."""
     message = rejoined(case.message)
-    subject = placeholders.without_gaps(message.subject.removeprefix(f"{placeholders.TYPE}: ")).strip()
+    subject = placeholders.without_placeholders(message.subject.removeprefix(f"{placeholders.TYPE}: ")).strip()
     if "wip" in case.rules:
         subject = without_wip_mark(subject)
-    rest = parse(placeholders.without_gaps(f"-\n\n{message.rest_text}"))
+    rest = parse(placeholders.without_placeholders(f"-\n\n{message.rest_text}"))
     body, footer = split_footer(rest)
     return Draft(subject, body, footer, message.suffix)
 
@@ -141,7 +143,7 @@ def _with_reasons(draft: Draft, case: Case, assessor: Assessor, most_shared: Mos
     if case.evidence.sources:
         from saywhy.core.rewrite.reasons import reasons_for  # loads a Markdown parser
 
-        message = parse(placeholders.without_gaps(draft.text))
+        message = parse(placeholders.without_placeholders(draft.text))
         for passage in reasons_for(message, case.evidence, case.change or (), assessor, most_shared)[:_MOST_REASONS]:
             paragraph = wrap(passage.text, assessor.config.body_limit)
             yield (
@@ -152,7 +154,7 @@ def _with_reasons(draft: Draft, case: Case, assessor: Assessor, most_shared: Mos
 
 
 def _first_sound(drafts: Iterable[Draft], case: Case, assessor: Assessor) -> Search:
-    """The first draft that, once its form is fixed, has no finding but the gaps that it marks."""
+    """The first draft that, once its form is fixed, has no finding but the placeholders that it marks."""
     for draft in drafts:
         for candidate in fixed(draft, _context(draft, case, assessor)):
             allowed = candidate.open_rules - {"subject-length"} | ({"wip"} if candidate.open_rules else set())

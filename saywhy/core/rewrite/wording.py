@@ -4,7 +4,7 @@ import re
 
 from saywhy.core.config.schema import Config
 from saywhy.core.message import URL, is_trailer, parse
-from saywhy.core.placeholders import GAP, without_gaps
+from saywhy.core.placeholders import PLACEHOLDER, without_placeholders
 from saywhy.core.references import find_references
 from saywhy.core.rewrite.case import Case
 from saywhy.core.rewrite.draft import Draft, wrap
@@ -28,7 +28,7 @@ _PURPOSE = re.compile(r"(?i)\b(?:because|so that|in order to|to (?:prevent|avoid
 def request_for(draft: Draft, case: Case) -> str:
     diff = "\n".join(f"{file.status} {file.path}\n{file.patch[:_DIFF_LENGTH]}" for file in (case.change or ())[:50])
     message = draft.message
-    text = without_gaps(f"{message.summary}\n\n{draft.body}").strip()[:_DIFF_LENGTH]
+    text = without_placeholders(f"{message.summary}\n\n{draft.body}").strip()[:_DIFF_LENGTH]
     return f"Diff:\n{diff[:_DIFF_LENGTH] or '(not known)'}\n\nDraft:\n{text}"
 
 
@@ -36,8 +36,8 @@ def reworded(draft: Draft, case: Case, answer: str, config: Config) -> Draft | N
     """The draft in the model's words, or None if the answer adds facts. Prefix and trailers stay the author's."""
     written = parse(_WRAPPING.sub("", answer).strip().strip('"'))
     subject = draft.message.prefix + written.summary
-    # The body is the model's to word only where it is all a reason that we picked. A gap stays a gap.
-    takes_body = bool(draft.body) and not case.message.body and not GAP.search(draft.body)
+    # The body is the model's to word only where it is all a reason that we picked. A placeholder stays a placeholder.
+    takes_body = bool(draft.body) and not case.message.body and not PLACEHOLDER.search(draft.body)
     prose = " ".join(line.text for line in written.body if line.text and not is_trailer(line.text))
     body = wrap(prose, config.body_limit) if takes_body and prose else draft.body
 
@@ -52,7 +52,7 @@ def reworded(draft: Draft, case: Case, answer: str, config: Config) -> Draft | N
         or not {*URL.findall(new_text)} <= {*URL.findall(known)}
         or {*find_references(f"{subject}\n{body}")} != {*find_references(f"{draft.subject}\n{draft.body}")}
         or (_PURPOSE.search(written.summary) and "why" in draft.open_rules)
-        or looks_english(new_text) != looks_english(without_gaps(draft.message.summary))
+        or looks_english(new_text) != looks_english(without_placeholders(draft.message.summary))
         or not new_text.replace("\n", "").isprintable()
     ):
         return None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from saywhy.core.message import Message
-from saywhy.core.placeholders import GAP
+from saywhy.core.placeholders import PLACEHOLDER
 from saywhy.core.rules.rule import Context, Problem, Rule
 
 _MARK = r"(?:wip|work[ -]in[ -]progress(?!\s(?!on\s|for\s)\w)|dnm|(?-i:DO\sNOT\sMERGE)|do(?:\snot|n't)\smerge(?!\s\w))"
@@ -77,7 +77,7 @@ def _check_wip(context: Context) -> Iterator[Problem]:
         yield Problem("Git left the subject of this revert for you to write: say what is reverted, and why.")
         return
     for number, text in ((1, message.subject), *message.body, *message.trailers):
-        if "?>" in text and GAP.search(text):
+        if "?>" in text and PLACEHOLDER.search(text):
             yield Problem("Replace the question in angle brackets with its answer.", number)
             return
 

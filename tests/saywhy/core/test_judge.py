@@ -166,10 +166,10 @@ TEXTS = st.lists(st.sampled_from([*PIECES, "Closes #1", "some words here "]) | s
 
 
 @given(TEXTS, TEXTS)
-def test_any_text_gets_a_verdict_and_a_suggestion_without_gaps_passes(scorer, text, description):
+def test_any_text_gets_a_verdict_and_a_suggestion_without_placeholders_passes(scorer, text, description):
     config = Config(rules=Rules(conventional=True, full_stop=True, body_width=True))
     facts = Evidence(title=description[:40], sources=(Source("the description", description),))
     [verdict] = judge([Commit(text)], config, scorer, evidence=lambda _: facts)
     assert (verdict.outcome == "flagged") == bool(verdict.findings)
-    if verdict.suggestion and not verdict.suggestion.has_gap:
+    if verdict.suggestion and not verdict.suggestion.has_placeholder:
         assert judge([Commit(verdict.suggestion.text)], config, scorer)[0].findings == ()

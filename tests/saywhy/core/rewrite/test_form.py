@@ -58,7 +58,7 @@ def suggestion_for(text, **rules):
 )
 def test_form_is_fixed_outright(text, rules, expected):
     suggestion = suggestion_for(text, **rules)
-    assert (suggestion.text, suggestion.has_gap) == (expected, False)
+    assert (suggestion.text, suggestion.has_placeholder) == (expected, False)
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_form_is_fixed_outright(text, rules, expected):
 def test_what_would_be_a_guess_is_left_as_a_question(text, rules, start):
     suggestion = suggestion_for(text, **rules)
     assert suggestion.text.startswith(start)
-    assert suggestion.has_gap
+    assert suggestion.has_placeholder
 
 
 def test_a_fixup_needs_a_rebase_and_no_rewrite():

@@ -90,7 +90,7 @@ def test_an_endpoint_that_hangs_is_given_up_after_one_time_out(endpoint, check, 
     assert len(endpoint.requests) <= 1
 
 
-def test_a_gap_stays_a_gap(endpoint, repository, cli):
+def test_a_placeholder_stays(endpoint, repository, cli):
     repository.commit("Start", {"up.py": "LIMIT = None\n"})
     repository.commit(SUBJECT, {"up.py": "LIMIT = 3\n"})
     endpoint.answer = f"Limit upload retries to three\n\n{REASON}"
