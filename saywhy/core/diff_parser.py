@@ -14,6 +14,7 @@ _BOUNDARY = f"\n{FILE_HEADER}"
 _LONGEST_SECTION = 3 * MAX_PATCH_LENGTH
 """Enough for the headers, and for the longest hunks that are kept if each of their lines ends in CRLF."""
 _PIECE_LENGTH = 65_536
+_LEFT_OUT = "too large to keep"
 
 # These are compiled on first use, because the commit hook seldom needs them.
 _QUOTED = r'"(?:[^"\\]|\\[abfnrtv"\\]|\\[0-3][0-7]{2})*+"'
@@ -56,6 +57,23 @@ def parse_diff(text: str) -> Change | None:
             raise DiffError("no file header was found; give the output of `git show --format= SHA`, or a unified diff")
     pieces = (text[start : start + _PIECE_LENGTH] for start in range(0, len(text), _PIECE_LENGTH))
     return change_from(map(_tidied, split_sections(pieces)))
+
+
+def format_diff(change: Change) -> str:
+    """The text from which `parse_diff` gives this change. A file known only by its size gets an empty hunk."""
+    lines = []
+    for file in change:
+        old, new = file.previous_path or file.path, file.path
+        lines.append(f"{FILE_HEADER}{_quoted(f'a/{old}')} {_quoted(f'b/{new}')}")
+        if file.status == "renamed":
+            lines += [f"rename from {_quoted(old)}", f"rename to {_quoted(new)}"]
+        elif file.status != "modified":
+            lines.append(f"{'new' if file.status == 'added' else 'deleted'} file mode 100644")
+        if file.patch or file.added + file.removed:
+            lines.append("--- " + ("/dev/null" if file.status == "added" else _quoted(f"a/{old}")))
+            lines.append("+++ " + ("/dev/null" if file.status == "removed" else _quoted(f"b/{new}")))
+            lines.append(file.patch or f"@@ -1,{file.removed} +1,{file.added} @@ {_LEFT_OUT}")
+    return "".join(f"{line}\n" for line in lines)
 
 
 def split_sections(pieces: Iterable[str]) -> Iterator[Section]:
@@ -102,6 +120,8 @@ def _file(section: Section) -> FileChange:
             status = "removed"
     added, removed = hunks.count("\n+") + section.cut_added, hunks.count("\n-") + section.cut_removed
     patch = start[1:] + hunks if len(section.text) <= _LONGEST_SECTION else ""
+    if not added + removed and (size := hunks and re.match(rf"1,(\d{{1,9}}) \+1,(\d{{1,9}}) @@ {_LEFT_OUT}", hunks)):
+        patch, removed, added = "", int(size[1]), int(size[2])
     return FileChange(path, status, patch, previous, added, removed)
 
 
@@ -126,6 +146,11 @@ def _unquoted(name: str) -> str:
     if not name.startswith('"') or not re.fullmatch(_QUOTED, name):
         return name
     return codecs.escape_decode(name[1:-1].encode())[0].decode(errors="replace")
+
+
+def _quoted(name: str) -> str:
+    escaped = re.sub(r'[\x00-\x1f"\\]', lambda match: f"\\{ord(match[0]):03o}", name)
+    return name if escaped == name else f'"{escaped}"'
 
 
 def _with_type_changes_joined(files: Iterable[FileChange]) -> Iterator[FileChange]:

@@ -68,10 +68,7 @@ class _Diff:
 
 def commit_changes(commits: Sequence[Commit]) -> Iterator[Change | None]:
     """The `changes` of `judge` for commits of this repository. Git starts at once, and works in the background."""
-    # The oldest commit of a shallow clone looks like a first commit, but did not add every file.
-    has_root = any(commit.parents == 0 for commit in commits)
-    parents = (None, 0, 1) if has_root and git.ask("rev-parse", "--is-shallow-repository") == "false" else (None, 1)
-    shas = [commit.sha if commit.parents in parents else None for commit in commits]
+    shas = [commit.sha if _has_own_change(commit) else None for commit in commits]
     return _changes(shas, _start(shas))
 
 
@@ -83,6 +80,13 @@ def change_between(base: str, head: str) -> Change | None:
 def staged_change(parent: str = "HEAD") -> Change | None:
     """What the index changes in a commit or a tree. None outside a repository, or if there is no such commit."""
     return _Diff("diff-index", "--cached", "--ita-invisible-in-index", parent, "--").change()
+
+
+def _has_own_change(commit: Commit) -> bool:
+    """A merge has none. The oldest commit of a shallow clone looks like a first commit, but did not add every file."""
+    if commit.parents == 0 and commit.sha:
+        return not git._has_parent(commit.sha)
+    return (commit.parents or 1) == 1
 
 
 def _start(shas: Sequence[str | None]) -> _Diff:

@@ -5,11 +5,12 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from saywhy.core.change import Change, bounded_change
 from saywhy.core.commit import Commit
 from saywhy.errors import SaywhyError
 from saywhy.github.client import PAGE_SIZE, Client, Reply
 from saywhy.github.errors import NotFound, RateLimited, Refused, Unavailable
-from saywhy.github.payloads import commit_from
+from saywhy.github.payloads import commit_from, file_from
 
 RETRIES = 5
 _LONGEST_WAIT = 3600
@@ -80,6 +81,14 @@ class History:
                 if error.status in (404, 422):
                     return None
                 raise
+
+    def change(self, name: str, sha: str) -> Change | None:
+        """What a commit changed, or None if GitHub cannot list that in one answer. It costs one request."""
+        try:
+            reply = self._get(f"/repos/{name}/commits/{sha}")
+        except Refused:
+            return None
+        return None if reply.next_page else bounded_change(map(file_from, reply.data.get("files", ())))
 
     def _get(self, path: str, **query: Any) -> Reply:
         failures = limits = 0

@@ -5,7 +5,7 @@ import argparse
 from training.corpus import collect, filtering, label, rebuild, rubric, split, stats
 
 _ACTIONS = (
-    ("collect", "gather messages from GitHub or from local clones", collect.configure, collect.run),
+    ("collect", "gather messages and diffs from GitHub or from local clones", collect.configure, collect.run),
     ("label", "mark messages in the terminal, the most doubtful first", label.configure, label.run),
     ("export", "write messages and their marks for a spreadsheet", label.configure_export, label.run_export),
     ("import", "take marks back from a spreadsheet", label.configure_import, label.run_import),
@@ -13,7 +13,7 @@ _ACTIONS = (
     ("split", "divide a corpus by repository into train, validation and test", split.configure, split.run),
     ("stats", "count what a corpus holds", stats.configure, stats.run),
     ("filter", "keep only the good messages", filtering.configure, filtering.run),
-    ("rebuild", "fetch the messages that saywhy was trained on", rebuild.configure, rebuild.run),
+    ("rebuild", "fetch the commits that saywhy was trained on", rebuild.configure, rebuild.run),
     ("index", "write marks without their text, for `rebuild`", rebuild.configure_index, rebuild.run_index),
 )
 

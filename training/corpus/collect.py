@@ -6,17 +6,21 @@ import itertools
 import math
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from saywhy import git
+from saywhy.core.change import ChangeReader
 from saywhy.core.commit import Commit
 from saywhy.errors import SaywhyError
+from saywhy.git.diffs import commit_changes
 from saywhy.github.client import PAGE_SIZE
 from saywhy.github.errors import Unavailable
 from saywhy.github.history import History, Repository, Unreadable
+from saywhy.render.progress import Meter, meter, say
 from training.corpus.collection import KEPT, Collection, Place, open_collection
+from training.corpus.diffs import add_diffs_option
 from training.corpus.options import positive, repository_name
-from training.corpus.progress import Meter, meter, say
 from training.corpus.remote import connect
 
 _READ = "repositories"
@@ -25,8 +29,8 @@ _DROPPED = ("merges", "by bots", "duplicates", "blank", "too long")
 _SKIPPED = ("empty", "blocked", "renamed", "missing", "forked", "unreadable")
 
 
-class _Enough(Exception):
-    """--limit is reached."""
+class _LimitReached(Exception):
+    """The corpus has as many messages as `--limit` asks for."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -43,6 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--limit", type=positive, metavar="N", help="stop when the file has N messages")
     parser.add_argument("--per-repo", type=positive, metavar="N", help="read only the newest N commits of each")
     parser.add_argument("--forks", action="store_true", help="read the forks that --org and --since list")
+    add_diffs_option(parser, "by default only from clones, as on GitHub each costs a request")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -53,8 +58,8 @@ def run(args: argparse.Namespace) -> int:
         raise SaywhyError("--out must be a file, so that a stopped run can go on")
     with open_collection(args.out) as collection:
         try:
-            with meter(args.limit) as progress, contextlib.suppress(_Enough):
-                collector = Collector(collection, progress, args.limit, args.per_repo, args.forks)
+            with meter(args.limit) as progress, contextlib.suppress(_LimitReached):
+                collector = Collector(collection, progress, args.limit, args.per_repo, args.forks, args.diffs)
                 for folder in args.clone:
                     collector.read_clone(folder)
                 if uses_github:
@@ -70,13 +75,20 @@ def run(args: argparse.Namespace) -> int:
 
 class Collector:
     def __init__(
-        self, collection: Collection, progress: Meter, limit: int | None, per_repo: int | None, forks: bool
+        self,
+        collection: Collection,
+        progress: Meter,
+        limit: int | None,
+        per_repo: int | None,
+        forks: bool,
+        diffs: bool | None,
     ) -> None:
         self._collection = collection
         self._progress = progress
         self._limit = limit
         self._per_repo = per_repo
         self._forks = forks
+        self._diffs = diffs
 
     def read_clone(self, folder: Path) -> None:
         folder = folder.resolve()
@@ -97,7 +109,7 @@ class Collector:
                 depth = [f"--max-count={self._per_repo}"] if self._per_repo else []
                 commits = itertools.islice(git.read_commits([*depth, head]), place.position, None)
                 while step := list(itertools.islice(commits, _CLONE_STEP)):
-                    place = self._add(name, step, place)
+                    place = self._add(name, step, place, None if self._diffs is False else commit_changes)
             self._collection.move(place._replace(done=True), _READ if head else "empty")
 
     def read_repository(self, history: History, name: str, *, just_listed: bool = False) -> None:
@@ -137,6 +149,7 @@ class Collector:
                 self._collection.move(place)
 
     def _read_pages(self, history: History, name: str, place: Place) -> None:
+        changes = partial(map, lambda commit: history.change(name, commit.sha)) if self._diffs else None
         while not place.done and place.position < (self._per_repo or math.inf):
             self._room()
             pages, offset = divmod(place.position, PAGE_SIZE)
@@ -144,24 +157,24 @@ class Collector:
             self._count_once(f"read {name.casefold()}", _READ)
             wanted = page.commits[offset : self._per_repo and self._per_repo - pages * PAGE_SIZE]
             if wanted:
-                place = self._add(name, wanted, place._replace(head=place.head or wanted[0].sha))
+                place = self._add(name, wanted, place._replace(head=place.head or wanted[0].sha), changes)
             if not wanted or (page.is_last and offset + len(wanted) == len(page.commits)):
                 place = place._replace(done=True)
                 self._collection.move(place)
 
-    def _add(self, name: str, commits: list[Commit], place: Place) -> Place:
-        after = self._collection.add(name, commits, place, self._room())
+    def _add(self, name: str, commits: list[Commit], place: Place, changes: ChangeReader | None) -> Place:
+        after = self._collection.add(name, commits, place, self._room(), changes)
         counts = self._collection.counts
         self._progress.show(counts[KEPT], f"{counts[KEPT]:,} messages, now {name}")
         if after.position < place.position + len(commits):
-            raise _Enough
+            raise _LimitReached
         return after
 
     def _room(self) -> int | None:
         if self._limit is None:
             return None
         if (room := self._limit - self._collection.counts[KEPT]) <= 0:
-            raise _Enough
+            raise _LimitReached
         return room
 
     def _count_once(self, event: str, counted_as: str | None) -> bool:

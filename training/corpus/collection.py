@@ -1,4 +1,4 @@
-"""What `collect` has gathered. A page's messages, its counts and the place after it are saved as one."""
+"""What `collect` has gathered. A page's commits, its counts and the position after it are saved in one transaction."""
 
 import hashlib
 import re
@@ -9,20 +9,23 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from saywhy.core.change import ChangeReader
 from saywhy.core.commit import Commit
 from saywhy.errors import SaywhyError
 from saywhy.git import is_bot
+from training.corpus.diffs import DIFFS_TABLE, load_diff, save_diff
 from training.corpus.records import Record, fingerprint
 from training.corpus.scrub import scrub
 from training.corpus.state import open_state
-from training.corpus.writing import write_records
+from training.corpus.writing import record_writer
 
 MAX_MESSAGE_CHARS = 100_000
 KEPT = "messages"
 
 # Many bots commit under an ordinary account. A corpus can afford to lose a person who is named like one.
 _BOT_NAME = re.compile(r"(?:^|[\s._-])bot$|^(?:dependabot|greenkeeper|renovate|github[ -]actions?)\b", re.I)
-_SCHEMA = """
+_SCHEMA = f"""
+{DIFFS_TABLE};
 CREATE TABLE IF NOT EXISTS messages (fingerprint BLOB NOT NULL UNIQUE, repo TEXT, sha TEXT, message TEXT);
 CREATE TABLE IF NOT EXISTS places (source TEXT PRIMARY KEY, head TEXT, position INTEGER, done INTEGER);
 CREATE TABLE IF NOT EXISTS counts (name TEXT PRIMARY KEY, count INTEGER);
@@ -50,14 +53,22 @@ class Collection:
         row = self._db.execute("SELECT head, position, done FROM places WHERE source = ?", [source]).fetchone()
         return Place(source, *row) if row else Place(source)
 
-    def add(self, repo: str, commits: Sequence[Commit], before: Place, room: int | None) -> Place:
+    def add(
+        self, repo: str, commits: Sequence[Commit], before: Place, room: int | None, changes: ChangeReader | None
+    ) -> Place:
         """Take commits in order until `room` messages are kept, and move past those that were looked at."""
         counts: Counter[str] = Counter()
+        kept = []
         with self._db:
             for commit in commits:
                 if counts[KEPT] == room:
                     break
-                counts[self._take(repo, commit)] += 1
+                outcome = self._take(repo, commit)
+                counts[outcome] += 1
+                if outcome == KEPT:
+                    kept.append(commit)
+            for commit, change in zip(kept, changes(kept), strict=True) if changes else ():
+                save_diff(self._db, str(commit.sha), change)
             after = before._replace(position=before.position + counts.total())
             self._record(after, counts)
         self.counts += counts
@@ -76,7 +87,10 @@ class Collection:
             self._db.execute("DELETE FROM exported")
             self._db.execute("INSERT INTO exported VALUES (NULL)")
         rows = self._db.execute("SELECT message, repo, sha FROM messages ORDER BY rowid")
-        write_records(self._out, (Record(*row) for row in rows))
+        has_diffs = bool(self._db.execute("SELECT 1 FROM diffs").fetchone())
+        with record_writer(self._out, has_diffs) as write:
+            for message, repo, sha in rows:
+                write(Record(message, repo, sha, diff=load_diff(self._db, sha)))
         with self._db:
             self._db.execute("UPDATE exported SET digest = ?", [_digest(self._out)])
 

@@ -1,4 +1,4 @@
-"""Get the messages of given commits of one repository, by git or by the API.
+"""Get the messages and diffs of given commits of one repository, by git or by the API.
 
 Each way yields batches of commits. A commit that is in none of them is gone from the server.
 """
@@ -7,43 +7,78 @@ import contextlib
 import itertools
 import re
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
+from typing import NamedTuple
 
 from saywhy import git
+from saywhy.core.change import Change
 from saywhy.errors import SaywhyError
+from saywhy.git.diffs import commit_changes
 from saywhy.github.history import History, Unreadable
 
-Messages = dict[str, str]
-"""By SHA."""
+
+class Fetched(NamedTuple):
+    message: str
+    change: Change | None
+
+
+Batch = dict[str, Fetched]
+"""Commits by their SHA."""
 
 _REFUSED = re.compile(r"not our ref|unadvertised object|no such remote ref|couldn't find remote ref")
-_BARREN_PAGES = 3
+_SPARE_PAGES = 3
+_BATCH_SIZE = 200
+_FETCH = ("fetch", "--quiet", "--no-tags", "--no-auto-gc", "--stdin")
+_NO_BLOB_MODES = ("000000", "160000")
+"""An absent file, and a submodule."""
 
 
 class Unreachable(Exception):
     """The repository cannot be read, so nothing is known of its commits."""
 
 
-def by_git(url: str, shas: Sequence[str]) -> Iterator[Messages]:
+def by_git(url: str, shas: Sequence[str], diffs: bool) -> Generator[Batch, None, None]:
     """Fetch by SHA, since a pull request's commits are on no branch once it is squashed."""
     with tempfile.TemporaryDirectory(prefix="saywhy-") as folder, contextlib.chdir(folder):
         algorithm = "sha256" if len(shas[0]) == 64 else "sha1"
         git.git("init", "--quiet", "--bare", "--template=", f"--object-format={algorithm}")
         git.git("remote", "add", "--", "origin", url)
-        fetched = _fetch(list(shas))
-        found: Messages = {}
-        for start in range(0, len(fetched), 500):
-            commits = git.read_commits(["--no-walk", *fetched[start : start + 500]])
-            found |= {commit.sha: commit.message for commit in commits if commit.sha}
-    yield found
+        fetched = _fetch(list(shas), ("--depth=2", "--filter=blob:none") if diffs else ("--depth=1", "--filter=tree:0"))
+        if diffs and fetched:
+            _fetch_changed_files(fetched)
+        for start in range(0, len(fetched), _BATCH_SIZE):
+            commits = list(git.read_commits(["--no-walk", *fetched[start : start + _BATCH_SIZE]]))
+            changes = commit_changes(commits) if diffs else [None] * len(commits)
+            yield {
+                str(commit.sha): Fetched(commit.message, change)
+                for commit, change in zip(commits, changes, strict=True)
+            }
 
 
-def _fetch(shas: list[str]) -> list[str]:
-    """The commits alone, with no parents and no files. One that is gone makes the server refuse them all."""
+def _fetch_changed_files(shas: Sequence[str]) -> None:
+    """Ask for all in one request. Git would otherwise make a request for each commit as it makes the diff."""
+    listing = git.git("diff-tree", "--stdin", "-r", "--root", "--raw", "--no-renames", input="\n".join(shas) + "\n")
+    rows = (line[1:].split()[:4] for line in listing.split("\n") if line.startswith(":"))
+    blobs = {row[side + 2] for row in rows for side in (0, 1) if row[side] not in _NO_BLOB_MODES}
+    if blobs:
+        with contextlib.suppress(git.GitError):  # a server that cannot filter has sent them already
+            git.git(
+                "-c",
+                "fetch.negotiationAlgorithm=noop",
+                *_FETCH,
+                "--filter=blob:none",
+                "origin",
+                input="\n".join(blobs) + "\n",
+            )
+
+
+def _fetch(shas: list[str], options: Sequence[str]) -> list[str]:
+    """Fetch the commits, and return those that the server has. One that is gone makes it refuse the whole request."""
     while shas:
         try:
             git.git(
-                *("fetch", "--quiet", "--no-tags", "--no-auto-gc", "--depth=1", "--filter=tree:0", "--stdin"),
+                *_FETCH,
+                *options,
                 "origin",
                 input="".join(f"{sha}\n" for sha in shas),
             )
@@ -59,16 +94,20 @@ def _fetch(shas: list[str]) -> list[str]:
     return shas
 
 
-def by_api(history: History, repo: str, shas: Sequence[str]) -> Iterator[Messages]:
+def by_api(history: History, repo: str, shas: Sequence[str], diffs: bool) -> Generator[Batch, None, None]:
     """Page through the history while that is cheaper than a request for each commit, then ask for the rest."""
     wanted = dict.fromkeys(shas)
+
+    def fetched(sha: str, message: str) -> Fetched:
+        return Fetched(message, history.change(repo, sha) if diffs else None)
+
     try:
-        saved = _BARREN_PAGES  # requests saved so far, with some credit to start on
+        saved = _SPARE_PAGES  # requests saved so far, with some credit to start on
         for number in itertools.count(1):
             if saved <= 0 or not wanted:
                 break
             page = history.commits(repo, None, number)
-            found = {commit.sha: commit.message for commit in page.commits if commit.sha in wanted}
+            found = {commit.sha: fetched(commit.sha, commit.message) for commit in page.commits if commit.sha in wanted}
             for sha in found:
                 del wanted[sha]
             yield found
@@ -77,6 +116,6 @@ def by_api(history: History, repo: str, shas: Sequence[str]) -> Iterator[Message
                 break
         for sha in wanted:
             if (message := history.message(repo, sha)) is not None:
-                yield {sha: message}
+                yield {sha: fetched(sha, message)}
     except Unreadable as error:
         raise Unreachable(str(error)) from None

@@ -5,8 +5,10 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
+from saywhy.cli.options import load_scorer
 from saywhy.core.batches import batches
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
@@ -14,8 +16,8 @@ from saywhy.core.judge import judge
 from saywhy.core.scoring import STRICTNESSES, Scorer, Strictness
 from saywhy.core.verdict import Verdict
 from saywhy.errors import SaywhyError
+from saywhy.render.progress import meter, say
 from training.corpus.options import add_files, add_model, read_files
-from training.corpus.progress import meter, say
 from training.corpus.records import STANDARD_STREAM, Record
 from training.corpus.writing import record_writer
 
@@ -32,7 +34,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--strictness", choices=STRICTNESSES, default="strict", help="how much a message must say (strict)"
     )
-    parser.add_argument("--by-labels", action="store_true", help="go by the file's marks, not by the model")
+    parser.add_argument(
+        "--by-labels", dest="no_model", action="store_true", help="go by the file's marks, not by the model"
+    )
     add_model(parser)
 
 
@@ -41,12 +45,8 @@ def run(args: argparse.Namespace) -> int:
     inputs = [Path(path).resolve() for path in args.files if path != STANDARD_STREAM]
     if any([*outputs, *inputs].count(path) > 1 for path in outputs):
         raise SaywhyError("--out and --rejected must differ from each other and from the input")
-    if args.by_labels:
-        sort = by_labels(args.strictness)
-    else:
-        from saywhy.classifier import load_scorer
-
-        sort = by_model(args.strictness, load_scorer(args.model))
+    scorer = load_scorer(args)
+    sort = by_model(args.strictness, scorer) if scorer else by_labels(args.strictness)
 
     counts: Counter[str] = Counter()
     records = read_files(args.files)
@@ -74,14 +74,19 @@ def by_model(strictness: Strictness, scorer: Scorer) -> Sorter:
     config = Config(strictness=strictness)
 
     def sort(records: Sequence[Record]) -> list[str]:
-        commits = [Commit(record.message) for record in records]
-        return [_outcome(verdict) for verdict in judge(commits, config, scorer, suggest=False)]
+        commits = [Commit(record.message, str(index)) for index, record in enumerate(records)]
+        changes = partial(map, lambda commit: records[int(commit.sha)].change())
+        return [_outcome(verdict) for verdict in judge(commits, config, scorer, changes=changes, suggest=False)]
 
     return sort
 
 
 def by_labels(strictness: Strictness) -> Sorter:
     def outcome(record: Record) -> str:
+        if strictness != "lenient" and record.match is not None and record.match < 2:
+            return "match"
+        if strictness == "balanced" and record.speak is not None:
+            return "speak" if record.speak else _KEPT
         if record.what is not None and record.what < 2:
             return "what"
         says_what = None if record.what is None else True

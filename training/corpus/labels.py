@@ -4,7 +4,7 @@ from pathlib import Path
 
 import msgspec
 
-from training.corpus.records import MARKS, Record, fingerprint, read_records
+from training.corpus.records import ALL_MARKS, CHANGE_MARKS, MARKS, Record, fingerprint, read_records
 from training.corpus.writing import write_records
 
 
@@ -13,7 +13,9 @@ def identity(record: Record) -> str | bytes:
 
 
 def is_fully_marked(record: Record) -> bool:
-    return all(getattr(record, mark) is not None for mark in MARKS)
+    """Beside a diff, `need` says what `routine` would."""
+    marks = ("what", "why", *CHANGE_MARKS) if record.has_change_fields else MARKS
+    return all(getattr(record, mark) is not None for mark in marks)
 
 
 class LabelFile:
@@ -28,8 +30,10 @@ class LabelFile:
 
     def mark(self, record: Record) -> Record:
         """Take over the marks that `record` has, keep all else that is known, and return the result."""
-        marks = {mark: value for mark in MARKS if (value := getattr(record, mark)) is not None}
+        marks = {mark: value for mark in ALL_MARKS if (value := getattr(record, mark)) is not None}
         marked = msgspec.structs.replace(self.get(record) or record, **marks)
+        if marked.diff is None:
+            marked.diff = record.diff
         self.put(record, marked)
         return marked
 
@@ -44,12 +48,12 @@ class LabelFile:
             self._load()
 
     def save(self) -> None:
-        write_records(self.path, (record for record in self._records if record))
+        write_records(self.path, [record for record in self._records if record])
         self._seen = self._stamp()
 
     def _load(self) -> None:
         self._seen = self._stamp()
-        records = list(read_records(self.path)) if self._seen else []
+        records = list(read_records(self.path, needs_text=False)) if self._seen else []
         self._index = {identity(record): index for index, record in enumerate(records)}
         self._records: list[Record | None] = [*records]
 

@@ -24,6 +24,7 @@ def read_files(paths: Iterable[str]) -> Iterator[Record]:
 
 def add_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", type=Path, metavar="DIR", help="a bundle to use in place of the active one")
+    parser.set_defaults(no_model=False)
 
 
 def add_force(parser: argparse.ArgumentParser) -> None:

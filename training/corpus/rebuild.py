@@ -1,18 +1,21 @@
-"""`saywhy corpus rebuild` and `index`: labels travel without the messages, which belong to their authors."""
+"""`saywhy corpus rebuild` and `index`: an index holds labels, but not the messages and diffs of others."""
 
 import argparse
 import os
 import re
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from saywhy.errors import SaywhyError
+from saywhy.render.progress import meter, say
 from training.corpus import fetching
+from training.corpus.diffs import DIFFS_TABLE, add_diffs_option, load_diff, save_diff
 from training.corpus.options import (
     REPOSITORY,
     add_files,
@@ -20,7 +23,6 @@ from training.corpus.options import (
     refuse_to_replace,
     repository_name,
 )
-from training.corpus.progress import meter, say
 from training.corpus.records import SPLITS, Record, read_records
 from training.corpus.remote import connect
 from training.corpus.scrub import scrub
@@ -32,10 +34,10 @@ DATA = Path(__file__).parent.parent / "data"
 INDEX = DATA / "index.csv.gz"
 CONTRAST = DATA / "contrast.jsonl"
 
-_SCHEMA = "CREATE TABLE IF NOT EXISTS messages (sha TEXT PRIMARY KEY, message TEXT)"
+_SCHEMA = f"{DIFFS_TABLE}; CREATE TABLE IF NOT EXISTS messages (sha TEXT PRIMARY KEY, message TEXT)"
 _SHA = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 
-Fetch = Callable[[str, Sequence[str]], Iterator[fetching.Messages]]
+Fetch = Callable[[str, Sequence[str], bool], Generator[fetching.Batch, None, None]]
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -56,6 +58,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="fetch only these",
     )
     parser.add_argument("--index", default=INDEX, metavar="FILE", help="an index other than saywhy's own")
+    add_diffs_option(parser, "by default if the index has marks that were given beside diffs")
     add_force(parser)
 
 
@@ -65,15 +68,18 @@ def run(args: argparse.Namespace) -> int:
     state = args.out / "rebuild.state"
     paths = split_paths(args.out)
     contrast = args.out / CONTRAST.name
+    diffs = any(entry.has_change_fields for entry in entries) if args.diffs is None else args.diffs
     with open_state(state, _SCHEMA) as db:
         known = {sha for (sha,) in db.execute("SELECT sha FROM messages")}
         if not known:
             refuse_to_replace([*paths.values(), contrast], args.force)
+        if diffs:
+            known &= {sha for (sha,) in db.execute("SELECT sha FROM diffs")}
         wanted = {repo: [sha for sha in shas if sha not in known] for repo, shas in chosen.items()}
-        gone, unreachable = _fetch_all(db, {repo: shas for repo, shas in wanted.items() if shas}, _fetcher(args))
+        gone, unreachable = _fetch_all(db, {repo: shas for repo, shas in wanted.items() if shas}, _fetcher(args), diffs)
         if not db.execute("SELECT 1 FROM messages").fetchone():
             raise SaywhyError("no message could be fetched, so nothing was written")
-        counts = write_splits(args.out, _with_messages(db, entries))
+        counts = write_splits(args.out, _with_messages(db, entries, diffs))
     write_records(contrast, read_records(CONTRAST))
 
     totals = Counter(entry.split or "train" for entry in entries)
@@ -99,12 +105,14 @@ def run_index(args: argparse.Namespace) -> int:
     entries = []
     for path in args.files:
         stem = Path(path).name.partition(".")[0]
-        for record in read_records(path):
+        for record in read_records(path, needs_text=False):
             split = record.split or (stem if stem in SPLITS else None)
             entries.append(
                 msgspec.structs.replace(_checked(record, path), message="", diff=None, split=split, extra={})
             )
-    entries.sort(key=lambda entry: (entry.repo, entry.what or 0, entry.why or 0, entry.routine or 0, entry.sha))
+    entries.sort(
+        key=lambda entry: (entry.repo, entry.what or 0, entry.why or 0, entry.routine or 0, entry.need or 0, entry.sha)
+    )
     print(f"{args.out}: {write_records(args.out, entries):,} commits")
     return 0
 
@@ -139,13 +147,15 @@ def _fetcher(args: argparse.Namespace) -> Fetch:
     # GitHub answers for a deleted repository by asking for a password; and git's refusals are read in English.
     os.environ.update(GIT_TERMINAL_PROMPT="0", LC_ALL="C")
 
-    def fetch(repo: str, shas: Sequence[str]) -> Iterator[fetching.Messages]:
-        return fetching.by_git(pattern.replace("{repo}", repo).replace("{name}", repo.partition("/")[2]), shas)
+    def fetch(repo: str, shas: Sequence[str], diffs: bool) -> Generator[fetching.Batch, None, None]:
+        return fetching.by_git(pattern.replace("{repo}", repo).replace("{name}", repo.partition("/")[2]), shas, diffs)
 
     return fetch
 
 
-def _fetch_all(db: sqlite3.Connection, wanted: dict[str, list[str]], fetch: Fetch) -> tuple[int, Counter[str]]:
+def _fetch_all(
+    db: sqlite3.Connection, wanted: dict[str, list[str]], fetch: Fetch, diffs: bool
+) -> tuple[int, Counter[str]]:
     """Save what can be had. Count the commits that are gone, and those of repositories out of reach."""
     gone = done = 0
     unreachable: Counter[str] = Counter()
@@ -155,13 +165,12 @@ def _fetch_all(db: sqlite3.Connection, wanted: dict[str, list[str]], fetch: Fetc
             left = set(shas)
             progress.show(done, f"{done:,} of {total:,} commits, now {repo}")
             try:
-                for found in fetch(repo, shas):
-                    rows = [(sha, scrub(message)) for sha, message in found.items()]
-                    with db:
-                        db.executemany("INSERT OR REPLACE INTO messages VALUES (?, ?)", rows)
-                    left -= found.keys()
-                    now = done + len(shas) - len(left)
-                    progress.show(now, f"{now:,} of {total:,} commits, now {repo}")
+                with closing(fetch(repo, shas, diffs)) as batches:
+                    for batch in batches:
+                        _save(db, batch, diffs)
+                        left -= batch.keys()
+                        now = done + len(shas) - len(left)
+                        progress.show(now, f"{now:,} of {total:,} commits, now {repo}")
                 gone += len(left)
             except fetching.Unreachable as error:
                 unreachable[repo] = len(left)
@@ -170,8 +179,16 @@ def _fetch_all(db: sqlite3.Connection, wanted: dict[str, list[str]], fetch: Fetc
     return gone, unreachable
 
 
-def _with_messages(db: sqlite3.Connection, entries: Iterable[Record]) -> Iterator[Record]:
+def _save(db: sqlite3.Connection, batch: fetching.Batch, diffs: bool) -> None:
+    with db:
+        for sha, fetched in batch.items():
+            db.execute("INSERT OR REPLACE INTO messages VALUES (?, ?)", (sha, scrub(fetched.message)))
+            if diffs:
+                save_diff(db, sha, fetched.change)
+
+
+def _with_messages(db: sqlite3.Connection, entries: Iterable[Record], diffs: bool) -> Iterator[Record]:
     # In the order of their SHAs, so that any stretch of a file is a fair sample of it.
     for entry in sorted(entries, key=lambda entry: entry.sha or ""):
         if row := db.execute("SELECT message FROM messages WHERE sha = ?", [entry.sha]).fetchone():
-            yield msgspec.structs.replace(entry, message=row[0])
+            yield msgspec.structs.replace(entry, message=row[0], diff=load_diff(db, entry.sha) if diffs else None)

@@ -15,6 +15,8 @@ from typing import IO, Any, cast
 
 import msgspec
 
+from saywhy.core.change import Change
+from saywhy.core.diff_parser import DiffError, parse_diff
 from saywhy.errors import SaywhyError
 from training.corpus.spreadsheet import TableError, read_table
 
@@ -86,6 +88,17 @@ class Record(msgspec.Struct, gc=False):
         """About how many characters it holds."""
         return len(self.message) + len(self.diff or "") + (len(msgspec.json.encode(self.extra)) if self.extra else 0)
 
+    @property
+    def has_change_fields(self) -> bool:
+        return any(getattr(self, name) is not None for name in CHANGE_FIELDS)
+
+    def change(self) -> Change | None:
+        """Parse the diff. An older file may hold some other text under that name, which counts as no diff."""
+        try:
+            return None if self.diff is None else parse_diff(self.diff)
+        except DiffError:
+            return None
+
     def as_dict(self) -> dict[str, Any]:
         return {name: value for name in FIELDS if (value := getattr(self, name)) is not None} | self.extra
 
@@ -95,9 +108,29 @@ def fingerprint(message: str) -> bytes:
     return hashlib.blake2b(" ".join(message.split()).encode(), digest_size=12).digest()
 
 
-def read_records(path: str | Path, *, key: str = "message") -> Iterator[Record]:
-    """Stream a file, or `-`. Its content tells its format. Every record must have the field `key`."""
-    name = "standard input" if str(path) == STANDARD_STREAM else str(path)
+def read_records(path: str | Path, *, key: str = "message", needs_text: bool = True) -> Iterator[Record]:
+    """Stream a file, or `-`. Its content tells its format. Every record must have the field `key`.
+
+    With `needs_text`, a file that has labels and not one message is refused when its end is reached.
+    """
+    is_labelled, has_text = False, key != "message" or not needs_text
+    for record in _read(path, key):
+        is_labelled = is_labelled or record.is_marked or record.label is not None
+        has_text = has_text or bool(record.message.strip())
+        yield record
+    if is_labelled and not has_text:
+        raise SaywhyError(
+            f"{_name(path)}: the `message` column is empty in every row, so its labels are about nothing. "
+            "If it is an index, `saywhy corpus rebuild --index FILE` fetches the messages."
+        )
+
+
+def _name(path: str | Path) -> str:
+    return "standard input" if str(path) == STANDARD_STREAM else str(path)
+
+
+def _read(path: str | Path, key: str) -> Iterator[Record]:
+    name = _name(path)
     try:
         with _open_text(path) as stream:
             for line, row in _rows(_lines(stream), key):
@@ -162,7 +195,8 @@ def _rows(lines: Iterator[str], key: str) -> Iterator[tuple[int, Mapping[str, An
         yield from _json_rows(lines)
     else:
         keys = [key, *(alias for alias, field in _ALIASES.items() if field == key)]
-        yield from read_table(lines, keys, [*FIELDS, *_ALIASES], _column_name, MAX_RECORD_CHARS)
+        for line, row in read_table(lines, keys, [*FIELDS, *_ALIASES], _column_name, MAX_RECORD_CHARS):
+            yield line, {name: cell for name, cell in row.items() if cell or name != "diff"}
 
 
 def _json_rows(lines: Iterator[str]) -> Iterator[tuple[int, dict[str, Any]]]:

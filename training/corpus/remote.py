@@ -5,8 +5,8 @@ import time
 
 from saywhy.github.client import Client
 from saywhy.github.history import History
+from saywhy.render.progress import say
 from saywhy.service.settings import Settings
-from training.corpus.progress import say
 
 
 def connect() -> History:

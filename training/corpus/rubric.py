@@ -56,14 +56,53 @@ QUESTIONS = (
     ),
 )
 
+CHANGE_RULES = (
+    "Now read the diff too, as the project's maintainer: you are busy, you want a history that still helps in two "
+    "years, and you do not want contributors bothered for nothing."
+)
+
+CHANGE_QUESTIONS = (
+    Question(
+        "need",
+        "Whatever the message says, does this change call for a reason?",
+        (
+            Level("No, it is housekeeping", "spelling, new tests, a release"),
+            Level("Hardly: its purpose is plain from what it is", "a new option, a simple fix"),
+            Level("Yes: the code cannot tell a reader why", "a new default, a pin, a revert"),
+            Level("Yes, and a mistake here would be expensive", "a check off, a broken API"),
+        ),
+    ),
+    Question(
+        "match",
+        "Is the message true to the diff? One that claims nothing gets 3.",
+        (
+            Level("No: it tells of work that is not there"),
+            Level("It hides or plays down something large", "new logic, called a typo"),
+            Level("Yes, apart from a small extra or a slip"),
+            Level("Yes, counting the tests and docs it brings"),
+        ),
+    ),
+    Question(
+        "speak",
+        "Would you want a bot to ask the author for a better message?",
+        (
+            Level("No, that would be noise"),
+            Level("Either way is fine"),
+            Level("Yes, or a reader will be lost or misled"),
+        ),
+    ),
+)
+
 HARD_CASES = (
     '"Because" and "so that" count only if the words after them tell you something.',
     'Terse housekeeping such as "v2.1.0" or "Correct a typo" gets 2 for what; "Tidy up" gets 1.',
     "A revert has the what of the subject it quotes, and a why only if it adds a reason for reverting.",
     "A symptom with no change named gets 1 or 2 for what, and 2 for why.",
-    "Mending tests, changing CI, silencing compiler warnings, renaming, and a release that lists its "
+    "Fixing tests, changing CI, silencing compiler warnings, renaming, and a release that lists its "
     "features are not routine.",
     'Mark routine whatever the other two are: "Edit README" is what 1, routine 1.',
+    "For speak, a reference to an issue does as well as a reason.",
+    "If you see only part of a diff, give match 0 or 1 only for what you do see.",
 )
 
 
@@ -76,7 +115,9 @@ def describe(question: Question) -> list[str]:
 
 
 def full_text() -> str:
-    parts = [GROUND_RULES]
-    parts += ["\n".join([f"{question.mark}: {question.asks}", *describe(question)]) for question in QUESTIONS]
+    parts = []
+    for introduction, questions in ((GROUND_RULES, QUESTIONS), (CHANGE_RULES, CHANGE_QUESTIONS)):
+        parts.append(introduction)
+        parts += ["\n".join([f"{question.mark}: {question.asks}", *describe(question)]) for question in questions]
     parts.append("\n".join(f"- {case}" for case in HARD_CASES))
     return "\n\n".join(parts)

@@ -15,7 +15,9 @@ from training.corpus.session import Session
 
 _KEYS = " 0-3 mark   s skip   u undo   ↑↓ scroll   ? whole rubric   q quit"
 _LONGEST_SHOWN = 20_000
-"""The message is wrapped again at each key."""
+"""This applies to the message and to the diff, which are laid out again at each key."""
+_MOST_FILES = 30
+_DIFF_STYLES = {"+": "ansigreen", "-": "ansired", "@": "ansicyan", "d": "bold"}
 
 
 class Screen:
@@ -106,6 +108,8 @@ class Screen:
             subject, _, body = shorten(record.message.strip(), _LONGEST_SHOWN).partition("\n")
             lines = [("bold", line) for line in self._wrapped(subject)]
             lines += [("", line) for line in self._wrapped(body)]
+            if self._session.shows_diff:
+                lines += [("", ""), *self._diff_lines(record.diff or "This commit changes no file.")]
         lines.insert(0, ("", ""))
         height = max(2, self._app.output.get_size().rows - 2 - self._question_height())
         self._top = min(self._top, max(0, len(lines) - height))
@@ -113,6 +117,13 @@ class Screen:
         if (below := len(lines) - self._top - height) > 0:
             shown[-1] = ("italic", f" ↓ {below + 1} more lines")
         return [(style, f"{line}\n") for style, line in shown]
+
+    def _diff_lines(self, diff: str) -> list[tuple[str, str]]:
+        """A list of the files, and then the hunks. Long lines are cut at the edge of the screen."""
+        change = self._session.current and self._session.current.change()
+        lines = [("italic", f"{file.path}  +{file.added} -{file.removed}") for file in (change or ())[:_MOST_FILES]]
+        lines += [(_DIFF_STYLES.get(line[:1], ""), line) for line in ["", *shorten(diff, _LONGEST_SHOWN).splitlines()]]
+        return [(style, f" {escape_terminal(line.expandtabs(4))}") for style, line in lines]
 
     def _question_height(self) -> int:
         if self._rubric_open or self._session.current is None:
@@ -122,7 +133,7 @@ class Screen:
     def _question(self) -> StyleAndTextTuples:
         session = self._session
         marks: StyleAndTextTuples = []
-        for index, question in enumerate(rubric.QUESTIONS):
+        for index, question in enumerate(session.questions):
             given = session.answers[index] if index < len(session.answers) else "_"
             style = "reverse bold" if question is session.question else ""
             marks += [("", " "), (style, f" {question.mark} {given} ")]

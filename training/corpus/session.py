@@ -6,8 +6,8 @@ from typing import NamedTuple
 import msgspec
 
 from training.corpus.labels import LabelFile
-from training.corpus.records import MARKS, Record
-from training.corpus.rubric import QUESTIONS, Question
+from training.corpus.records import Record
+from training.corpus.rubric import CHANGE_QUESTIONS, QUESTIONS, Question
 
 
 class _Step(NamedTuple):
@@ -36,20 +36,30 @@ class Session:
         return self.queue[self.position] if self.position < len(self.queue) else None
 
     @property
+    def questions(self) -> tuple[Question, ...]:
+        """Those about the text come first, and are answered before the diff is shown."""
+        return QUESTIONS + CHANGE_QUESTIONS if self.current and self.current.diff is not None else QUESTIONS
+
+    @property
     def question(self) -> Question:
-        return QUESTIONS[len(self.answers)]
+        return self.questions[len(self.answers)]
+
+    @property
+    def shows_diff(self) -> bool:
+        return len(self.answers) >= len(QUESTIONS)
 
     def answer(self, value: int) -> None:
         """Answer the open question; the last answer saves the message. A value off its scale is ignored."""
         if self.current is None or value >= len(self.question.levels):
             return
         answers = [*self.answers, value]
-        if len(answers) < len(QUESTIONS):
+        if len(answers) < len(self.questions):
             self.answers = answers
             return
         self.labels.refresh()
         before = self.labels.get(self.current)
-        self.labels.mark(msgspec.structs.replace(self.current, **dict(zip(MARKS, answers, strict=True))))
+        marks = {question.mark: answer for question, answer in zip(self.questions, answers, strict=True)}
+        self.labels.mark(msgspec.structs.replace(self.current, **marks))
         self.labels.save()
         self._advance(_Step(saved=True, before=before))
 

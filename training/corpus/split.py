@@ -40,16 +40,16 @@ def run(args: argparse.Namespace) -> int:
     with tempfile.TemporaryDirectory() as folder:
         spool = Path(folder, "all.jsonl")  # The input may be a pipe, and it is needed more than once.
         write_records(spool, counted())
-        homeless = sizes.pop("", 0)
+        without_repo = sizes.pop("", 0)
         homes = assign(sizes, shares, args.seed) | {"": "train"}
         counts = write_splits(args.out, _without_leaks(spool, homes))
 
     repos = Counter(homes[repo] for repo in sizes)
     for split, path in split_paths(args.out).items():
         print(f"{path}: {counts[split]:,} messages from {repos[split]:,} repositories")
-    if homeless:
-        print(f"{homeless:,} messages name no repository and went to train.")
-    if left_out := sizes.total() + homeless - counts.total():
+    if without_repo:
+        print(f"{without_repo:,} messages name no repository and went to train.")
+    if left_out := sizes.total() + without_repo - counts.total():
         print(f"{left_out:,} held-out messages were left out: an earlier split has the same text.")
     return 0
 

@@ -10,7 +10,7 @@ from typing import Any
 from saywhy.core.message import parse
 from saywhy.render.terminal import escape_terminal
 from training.corpus.options import add_files, read_files
-from training.corpus.records import MARKS, Record, fingerprint
+from training.corpus.records import ALL_MARKS, Record, fingerprint
 
 _SHOWN = 12
 
@@ -34,8 +34,9 @@ def measure(records: Iterable[Record]) -> dict[str, Any]:
         texts.add(fingerprint(record.message))
         tallies["length"][len(message.subject)] += 1
         tallies["body"][bool(message.body)] += 1
+        tallies["diff"][record.diff is not None] += 1
         tallies["marked"][record.is_marked] += 1
-        for name in ("repo", "lang", "split", "label", "strict", "acceptable", *MARKS):
+        for name in ("repo", "lang", "split", "label", "strict", "acceptable", *ALL_MARKS):
             if (value := getattr(record, name)) is not None:
                 tallies[name][value] += 1
     total = tallies["length"].total()
@@ -43,10 +44,11 @@ def measure(records: Iterable[Record]) -> dict[str, Any]:
         "messages": total,
         "duplicates": total - len(texts),
         "with_body": tallies["body"][True],
+        "with_diff": tallies["diff"][True],
         "median_subject_length": _median(tallies["length"]),
         "labelled": tallies["marked"][True],
         **{name: {"yes": tallies[name][True], "no": tallies[name][False]} for name in ("strict", "acceptable")},
-        "marks": {mark: [tallies[mark][value] for value in range(top + 1)] for mark, top in MARKS.items()},
+        "marks": {mark: [tallies[mark][value] for value in range(top + 1)] for mark, top in ALL_MARKS.items()},
         **{
             plural: {str(value): count for value, count in tallies[name].most_common()}
             for name, plural in (
@@ -73,6 +75,7 @@ def _as_text(stats: dict[str, Any]) -> str:
         rows += [
             ("duplicates", _share(stats["duplicates"], total)),
             ("with a body", _share(stats["with_body"], total)),
+            ("with a diff", _share(stats["with_diff"], total)),
             ("median subject", f"{stats['median_subject_length']} characters"),
             ("labelled", _share(stats["labelled"], total)),
         ]
@@ -88,7 +91,7 @@ def _as_text(stats: dict[str, Any]) -> str:
     for name in ("languages", "splits", "labels"):
         if stats[name]:
             listed = [f"{value} {count:,}" for value, count in itertools.islice(stats[name].items(), _SHOWN)]
-            rows.append((name, " · ".join(listed + ["…"] * (len(stats[name]) > _SHOWN))))
+            rows.append((name, " · ".join([*listed, "…"] if len(stats[name]) > _SHOWN else listed)))
     return "\n".join(f"{name:<16}{escape_terminal(value)}" for name, value in rows)
 
 

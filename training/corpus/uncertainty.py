@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from saywhy.core.message import parse
 from saywhy.core.model_input import model_input
 from saywhy.core.scoring import Scorer, Scores
+from saywhy.render.progress import meter
 from training.corpus.options import add_model, positive
-from training.corpus.progress import meter
 from training.corpus.records import Record
 
 _BATCH = 256
 
 
-def add_doubt_options(parser: argparse.ArgumentParser) -> None:
+def add_pool_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--pool",
         type=positive,
@@ -37,16 +37,16 @@ def sample(records: Iterable[Record], size: int) -> list[Record]:
     return [record for _, record in sorted(pool, key=lambda pair: pair[0])]
 
 
-def most_doubtful_first(records: list[Record], scorer: Scorer) -> list[Record]:
-    doubts: list[float] = []
+def most_uncertain_first(records: list[Record], scorer: Scorer) -> list[Record]:
+    uncertainties: list[float] = []
     with meter(len(records)) as progress:
         for start in range(0, len(records), _BATCH):
             progress.show(start, "looking for doubtful messages")
             texts = [model_input(parse(record.message)) for record in records[start : start + _BATCH]]
-            doubts += map(doubt, scorer.score(texts))
-    return [records[index] for index in sorted(range(len(records)), key=lambda index: -doubts[index])]
+            uncertainties += map(uncertainty, scorer.score(texts))
+    return [records[index] for index in sorted(range(len(records)), key=lambda index: -uncertainties[index])]
 
 
-def doubt(scores: Scores | None) -> float:
+def uncertainty(scores: Scores | None) -> float:
     """The summed variance of the three answers. Last of all comes a language that the model cannot read."""
     return -1.0 if scores is None else sum(score * (1 - score) for score in scores)

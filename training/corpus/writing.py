@@ -5,8 +5,9 @@ import gzip
 import io
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -14,14 +15,22 @@ import msgspec
 
 from saywhy.errors import SaywhyError
 from saywhy.render.terminal import escape_json
-from training.corpus.records import CHANGE_FIELDS, CHANGE_MARKS, STANDARD_STREAM, TEXT_FIELDS, Record, json_line
+from training.corpus.records import CHANGE_FIELDS, STANDARD_STREAM, TEXT_FIELDS, Record, json_line
 from training.corpus.spreadsheet import as_text
+
+_LOOK_AHEAD = 100
 
 
 def write_records(path: str | Path, records: Iterable[Record]) -> int:
     """Write them all, as `record_writer` does, and say how many there were."""
     count = 0
-    with record_writer(path) as write:
+    with_changes = False
+    if is_csv(path):  # the header comes first, so look ahead for a record with a diff
+        rest = iter(records)
+        first = list(records if isinstance(records, Sequence) else islice(rest, _LOOK_AHEAD))
+        with_changes = any(record.has_change_fields for record in first)
+        records = first if isinstance(records, Sequence) else chain(first, rest)
+    with record_writer(path, with_changes) as write:
         for record in records:
             write(record)
             count += 1
@@ -29,14 +38,14 @@ def write_records(path: str | Path, records: Iterable[Record]) -> int:
 
 
 @contextmanager
-def record_writer(path: str | Path) -> Iterator[Callable[[Record], None]]:
+def record_writer(path: str | Path, with_changes: bool = False) -> Iterator[Callable[[Record], None]]:
     """Write CSV if the name says `.csv`, else JSON Lines; gzipped if it ends `.gz`; `-` is standard output.
 
     A file appears whole or not at all, so it may be the one that is being read.
     """
     with _open_output(path) as stream:
         if is_csv(path):
-            with _csv_writer(stream) as write:
+            with _csv_writer(stream, with_changes) as write:
                 yield write
         else:
             is_shown = str(path) == STANDARD_STREAM  # perhaps on a terminal, or in a CI log
@@ -92,7 +101,7 @@ def _replacing(target: Path) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def _csv_writer(stream: IO[bytes]) -> Iterator[Callable[[Record], None]]:
+def _csv_writer(stream: IO[bytes], with_changes: bool) -> Iterator[Callable[[Record], None]]:
     # Excel takes a file for UTF-8 only if it starts with a byte order mark.
     text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")
     # Unquoted, `a;=1+1` ends in a formula for a spreadsheet that splits at semicolons as well as commas.
@@ -105,8 +114,8 @@ def _csv_writer(stream: IO[bytes]) -> Iterator[Callable[[Record], None]]:
         row = record.as_dict()
         unknown = [name for name in row if name not in columns]
         if not started:
-            if any(name in row for name in CHANGE_FIELDS):
-                columns.update(dict.fromkeys(CHANGE_MARKS))
+            if with_changes or record.has_change_fields:
+                columns.update(dict.fromkeys(CHANGE_FIELDS))
             columns.update(dict.fromkeys(unknown))
             table.writerow(map(as_text, columns))
             started = True

@@ -9,7 +9,6 @@ from saywhy.core.change import Change
 from saywhy.core.code_edits import changed_code_tokens
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
-from saywhy.core.diff_parser import parse_diff
 from saywhy.core.file_kinds import is_source
 from saywhy.core.judge import judge
 from saywhy.core.scoring import Scorer
@@ -87,7 +86,7 @@ def match_rates(records: Iterable[Record], scorer: Scorer, seed: int = 0) -> Mat
 def code_changes(records: Iterable[Record]) -> Iterator[Change]:
     """The changes to source code, of any size, that are not labelled as housekeeping."""
     for record in records:
-        change = parse_diff(record.diff) if record.diff and record.need != 0 and not record.routine else None
+        change = record.change() if record.need != 0 and not record.routine else None
         if change and any(is_source(file.path) and changed_code_tokens(file) for file in change):
             yield change
 

@@ -17,8 +17,8 @@ TOPIC_WORDS: dict[Topic, str] = {
         오타 오탈자 맞춤법 철자""",
     "documentation": """doc docs documentation documentations docu readme readmes changelog docstring docstrings javadoc
         javadocs jsdoc godoc rustdoc phpdoc kdoc release_notes contributing_guide user_guide copyright license_header
-        license_headers doku dokumentation* documentacion documentacao документаци* документаці* доки доку ридми 文档 文
-        檔 ドキュメント 문서 리드미""",
+        license_headers doku dokumentation* documentacion documentacao документаци* документаці* доки доку ридми 文档
+        文檔 ドキュメント 문서 리드미""",
     "comments": """comment comments kommentar* commentaire* comentario* комментари* коммент комменты коментар* 注释 註釋
         註解 コメント 주석""",
     "formatting": """format formats formatting formatted reformat* fmt gofmt rustfmt prettier prettify black isort
@@ -67,11 +67,11 @@ FILLER = """a an the some few couple several more less another other one two all
     une quelques d de du des montee passage arregl* actualiz* atualiz* agreg* anad* elimin* mejor* ajust* pequen* subir
     sube aument* increment* el los las una unos nueva errores codigo adicion* remov* melhor* o os as um uma nova erro
     erros do da dos das unitari* исправ* поправ* правк* фикс* обнов* добав* удал* убра* улучш* мелк* небольш* подня*
-    повыш* нов* код кода ошибк* ошибок виправ* онов* дода* видал* прибра* дрібн* підня* підвищ* коду помилк* помилок 修
-    复 修正 修改 更正 纠正 更新 添加 增加 新增 补充 完善 删除 移除 去除 去掉 调整 优化 整理 升级 提升 统一 错误 问题 代
-    码 多余 一些 一个 几个 用例 小 的 中 了 化 仅 追加 削除 調整 改善 変更 軽微 ミス コード エラー 警告 不要 上げる 上げ
-    アップ 直す 直し する しました した のみ を の な 수정 업데이트 추가 삭제 제거 정리 변경 개선 보완 적용 갱신 작성 올
-    림 코드 오류 불필요한 업 화"""
+    повыш* нов* код кода ошибк* ошибок виправ* онов* дода* видал* прибра* дрібн* підня* підвищ* коду помилк* помилок
+    修复 修正 修改 更正 纠正 更新 添加 增加 新增 补充 完善 删除 移除 去除 去掉 调整 优化 整理 升级
+    提升 统一 错误 问题 代码 多余 一些 一个 几个 用例 小 的 中 了 化 仅 追加 削除 調整
+    改善 変更 軽微 ミス コード エラー 警告 不要 上げる 上げ アップ 直す 直し する しました した のみ を の
+    な 수정 업데이트 추가 삭제 제거 정리 변경 개선 보완 적용 갱신 작성 올림 코드 오류 불필요한 업 화"""
 
 PLACE_WORDS = """in of for to on at from with inside within across throughout about around regarding per via using after
     by im fur von auf zu zur zum dans sur pour vers en para em no na nos nas в во для до к на у"""

@@ -4,7 +4,7 @@ import pytest
 
 from saywhy import git
 from saywhy.core.change import FileChange
-from saywhy.core.diff_parser import parse_diff
+from saywhy.core.diff_parser import format_diff, parse_diff
 from saywhy.git.diffs import change_between, commit_changes, staged_change
 
 LINES = "".join(f"line {number}\n" for number in range(20))
@@ -74,6 +74,11 @@ def test_gits_output_in_any_style_gives_the_same_change(staged, command):
     staged.git("commit", "-m", "All")
     text = git.git(*command.split())
     assert parse_diff(text) == parse_diff("\ufeff" + text.replace("\n", "\r\n") + "\r\n") == EXPECTED
+
+
+def test_a_change_is_written_as_a_diff_that_gives_it_back():
+    change = (*EXPECTED, FileChange("w\nhuge", "renamed", "", 'o"ld', 70_000, 3))
+    assert parse_diff(format_diff(change)) == change
 
 
 def test_an_empty_commit_has_no_files_and_a_merge_has_no_change(repository):

@@ -39,7 +39,7 @@ def test_a_clone_loses_bots_merges_duplicates_and_names(corpus, repository):
 
     printed = corpus("collect", "--clone", "work", "new", "--out", OUT)
     scrubbed = "Añadir caché\n\nThanks @user.\n\nSigned-off-by: A. Developer <dev@example.com>"
-    assert next(read_records(OUT)) == Record(scrubbed, "acme/work", first)
+    assert next(read_records(OUT)) == Record(scrubbed, "acme/work", first, diff="")
     assert len(messages()) == 2
     assert "1 merges, 2 by bots, 1 duplicates, 1 blank" in printed
     assert "skipped: 1 empty" in printed

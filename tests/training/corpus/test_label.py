@@ -15,7 +15,7 @@ from saywhy.core.scoring import Scores
 from training.corpus.labels import LabelFile
 from training.corpus.records import Record, read_records
 from training.corpus.session import Session
-from training.corpus.uncertainty import most_doubtful_first, sample
+from training.corpus.uncertainty import most_uncertain_first, sample
 from training.corpus.writing import write_records
 
 
@@ -99,7 +99,7 @@ def test_the_most_doubtful_come_first():
             known = {"sure": Scores(0.99, 0.01, 0), "torn": Scores(0.5, 0.5, 0), "half": Scores(1, 0.4, 0)}
             return [known.get(text) for text in texts]
 
-    ranked = most_doubtful_first([Record(text) for text in ("unread", "sure", "half", "torn")], Scorer())
+    ranked = most_uncertain_first([Record(text) for text in ("unread", "sure", "half", "torn")], Scorer())
     assert [record.message for record in ranked] == ["torn", "half", "sure", "unread"]
 
 

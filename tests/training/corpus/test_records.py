@@ -104,8 +104,8 @@ def test_guarding_a_cell_is_reversible(cell):
 def test_a_failed_write_leaves_the_old_file(tmp_path):
     path = tmp_path / "a.csv"
     write_records(path, EXPECTED)
-    with pytest.raises(SaywhyError, match="only some records have 'diff'"):
-        write_records(path, [Record("a"), Record("b", diff="+x")])
+    with pytest.raises(SaywhyError, match="only some records have 'stars'"):
+        write_records(path, [Record("a"), Record("b", extra={"stars": 1})])
     assert list(read_records(path)) == EXPECTED
     assert list(tmp_path.iterdir()) == [path]
 

@@ -17,7 +17,11 @@ def test_stats_count_what_is_there(corpus):
     stats = json.loads(corpus("stats", "a.jsonl", "--format", "json"))
     assert (stats["messages"], stats["duplicates"], stats["with_body"], stats["labelled"]) == (4, 1, 1, 2)
     assert (stats["strict"], stats["acceptable"]) == ({"yes": 1, "no": 1}, {"yes": 2, "no": 0})
-    assert stats["marks"] == {"what": [0, 0, 1, 1], "why": [1, 0, 1, 0], "routine": [1, 1]}
+    assert {mark: counts for mark, counts in stats["marks"].items() if any(counts)} == {
+        "what": [0, 0, 1, 1],
+        "why": [1, 0, 1, 0],
+        "routine": [1, 1],
+    }
     assert (stats["languages"], stats["median_subject_length"]) == ({"en": 2, "de": 1}, 8)
     text = corpus("stats", "a.jsonl")
     assert "strict          1 (50%)" in text
