@@ -15,6 +15,10 @@ WaitForScorer = Callable[[], Scorer | None]
 def add_judging_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--strictness", choices=STRICTNESSES, type=str.lower, help="overrules the config")
     parser.add_argument("--config", type=Path, metavar="FILE", help="in place of .github/saywhy.yml")
+    add_model_options(parser)
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
     model = parser.add_mutually_exclusive_group()
     model.add_argument("--model", type=Path, metavar="DIR", help="a bundle to use in place of the active one")
     model.add_argument("--no-model", action="store_true", help="apply only the rules that need no model")

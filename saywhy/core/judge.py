@@ -9,6 +9,7 @@ from saywhy.core.config.schema import Config
 from saywhy.core.evidence import Evidence
 from saywhy.core.message import Message, parse
 from saywhy.core.rewrite.case import Case, Reworder
+from saywhy.core.rules.format import breaks_format
 from saywhy.core.rules.rule import Context
 from saywhy.core.rules.unfinished import is_autosquash, is_fixup, is_marked_unfinished
 from saywhy.core.scoring import Scorer
@@ -85,7 +86,8 @@ def _without_reading(commit: Commit, message: Message, config: Config, stage: St
     """The verdict on a commit whose words do not matter."""
     if reason := skip_reason(commit, message, config):
         return Verdict(commit, "skipped", note=reason)
-    if findings := apply_rules(Context(message, commit, config, stage), final=True).findings:
+    context = Context(message, commit, config, stage)
+    if findings := apply_rules(context, final=True).findings:
         # Git never folds in a commit of GitHub's suggestion button, so a team that lets it land has it checked.
         may_land = findings[0].severity == "warning" and not is_autosquash(message)
         return None if may_land else Verdict(commit, "flagged", findings=findings[:1])
@@ -93,7 +95,7 @@ def _without_reading(commit: Commit, message: Message, config: Config, stage: St
         return Verdict(commit, "skipped", note="empty, so git will abort the commit")
     if is_fixup(message):
         return Verdict(commit, "skipped", note="to be folded into another commit")
-    if stage != "landing" and is_marked_unfinished(message):
+    if stage != "landing" and is_marked_unfinished(message) and not breaks_format(context):
         return Verdict(commit, "skipped", note="unfinished, so it is checked when it is about to land")
     return None
 

@@ -8,6 +8,7 @@ from saywhy.core.config.options import Pattern, Section, Severity, Text, Texts
 from saywhy.core.letter_case import LetterCase
 
 Length = Annotated[int, Meta(ge=0, le=1_000_000)]
+Values = Annotated[tuple[Text, ...], Meta(max_length=2000)]
 Cases = Annotated[tuple[LetterCase, ...], Meta(max_length=8)]
 
 
@@ -18,8 +19,8 @@ class Constraints(Section, frozen=True):
         False
     )
     forbidden: Annotated[bool, Meta(description="The part is not there.")] = False
-    one_of: Annotated[Texts, Meta(description="The allowed values. Those of trailers are their keys.")] = ()
-    none_of: Annotated[Texts, Meta(description="The values that are not allowed.")] = ()
+    one_of: Annotated[Values, Meta(description="The allowed values. Those of trailers are their keys.")] = ()
+    none_of: Annotated[Values, Meta(description="The values that are not allowed.")] = ()
     case: Annotated[Cases, Meta(description="The allowed letter cases.")] = ()
     not_case: Annotated[Cases, Meta(description="The letter cases that are not allowed.")] = ()
     min_length: Annotated[Length, Meta(description="In characters, without line breaks.")] = 0

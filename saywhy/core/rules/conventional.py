@@ -10,7 +10,7 @@ from saywhy.core import placeholders
 from saywhy.core.config.options import Texts
 from saywhy.core.file_kinds import FileKind, file_kinds
 from saywhy.core.message import Message
-from saywhy.core.rules.format import TYPE, constraints_on, type_rule_reports
+from saywhy.core.rules.format import TYPE, constraints_on, reports
 from saywhy.core.rules.rule import Context, Problem, Rule
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def allowed_types(config: "Config") -> tuple[str, ...]:
 
 def _check(context: Context) -> Iterator[Problem]:
     problem = _problem(context.message, allowed_types(context.config))
-    if problem and not type_rule_reports(context, context.config.severity_of(CONVENTIONAL)):
+    if problem and not reports("type", context, context.config.severity_of(CONVENTIONAL)):
         yield Problem(problem)
     for line in (*context.message.body, *context.message.trailers):
         if line.text.startswith(("B", "b")) and _with_breaking_mark(line.text) != line.text:

@@ -33,6 +33,7 @@ _MISSING = {
     "body": "Add a body, after a blank line.",
     "trailers": "End the message with a trailer.",
 }
+_BY_PART: "dict[PartName, FormatRule]" = {}
 _MOST_LISTED = 20
 _MOST_LINES = 10
 
@@ -52,7 +53,7 @@ def check_part(name: "PartName", context: Context) -> Iterator[Problem]:
         return
     # Without a type there is no scope or description either, and one finding says so.
     lacks_header = name in ("scope", "description") and not header(lines[0].text, context.message)
-    if lacks_header and type_rule_reports(context, context.config.severity_of(_BY_PART[name])):
+    if lacks_header and reports("type", context, context.config.severity_of(_BY_PART[name])):
         return
     for constraints in constraints_on(name, context.config):
         if applies(constraints, context):
@@ -63,11 +64,16 @@ def check_part(name: "PartName", context: Context) -> Iterator[Problem]:
                     break
 
 
-def type_rule_reports(context: Context, severity: Severity) -> bool:
-    """Say whether the `type` rule has a finding of this severity or a higher one, which another need not repeat."""
-    default = context.config.severity_of(TYPE)
-    problems = check_part("type", context) if context.config.setting(TYPE) else ()
-    return any((problem.severity or default) in ("error", severity) for problem in problems)
+def breaks_format(context: Context) -> bool:
+    """Say whether any rule on format finds an error."""
+    return any(reports(name, context, "error") for name in _BY_PART)
+
+
+def reports(name: "PartName", context: Context, severity: Severity) -> bool:
+    """Say whether a part's rule has a finding of this severity or a higher one."""
+    rule = _BY_PART[name]
+    problems = check_part(name, context) if context.config.setting(rule) else ()
+    return any((problem.severity or context.config.severity_of(rule)) in ("error", severity) for problem in problems)
 
 
 def applies(constraints: Constraints, context: Context) -> bool:
@@ -180,7 +186,7 @@ def _fix(name: "PartName", draft: "Draft", context: Context) -> Iterator["Draft"
 
 def _rule(name: "PartName", meaning: str, order: int, *, is_fixed_last: bool = False) -> FormatRule:
     kind = _KINDS.get(name, Constraints)
-    return Rule(
+    _BY_PART[name] = Rule(
         id=name,
         title=f"Breaks a rule on the {name}",
         description=f"Constraints on {meaning}, or a list of them; true requires it.",
@@ -192,6 +198,7 @@ def _rule(name: "PartName", meaning: str, order: int, *, is_fixed_last: bool = F
         fix=partial(_fix, name),
         is_fixed_last=is_fixed_last,
     )
+    return _BY_PART[name]
 
 
 TYPE = _rule("type", "the type in `type(scope): description`", 39)
@@ -202,4 +209,3 @@ BODY = _rule("body", "the lines between the subject and the trailers", 62, is_fi
 TRAILERS = _rule("trailers", "the `Key: value` lines at the end", 72, is_fixed_last=True)
 MESSAGE = _rule("message", "the whole message", 73, is_fixed_last=True)
 EMAIL = _rule("email", "the author's e-mail address", 74)
-_BY_PART = {rule.id: rule for rule in (TYPE, SCOPE, DESCRIPTION, SUBJECT, BODY, TRAILERS, MESSAGE, EMAIL)}
