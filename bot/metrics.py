@@ -13,13 +13,14 @@ from sqlalchemy import Engine
 
 from bot.web.auth import bears_admin_token
 from bot.web.service import service
-from saywhy.store import counters, jobs, workers
+from saywhy.store import counters, installations, jobs, workers
 
 blueprint = Blueprint("metrics", __name__)
 
 COUNTERS = {
     "deliveries": ("outcome", "Webhook deliveries"),
     "attempts": ("outcome", "Attempts at a job"),
+    "pauses": ("cause", "Times that an installation was paused"),
     "redeliveries": ("event", "Missed deliveries that GitHub was asked to send again"),
 }
 HISTOGRAMS = {
@@ -33,10 +34,10 @@ def metrics() -> ResponseReturnValue:
     if not bears_admin_token():
         return {"detail": "send the admin token as a bearer token"}, 401, {"WWW-Authenticate": "Bearer"}
     service().tally.save(service().database)
-    return Response(generate_latest(_Figures(service().database)), content_type=CONTENT_TYPE_PLAIN_0_0_4)
+    return Response(generate_latest(_DatabaseCollector(service().database)), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 
-class _Figures(Collector):
+class _DatabaseCollector(Collector):
     def __init__(self, database: Engine) -> None:
         self._database = database
 
@@ -58,6 +59,11 @@ class _Figures(Collector):
         yield GaugeMetricFamily(
             "saywhy_oldest_due_job_seconds", "Longest wait for a free worker", backlog.oldest_due_seconds
         )
+        causes = [installation.cause for installation in installations.held(self._database)]
+        paused = GaugeMetricFamily("saywhy_paused_installations", "Installations whose jobs are held", labels=["cause"])
+        for cause in ("rate_limit", "access_denied", "suspended"):
+            paused.add_metric([cause], causes.count(cause))
+        yield paused
         ready = sum(worker.model is not None for worker in workers.alive(self._database))
         yield GaugeMetricFamily("saywhy_workers", "Live workers with a model loaded", ready)
 

@@ -1,4 +1,4 @@
-"""What a handler is given, beside its job."""
+"""What a handler is given with its job."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -17,6 +17,10 @@ class Context:
     scorer: Callable[[], Scorer]
     """The active model, loaded once and shared by the worker's threads."""
     enqueue: Callable[[Job], object]
-    """Durable by the time it returns."""
+    """Stores a job in the database before it returns."""
     guard: Callable[[], None]
-    """Call before each write to GitHub. Raises LeaseLost, or RetryLater when the worker is stopping."""
+    """Call this before each write. It raises LeaseLost if another worker has the job."""
+    check_deadline: Callable[[], None]
+    """Raises RetryLater once the job's time is over or the worker is stopping. Every request to GitHub calls it."""
+    is_short_of_time: Callable[[], bool]
+    """Whether half of the job's time is gone. From then on, skip whatever the check can do without."""

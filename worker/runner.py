@@ -13,7 +13,7 @@ from sqlalchemy.exc import OperationalError
 
 from saywhy.core.scoring import Scorer
 from saywhy.errors import SaywhyError
-from saywhy.service.jobs import Job, LeaseLost, RetryLater
+from saywhy.service.jobs import Job, LeaseLost, PauseInstallation, RetryLater
 from saywhy.service.logs import describe, log_fields
 from saywhy.service.settings import Settings
 from saywhy.store import installations, jobs
@@ -21,17 +21,19 @@ from saywhy.store.counters import Tally
 from saywhy.store.jobs import Claim
 from worker.context import Context
 
-# After this many failures, about 15 seconds, the check says that it could not be made.
+# After this many failures, which take about 15 seconds, the check says that it could not be made.
 REPORT_AFTER = 5
-# A passing fault is tried for some minutes more, so that the check mends itself when GitHub is back.
+# A temporary error is retried for some minutes more, so that the check is corrected when GitHub is back.
 LAST_ATTEMPT = 15
 # While not even the failure can be reported, the job is kept for about a day.
 LAST_UNREPORTED_ATTEMPT = 300
-# A crash takes down every job in the process, so a suspect runs alone before it is blamed.
+# A job that has crashed a worker this often runs alone, so that no other job is blamed.
 ALONE_AFTER_CRASHES = 2
 MAX_CRASHES = 4
-# How long a job may go on writing once the worker has been told to stop.
+# How long a job may go on once the worker has been told to stop.
 GRACE_SECONDS = 10
+# Pauses that follow each other double in length up to this, unless GitHub asks for longer.
+LONGEST_PAUSE_SECONDS = 600
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +50,7 @@ def back_off(failures: int) -> float:
 
 
 class Runner:
-    """Shared by all the threads of one worker process."""
+    """All threads of one worker process share one runner."""
 
     def __init__(
         self,
@@ -56,25 +58,26 @@ class Runner:
         database: Engine,
         handlers: Handlers,
         scorer: Callable[[], Scorer],
-        ring: Callable[[], None],
+        wake_worker: Callable[[], None],
+        concurrency: int = 1,
     ) -> None:
         self.tally = Tally()
         self.stopping_since: float | None = None
         self._settings, self._database, self._handlers = settings, database, handlers
-        self._scorer, self._ring = scorer, ring
-        self._held: dict[Claim, float | None] = {}
-        """When each job began; None while it waits to run alone."""
-        self._door = threading.Lock()
-        self._room = threading.Condition()
+        self._scorer, self._wake_worker, self._concurrency = scorer, wake_worker, concurrency
+        self._running: dict[Claim, float | None] = {}
+        """When each job's attempt began. It is None while the job waits to run alone."""
+        self._claiming = threading.Lock()
+        self._job_ended = threading.Condition()
 
     @property
     def busy(self) -> int:
-        return len(self._held)
+        return len(self._running)
 
     @property
     def longest_running(self) -> float:
         now = time.monotonic()
-        return now - min(filter(None, self._held.copy().values()), default=now)
+        return now - min(filter(None, self._running.copy().values()), default=now)
 
     def stop(self) -> None:
         self.stopping_since = self.stopping_since or time.monotonic()
@@ -83,120 +86,142 @@ class Runner:
         """Run jobs until none is due."""
         first = True
         while True:
-            with self._next() as held:
-                if held is None:
+            with self._claim_next() as claim:
+                if claim is None:
                     return
                 # Wake-ups may have merged, so each thread that finds work wakes one more.
                 if first and jobs.any_due(self._database):
-                    self._ring()
+                    self._wake_worker()
                 first = False
-                with log_fields(delivery=held.job.delivery_id, installation=held.job.installation_id, job=held.subject):
-                    self._run(held)
+                job = claim.job
+                with log_fields(delivery=job.delivery_id, installation=job.installation_id, job=claim.subject):
+                    self._run(claim)
 
     def renew_leases(self) -> None:
-        for held in self._held.copy():
-            jobs.renew(self._database, held, self._settings.lease_seconds)
+        for claim in self._running.copy():
+            jobs.renew(self._database, claim, self._settings.lease_seconds)
 
     @contextlib.contextmanager
-    def _next(self) -> Iterator[Claim | None]:
-        """Jobs are claimed at the door. A suspect waits for an empty room, and keeps the door shut behind it."""
-        with contextlib.ExitStack() as door:
-            door.enter_context(self._door)
-            held = None if self.stopping_since else jobs.claim(self._database, self._settings.lease_seconds)
-            if held is None:
+    def _claim_next(self) -> Iterator[Claim | None]:
+        """A job that must run alone waits for the others to end, and holds `_claiming` so that no new one starts."""
+        with contextlib.ExitStack() as claiming:
+            claiming.enter_context(self._claiming)
+            claim = None if self.stopping_since else self._claim()
+            if claim is None:
                 yield None
                 return
-            with self._room:
-                self._held[held] = None
-                if ALONE_AFTER_CRASHES <= held.crashes < MAX_CRASHES:
-                    self._room.wait_for(lambda: len(self._held) == 1)
+            with self._job_ended:
+                self._running[claim] = None
+                if ALONE_AFTER_CRASHES <= claim.crashes < MAX_CRASHES:
+                    self._job_ended.wait_for(lambda: len(self._running) == 1)
                 else:
-                    door.close()
-                self._held[held] = time.monotonic()
+                    claiming.close()
             try:
-                yield held
+                yield claim
             finally:
-                with self._room:
-                    del self._held[held]
-                    self._room.notify_all()
+                with self._job_ended:
+                    del self._running[claim]
+                    self._job_ended.notify_all()
 
-    def _run(self, held: Claim) -> None:
+    def _claim(self) -> Claim | None:
+        """The last free thread is kept for an installation that has no job running in this process."""
+        running = [claim.job.installation_id for claim in self._running.copy()]
+        excluded = running if len(running) >= self._concurrency - 1 else ()
+        return jobs.claim(self._database, self._settings.lease_seconds, excluded)
+
+    def _run(self, claim: Claim) -> None:
         log.debug("Job started")
         started = time.monotonic()
         try:
-            outcome = self._attempt(held)
+            outcome = self._attempt(claim)
         except LeaseLost:
-            log.warning("The job is no longer ours; leaving it")
+            log.warning("Another worker has taken over the job, or it was cancelled")
             outcome = "lease_lost"
         seconds = time.monotonic() - started
         self.tally.count("attempts", outcome)
         self.tally.observe("attempt_seconds", seconds)
         if outcome == "done":
-            self.tally.observe("delivery_to_done_seconds", held.waited + seconds)
+            if claim.job.kind != "statuses":  # which no delivery asks for, and which may wait on purpose
+                self.tally.observe("delivery_to_done_seconds", claim.waited + seconds)
             with log_fields(seconds=round(seconds, 3)):
                 log.info("Job done")
 
-    def _attempt(self, held: Claim) -> str:
-        if held.crashes >= MAX_CRASHES:
+    def _attempt(self, claim: Claim) -> str:
+        if claim.crashes >= MAX_CRASHES:
             reason = "the worker stopped each time that it tried this check"
-            return self._failed(held, reason, last=True, report=held.crashes < 2 * MAX_CRASHES)
+            return self._failed(claim, reason, last=True, report=claim.crashes < 2 * MAX_CRASHES)
         try:
-            self._handlers.handle(held.job, self._context(held))
+            self._handlers.handle(claim.job, self._context(claim))
         except LeaseLost:
             raise
         except Exception as error:
             if isinstance(error, RetryLater) and not error.counts:
-                return self._put_back(held, describe(error), error)
+                return self._put_back(claim, describe(error), error)
             if not isinstance(error, RetryLater | SaywhyError):
                 log.exception("The job raised an error")
-            failures = held.attempts + 1
+            failures = claim.attempts + 1
             if failures < REPORT_AFTER:
-                return self._put_back(held, describe(error), error)
-            passing = isinstance(error, RetryLater | OperationalError)
-            return self._failed(held, describe(error), last=not passing or failures >= LAST_ATTEMPT)
-        jobs.finish(self._database, held)
+                return self._put_back(claim, describe(error), error)
+            is_temporary = isinstance(error, RetryLater | OperationalError)
+            return self._failed(claim, describe(error), last=not is_temporary or failures >= LAST_ATTEMPT)
+        if claim.pauses:
+            installations.reset_pauses(self._database, claim.job.installation_id)
+        jobs.finish(self._database, claim)
         return "done"
 
-    def _failed(self, held: Claim, reason: str, *, last: bool, report: bool = True) -> str:
+    def _failed(self, claim: Claim, reason: str, *, last: bool, report: bool = True) -> str:
         """Say on GitHub that the check could not be made."""
         try:
             if report:
-                self._handlers.give_up(held.job, self._context(held), reason)
+                self._handlers.give_up(claim.job, self._context(claim), reason)
         except LeaseLost:
             raise
         except Exception as error:
             log.warning("The failure could not be reported", exc_info=error)
-            mendable = isinstance(error, RetryLater | SaywhyError | OperationalError)
-            if not last or (mendable and held.attempts + 1 < LAST_UNREPORTED_ATTEMPT):
-                return self._put_back(held, reason, error)
+            is_recoverable = isinstance(error, RetryLater | SaywhyError | OperationalError)
+            if not last or (is_recoverable and claim.attempts + 1 < LAST_UNREPORTED_ATTEMPT):
+                return self._put_back(claim, reason, error)
         if not last:
-            return self._put_back(held, reason, None)
+            return self._put_back(claim, reason, None)
         log.error("Job failed: %s", reason)
-        jobs.finish(self._database, held, reason)
+        jobs.finish(self._database, claim, reason)
         return "failed"
 
-    def _put_back(self, held: Claim, reason: str, error: Exception | None) -> str:
-        wish = error if isinstance(error, RetryLater) else RetryLater(reason)
-        delay = back_off(held.attempts + 1) if wish.delay is None else wish.delay
-        if wish.whole_installation:
-            installations.pause(self._database, held.job.installation_id, delay)
-        jobs.put_back(self._database, held, reason, delay, counts=wish.counts)
-        log.warning("Job put back for %.0f s: %s", delay, reason)
-        return "retried" if wish.counts else "postponed"
+    def _put_back(self, claim: Claim, reason: str, error: Exception | None) -> str:
+        retry = error if isinstance(error, RetryLater) else RetryLater(reason)
+        delay = back_off(claim.attempts + 1) if retry.delay is None else retry.delay
+        is_pause = isinstance(retry, PauseInstallation)
+        if isinstance(retry, PauseInstallation):
+            if retry.backs_off:
+                delay = max(delay, min(delay * 2 ** min(claim.pauses, 10), LONGEST_PAUSE_SECONDS))
+            installations.pause(self._database, claim.job.installation_id, delay, retry.cause, describe(retry))
+            self.tally.count("pauses", retry.cause)
+        jobs.put_back(self._database, claim, reason, delay, counts=retry.counts)
+        level = logging.WARNING if retry.counts or is_pause else logging.INFO
+        log.log(level, "%s for %.0f s: %s", "Installation paused" if is_pause else "Job put back", delay, reason)
+        return "retried" if retry.counts else "postponed"
 
-    def _context(self, held: Claim) -> Context:
-        deadline = time.monotonic() + self._settings.job_seconds
+    def _context(self, claim: Claim) -> Context:
+        """Start the clock. Reporting a failure gets a new context, and so as much time as the attempt had."""
+        seconds = self._settings.job_seconds
+        started = self._running[claim] = time.monotonic()
 
-        def guard() -> None:
-            if not jobs.renew(self._database, held, self._settings.lease_seconds):
-                raise LeaseLost
+        def check_deadline() -> None:
             if self.stopping_since and time.monotonic() > self.stopping_since + GRACE_SECONDS:
                 raise RetryLater("the worker was stopping", 0, counts=False)
-            if time.monotonic() > deadline:
-                raise RetryLater(f"the check took longer than {self._settings.job_seconds:g} seconds")
+            if time.monotonic() > started + seconds:
+                raise RetryLater(f"the check took longer than {seconds:g} seconds")
+
+        def is_short_of_time() -> bool:
+            return time.monotonic() > started + seconds / 2
+
+        def guard() -> None:
+            if not jobs.renew(self._database, claim, self._settings.lease_seconds):
+                raise LeaseLost
+            check_deadline()
 
         def enqueue(job: Job) -> None:
             jobs.enqueue(self._database, job, repeat=True)
-            self._ring()
+            self._wake_worker()
 
-        return Context(self._settings, self._database, self._scorer, enqueue, guard)
+        return Context(self._settings, self._database, self._scorer, enqueue, guard, check_deadline, is_short_of_time)

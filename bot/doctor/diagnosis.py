@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+RESTORE_ACCESS = "An owner must unsuspend the App, or add this server's address to the organisation's IP allow list."
+
 
 class Diagnosis(NamedTuple):
     check: str

@@ -4,13 +4,13 @@ import itertools
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from bot.doctor.diagnosis import Diagnosis, skipped
+from bot.doctor.diagnosis import RESTORE_ACCESS, Diagnosis, skipped
 from bot.setup import link
 from bot.setup.manifest import declared
 from saywhy.errors import SaywhyError
 from saywhy.github import registration
 from saywhy.github.app import App
-from saywhy.github.errors import BadCredentials, GitHubError, NotFound
+from saywhy.github.errors import AccessDenied, BadCredentials, GitHubError, NotFound
 from saywhy.github.registration import Profile
 from saywhy.service.credentials import CREDENTIALS_FILE, load_credentials
 from saywhy.service.settings import Settings
@@ -19,6 +19,7 @@ from saywhy.service.settings import Settings
 _CLOCK_LIMIT, _CLOCK_WARNING = 60, 20
 _LEVELS = {"read": 1, "write": 2, "admin": 3}
 _INSTALLATIONS_READ = 500
+_INSTALLATIONS_TRIED = 20
 _APP_SETTINGS = "In the App's settings on GitHub"
 _REACH_GITHUB = "Check SAYWHY_GITHUB_API_URL (https://HOST/api/v3 for Enterprise Server), and the network or proxy."
 _NEED_THE_APP = ("permissions", "events", "installed", "webhook")
@@ -116,12 +117,16 @@ def _installed(app: App, profile: Profile) -> Diagnosis:
     needed = declared()["default_permissions"]
     granted = {name: level for name, level in needed.items() if not _beyond({name: level}, profile.permissions)}
     if behind := [installation for installation in found if _beyond(granted, installation.permissions)]:
-        first, others = behind[0], f" (and {len(behind) - 1} more)" * (len(behind) > 1)
+        first, others = behind[0], f" (and {len(behind) - 1} more)" if len(behind) > 1 else ""
         problem = f"{first.owner}{others} has not approved {_beyond(granted, first.permissions)}"
         return Diagnosis("installed", "FAILED", problem, f"An owner must review the request at {first.html_url}")
-    return Diagnosis(
-        "installed", "ok", "on " + ", ".join(each.owner for each in found[:5]) + ", ..." * (len(found) > 5)
-    )
+    for installation in sorted(found, key=lambda each: each.suspended_at is None)[:_INSTALLATIONS_TRIED]:
+        try:
+            app.installation(installation.id).get("/installation/repositories", per_page=1)
+        except AccessDenied as error:
+            return Diagnosis("installed", "FAILED", f"no access to {installation.owner}: {error}", RESTORE_ACCESS)
+    more = f" and {len(found) - 5} more" if len(found) > 5 else ""
+    return Diagnosis("installed", "ok", f"on {', '.join(each.owner for each in found[:5])}{more}")
 
 
 def _webhook(app: App) -> Diagnosis:

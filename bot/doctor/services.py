@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import Engine
 
-from bot.doctor.diagnosis import Diagnosis, skipped
+from bot.doctor.diagnosis import RESTORE_ACCESS, Diagnosis, skipped
 from saywhy.classifier import load_scorer
 from saywhy.classifier.bundle import SHIPPED, verify
 from saywhy.errors import SaywhyError
@@ -13,7 +13,7 @@ from saywhy.service.credentials import ADMIN_TOKEN_FILE
 from saywhy.service.llm import reworder_from_environment
 from saywhy.service.logs import describe
 from saywhy.service.settings import EMBEDDED_BROKER, Settings
-from saywhy.store import jobs, workers
+from saywhy.store import installations, jobs, workers
 from saywhy.store.database import open_database
 from saywhy.store.integrity import DamagedDatabase, free_bytes, verify_database
 from saywhy.store.models import active_bundle, active_name
@@ -35,11 +35,12 @@ def examine_services(settings: Settings) -> Iterator[Diagnosis]:
         )
         yield Diagnosis("database", "FAILED", describe(error), remedy)
         yield _broker(settings)
-        yield from skipped("needs the database", "worker", "model")
+        yield from skipped("needs the database", "worker", "pauses", "model")
     else:
         yield _database(database)
         yield _broker(settings)
         yield _worker(database)
+        yield _pauses(database)
         yield _model(settings, database)
         database.dispose()
     yield _language_model()
@@ -89,6 +90,17 @@ def _worker(database: Engine) -> Diagnosis:
         found = f"{len(alive)} running; jobs that failed: {backlog.failed:,}"
         return Diagnosis("worker", "warning", found, "See why, and retry them, at /admin/queue")
     return Diagnosis("worker", "ok", f"{len(alive)} running")
+
+
+def _pauses(database: Engine) -> Diagnosis:
+    if not (held := installations.held(database)):
+        return Diagnosis("pauses", "ok", "no installation is paused")
+    first = min(held, key=lambda each: each.cause == "rate_limit")
+    others = f" (and {len(held) - 1} more)" if len(held) > 1 else ""
+    found = f"the jobs of {first.account or f'installation {first.id}'}{others} are paused: {first.reason}"
+    if first.cause == "rate_limit":
+        return Diagnosis("pauses", "warning", found, f"They continue in {first.seconds_left:.0f} seconds.")
+    return Diagnosis("pauses", "FAILED", found, f"{RESTORE_ACCESS} The jobs then continue within ten minutes.")
 
 
 def _model(settings: Settings, database: Engine) -> Diagnosis:

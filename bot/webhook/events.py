@@ -31,14 +31,15 @@ class InstallationChange(NamedTuple):
     installation_id: int
     action: str
     account: str
+    repository_ids: list[int]
 
 
-class RepositoriesRemoved(NamedTuple):
+class RepositoriesChanged(NamedTuple):
     installation_id: int
     repository_ids: list[int]
 
 
-Event = jobs.Job | Withdrawn | InstallationChange | RepositoriesRemoved
+Event = jobs.Job | Withdrawn | InstallationChange | RepositoriesChanged
 
 
 def read_event(name: str, delivery_id: str, body: bytes) -> Event | None:
@@ -50,10 +51,10 @@ def read_event(name: str, delivery_id: str, body: bytes) -> Event | None:
     if name == "installation":
         installation = _required(event.installation, "installation")
         account = installation.account.login if installation.account else ""
-        return InstallationChange(installation.id, str(action), account)
+        return InstallationChange(installation.id, str(action), account, [each.id for each in event.repositories])
     if name == "installation_repositories":
-        removed = [repository.id for repository in event.repositories_removed]
-        return RepositoriesRemoved(_required(event.installation, "installation").id, removed)
+        changed = [repository.id for repository in (*event.repositories_added, *event.repositories_removed)]
+        return RepositoriesChanged(_required(event.installation, "installation").id, changed)
     if (payload := _READERS[name](event)) is None:
         return None
     job = jobs.Job(

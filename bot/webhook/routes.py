@@ -1,4 +1,4 @@
-"""POST /webhook: verify, record, answer. No job runs here."""
+"""POST /webhook verifies a delivery, records its job and answers. The job itself runs in a worker."""
 
 import hmac
 import logging
@@ -9,15 +9,16 @@ from urllib.parse import unquote_to_bytes
 
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
+from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from bot.web.service import service
-from bot.webhook.events import Event, InstallationChange, Malformed, RepositoriesRemoved, Withdrawn, read_event
+from bot.webhook.events import InstallationChange, Malformed, RepositoriesChanged, Withdrawn, read_event
 from saywhy.service.credentials import webhook_secret
 from saywhy.service.jobs import Job
 from saywhy.service.logs import log_fields
-from saywhy.store import installations, jobs
+from saywhy.store import installations, jobs, repositories
 
 MAX_BODY_BYTES = 25 * 1024 * 1024
 
@@ -58,7 +59,10 @@ def _answer(name: str, delivery_id: str) -> tuple[int, str, str]:
     if event is None:
         return 200, "ignored", "pong" if name == "ping" else "nothing to check"
     try:
-        _record(event)
+        if isinstance(event, Job):
+            service().enqueue(event)
+        else:
+            record_change(service().database, event)
     except (SQLAlchemyError, TimeoutError):
         log.exception("The database did not take a delivery")
         return 503, "unrecorded", "the database cannot be reached"
@@ -66,7 +70,7 @@ def _answer(name: str, delivery_id: str) -> tuple[int, str, str]:
 
 
 def _verified_body(secret: str) -> bytes | None:
-    """Until its signature is known, a large body waits on disk: strangers must not be able to fill memory."""
+    """A large body is kept on disk until its signature is verified, so that unsigned requests cannot fill memory."""
     # One byte over, because a body sent in chunks is cut short at the limit and not refused.
     request.max_content_length = MAX_BODY_BYTES + 1
     signature = hmac.new(secret.encode(), digestmod="sha256")
@@ -91,20 +95,17 @@ def _json_in(body: bytes) -> bytes:
     return unquote_to_bytes(field[1].replace(b"+", b" "))
 
 
-def _record(event: Event) -> None:
-    database = service().database
+def record_change(database: Engine, event: Withdrawn | InstallationChange | RepositoriesChanged) -> None:
     match event:
-        case Job():
-            service().enqueue(event)
         case Withdrawn(job):
             jobs.cancel(database, job)
-        case RepositoriesRemoved(installation_id, repository_ids):
-            jobs.cancel_repositories(database, installation_id, repository_ids)
-        case InstallationChange(installation_id, "created", account):
+        case RepositoriesChanged(installation_id, repository_ids):
+            repositories.request_verification(database, installation_id, repository_ids)
+        case InstallationChange(installation_id, "created", account, repository_ids):
             installations.record(database, installation_id, account)
+            repositories.request_verification(database, installation_id, repository_ids)
         case InstallationChange(installation_id, "deleted"):
             installations.remove(database, installation_id)
-        case InstallationChange(installation_id, "suspend"):
-            installations.suspend(database, installation_id)
-        case InstallationChange(installation_id, "unsuspend"):
-            installations.unsuspend(database, installation_id)
+        case InstallationChange(installation_id, "suspend" | "unsuspend"):
+            # These two can arrive in either order, or days late.
+            installations.request_verification(database, installation_id)

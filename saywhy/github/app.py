@@ -17,6 +17,8 @@ from saywhy.github.client import TIMEOUT_SECONDS, Client
 from saywhy.github.errors import Refused
 from saywhy.github.payloads import Account
 from saywhy.github.tokens import InstallationToken
+from saywhy.service.credentials import load_credentials
+from saywhy.service.settings import Settings
 
 _CLIENTS_PER_THREAD = 16
 
@@ -33,7 +35,7 @@ class Delivery(msgspec.Struct, frozen=True):
 
 
 class App:
-    """May be shared between threads: each gets connections of its own, and all share the tokens."""
+    """Threads may share this object. Each gets connections of its own, and all share the tokens."""
 
     def __init__(self, base_url: str, app_id: str, private_key: str, timeout: int = TIMEOUT_SECONDS) -> None:
         key = _load_key(private_key)
@@ -47,7 +49,7 @@ class App:
 
     @property
     def client(self) -> Client:
-        """Speaks as the App, for the paths under /app."""
+        """The client that authenticates as the App itself, for the paths under /app."""
         return self._client(None)
 
     def installation(self, installation_id: int) -> Client:
@@ -63,7 +65,7 @@ class App:
         return account.login == self._login
 
     def deliveries(self) -> Iterator[Delivery]:
-        """Newest first."""
+        """Iterate over the log of deliveries, newest first."""
         return (msgspec.convert(item, Delivery) for item in self.client.items("/app/hook/deliveries"))
 
     def redeliver(self, delivery_id: int) -> None:
@@ -83,9 +85,17 @@ class App:
         return Client(self._base_url, self._tokens.setdefault(installation_id, token), self._timeout)
 
 
+def configured_app(settings: Settings) -> App | None:
+    """Return the App for the current credentials, or None while its id or key is missing."""
+    credentials = load_credentials(settings)
+    if not (credentials.app_id and credentials.private_key):
+        return None
+    return shared_app(settings.github_api_url, credentials.app_id, credentials.private_key)
+
+
 @functools.lru_cache(maxsize=4)
 def shared_app(base_url: str, app_id: str, private_key: str) -> App:
-    """The process's one `App` for these credentials, so that tokens outlive a job."""
+    """Return the process's one `App` for these credentials, so that tokens outlive a job."""
     return App(base_url, app_id, private_key)
 
 

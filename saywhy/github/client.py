@@ -1,12 +1,13 @@
-"""One authenticated connection to GitHub. It never sleeps, and never repeats a request that may have landed.
+"""One authenticated connection to GitHub. It never sleeps, and never repeats a request that may have taken effect.
 
 PyGithub authenticates and sends. Its object layer is left out: that makes hidden requests, and takes
 the 307 of a renamed repository for success.
 """
 
+import copy
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
@@ -14,7 +15,7 @@ import requests
 from github import Auth, Github
 from github.Requester import HTTPRequestsConnectionClass, HTTPSRequestsConnectionClass
 
-from saywhy.github.errors import BadCredentials, Refused, Unavailable, classify
+from saywhy.github.errors import BadCredentials, Refused, Unavailable, classify, seconds_until_reset
 from saywhy.github.tokens import InstallationToken
 
 API_VERSION = "2022-11-28"
@@ -38,10 +39,12 @@ class Reply(NamedTuple):
 
 
 class Client:
-    """For one thread only: PyGithub keeps a request's state on its connection."""
+    """Only one thread may use a client, because PyGithub keeps a request's state on its connection."""
 
     def __init__(self, base_url: str, auth: Auth.Auth | None = None, timeout: int = TIMEOUT_SECONDS) -> None:
         self.timeout = timeout
+        self._before_request: Callable[[], None] = lambda: None
+        self._last_headers: Mapping[str, str] = {}
         self._connection: HTTPRequestsConnectionClass | HTTPSRequestsConnectionClass | None = None
         """A connection to use in place of PyGithub's own."""
         self._requester = Github(
@@ -57,19 +60,38 @@ class Client:
 
     @classmethod
     def with_token(cls, base_url: str, token: str | None, timeout: int = TIMEOUT_SECONDS) -> "Client":
-        """With a personal token, or anonymous."""
+        """Connect with a personal token, or anonymously."""
         return cls(base_url, Auth.Token(token) if token else None, timeout)
+
+    def with_deadline(self, check_deadline: Callable[[], None]) -> "Client":
+        """Return a client on the same connection that calls `check_deadline` before each request."""
+        limited = copy.copy(self)
+        limited._before_request = check_deadline
+        return limited
+
+    def seconds_until_quota(self, share: float) -> float:
+        """Return 0 if that share of the hourly quota was left at the last answer, or else the time until its reset."""
+        limit, remaining = (self._last_headers.get(f"x-ratelimit-{name}", "") for name in ("limit", "remaining"))
+        if not (limit.isdigit() and remaining.isdigit()) or int(remaining) >= share * int(limit):
+            return 0
+        return max(0, seconds_until_reset(self._last_headers))
 
     def request(self, method: str, path: str, query: Mapping[str, Any] | None = None, body: Any = None) -> Reply:
         """`path` starts with a slash, or is an address that GitHub gave. Raises `GitHubError`."""
+        self._before_request()
+        auth = self._requester.auth
         try:
             return self._send(method, path, query, body)
+        except Refused as error:
+            if error.status == 403 and isinstance(auth, InstallationToken):
+                # If the installation was suspended after it got its token, asking for another raises AccessDenied.
+                auth.renew()
+            raise
         except BadCredentials:
-            auth = self._requester.auth
             if not isinstance(auth, InstallationToken):
                 raise
             # A token can be revoked before its hour is up. The refused request had no effect.
-            auth.forget()
+            auth.renew()
             return self._send(method, path, query, body)
 
     def get(self, path: str, **query: Any) -> Any:
@@ -107,6 +129,7 @@ class Client:
             if status == 307 and "location" in headers:
                 # Only the location's path is used, so the token stays with this host.
                 status, headers, text = send(method, headers["location"], input=body)
+            self._last_headers = headers
             if status >= 300:
                 raise classify(name, status, headers, text)
             return Reply(_decode(text), headers)

@@ -15,7 +15,7 @@ ACTIONS: dict[str, tuple[str | None, ...]] = {
     "check_suite": ("rerequested",),
     "issue_comment": ("created",),
     "installation": ("created", "deleted", "suspend", "unsuspend"),
-    "installation_repositories": ("removed",),
+    "installation_repositories": ("added", "removed"),
 }
 
 CHECK_NAME = "saywhy"

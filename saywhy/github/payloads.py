@@ -174,6 +174,8 @@ class Webhook(Struct, frozen=True):
     installation: InstallationRef | None = None
     repository: RepositoryRef = field(default_factory=RepositoryRef)
     sender: Account | None = None
+    repositories: tuple[RepositoryRef, ...] = ()
+    repositories_added: tuple[RepositoryRef, ...] = ()
     repositories_removed: tuple[RepositoryRef, ...] = ()
     pull_request: PullRef | None = None
     merge_group: QueuedGroup | None = None

@@ -1,4 +1,4 @@
-"""The App as GitHub has it on record: registering it from a manifest, and reading back what was registered."""
+"""Register the App from a manifest, and read its settings and installations from GitHub."""
 
 import time
 from collections.abc import Iterator
@@ -46,6 +46,7 @@ class Installation(msgspec.Struct, frozen=True):
     account: Account | None = None
     permissions: dict[str, str] = {}
     """What its owner has approved, which may be less than the App asks for."""
+    suspended_at: str | None = None
 
     @property
     def owner(self) -> str:
@@ -53,7 +54,7 @@ class Installation(msgspec.Struct, frozen=True):
 
 
 def register(base_url: str, code: str) -> Registration:
-    """Exchange the code that ends the manifest flow. GitHub gives the key this once."""
+    """Exchange the code that ends the manifest flow. This is the only time that GitHub sends the key."""
     segment = quote(code, safe="")
     try:
         reply = Client.with_token(base_url, None).request("POST", f"/app-manifests/{segment}/conversions")
@@ -72,6 +73,16 @@ def installations(app: App) -> Iterator[Installation]:
     return (msgspec.convert(item, Installation) for item in app.client.items("/app/installations"))
 
 
+def installation(app: App, installation_id: int) -> Installation:
+    return msgspec.convert(app.client.get(f"/app/installations/{installation_id}"), Installation)
+
+
+def repository_ids(app: App, installation_id: int) -> set[int]:
+    """List the repositories that an installation covers. This takes one call for each hundred."""
+    pages = app.installation(installation_id).pages("/installation/repositories")
+    return {repository["id"] for page in pages for repository in page.data["repositories"]}
+
+
 def webhook_url(app: App) -> str | None:
     url: str | None = app.client.get("/app/hook/config").get("url")
     return url
@@ -84,7 +95,7 @@ def set_webhook_secret(app: App, secret: str) -> None:
 def clock_ahead(base_url: str) -> float:
     """Seconds by which this machine's clock is ahead of GitHub's.
 
-    A wrong clock spoils the App's tokens, so this asks without one, and takes the date even from a refusal.
+    A wrong clock makes the App's tokens invalid, so this request has none. An error response has a date too.
     """
     try:
         headers = {"X-GitHub-Api-Version": API_VERSION}

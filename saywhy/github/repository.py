@@ -60,6 +60,16 @@ class Repository:
             self.name = pull.base.repo.full_name
         return pull
 
+    def confirm_name(self, repository_id: int) -> None:
+        """Learn the repository's present name. While a job waited, another repository may have taken the old one."""
+        try:
+            found = self.client.get(self.path)
+        except Refused:
+            return
+        if found.get("id", repository_id) != repository_id:
+            found = self.client.get(f"/repositories/{repository_id}")
+        self.name = found.get("full_name", self.name)
+
     def _pull_at(self, path: str) -> Pull:
         try:
             return convert(self.client.get(path), Pull)

@@ -1,4 +1,4 @@
-"""An installation's token. PyGithub's own is tied to one connection, so each thread would ask for another."""
+"""An installation's token. All threads share it, whereas PyGithub's own belongs to one connection."""
 
 import threading
 import time
@@ -8,7 +8,7 @@ from typing import Any
 
 from github import Auth
 
-from saywhy.github.errors import InstallationGone, Refused
+from saywhy.github.errors import AccessDenied, InstallationGone, Refused
 
 _RENEW_SECONDS_EARLY = 60
 
@@ -31,12 +31,15 @@ class InstallationToken(Auth.Auth):
                 try:
                     granted = self._fetch()
                 except Refused as error:
-                    if error.status in (403, 404):
+                    if error.status == 404:
                         raise InstallationGone(str(error), error.status) from None
+                    if error.status == 403:
+                        raise AccessDenied(str(error), error.status) from None
                     raise
                 self._token = granted["token"]
                 self._expires = datetime.fromisoformat(granted["expires_at"]).timestamp()
             return self._token
 
-    def forget(self) -> None:
+    def renew(self) -> str:
         self._expires = 0
+        return self.token

@@ -1,4 +1,4 @@
-"""What the receiver promises and a worker carries out. A job names things; the worker re-reads them."""
+"""The kinds of job. A job only names its subject, and the worker reads the current state from GitHub."""
 
 import hashlib
 from typing import Literal, cast
@@ -7,7 +7,8 @@ import msgspec
 
 from saywhy.core.policy.merge_settings import MergeSettings
 
-Kind = Literal["pull_request", "push", "merge_group", "rerun", "command"]
+Kind = Literal["pull_request", "push", "merge_group", "rerun", "command", "statuses"]
+PauseCause = Literal["rate_limit", "access_denied"]
 
 
 class _Payload(msgspec.Struct, frozen=True, omit_defaults=True, tag_field="kind"):
@@ -71,7 +72,11 @@ class Command(_Payload, frozen=True, tag="command"):
     """When the comment was written, in epoch seconds."""
 
 
-Payload = PullRequest | Push | MergeGroup | Rerun | Command
+class QueuedStatuses(_Payload, frozen=True, tag="statuses"):
+    """Write the commit statuses that the repository's other jobs have queued."""
+
+
+Payload = PullRequest | Push | MergeGroup | Rerun | Command | QueuedStatuses
 
 
 class Job(msgspec.Struct, frozen=True):
@@ -98,9 +103,21 @@ class Job(msgspec.Struct, frozen=True):
                 name = head_sha
             case Command(comment_id=int(comment_id)):
                 name = str(comment_id)
+            case QueuedStatuses():
+                name = "queued"
             case _:
                 name = self.delivery_id
         return f"{self.kind}:{self.repository_id}:{name}"
+
+    @property
+    def priority(self) -> int:
+        """The lowest runs first. A push to the default branch ranks with the checks, as it may change their config."""
+        match self.payload:
+            case QueuedStatuses():
+                return 2
+            case Push() as push if push.branch != push.default_branch:
+                return 1
+        return 0
 
     def then(self, payload: Payload) -> "Job":
         """A job that follows from this one, in the same repository and under the same delivery id."""
@@ -108,21 +125,23 @@ class Job(msgspec.Struct, frozen=True):
 
 
 class RetryLater(Exception):
-    """Put the job back. Waiting out a rate limit is nobody's failure, so it need not count as an attempt."""
+    """Put the job back in the queue."""
 
-    def __init__(
-        self,
-        reason: str,
-        delay: float | None = None,
-        *,
-        counts: bool = True,
-        whole_installation: bool = False,
-    ) -> None:
-        """With no `delay` the wait grows with the attempts. `whole_installation` holds its other jobs too."""
+    def __init__(self, reason: str, delay: float | None = None, *, counts: bool = True) -> None:
+        """With no `delay`, the wait grows with the attempts. `counts` says whether this was a failed attempt."""
         super().__init__(reason)
         self.delay = delay
         self.counts = counts
-        self.whole_installation = whole_installation
+
+
+class PauseInstallation(RetryLater):
+    """Put the job back, and hold all other jobs of its installation for as long."""
+
+    def __init__(self, reason: str, delay: float, cause: PauseCause, *, backs_off: bool) -> None:
+        """With `backs_off`, the delay doubles with each pause until one of the installation's jobs finishes."""
+        super().__init__(reason, delay, counts=False)
+        self.cause = cause
+        self.backs_off = backs_off
 
 
 class LeaseLost(Exception):

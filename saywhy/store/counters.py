@@ -1,4 +1,4 @@
-"""Counters that add up across processes and machines: each process counts in memory and adds its share."""
+"""Counters for the metrics. Each process counts in memory, and regularly adds its counts to the database."""
 
 import bisect
 import contextlib
@@ -39,19 +39,19 @@ class Tally:
 
     def save(self, database: Engine) -> None:
         with self._lock:
-            share, self._unsaved = self._unsaved, defaultdict(float)
-        if not share:
+            unsaved, self._unsaved = self._unsaved, defaultdict(float)
+        if not unsaved:
             return
         insert = upsert(database, counters)
         add = insert.on_conflict_do_update(
             index_elements=["name", "label"], set_={"value": counters.c.value + insert.excluded.value}
         )
-        rows = [{"name": name, "label": label, "value": n} for (name, label), n in sorted(share.items())]
+        rows = [{"name": name, "label": label, "value": n} for (name, label), n in sorted(unsaved.items())]
         try:
             with database.begin() as connection:
                 connection.execute(add, rows)
         except Exception:
-            for (name, label), amount in share.items():
+            for (name, label), amount in unsaved.items():
                 self.count(name, label, amount)
             raise
 

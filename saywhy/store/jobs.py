@@ -1,15 +1,15 @@
-"""The promise behind every 202: one row for each subject, which outlives any process and the broker.
+"""The job queue. Each subject has one row, which survives the loss of any process and of the broker.
 
     queued ─claim→ running ─finish→ done, or failed
        ↑──────────────┘ put back, or a delivery came in meanwhile
 
-`due_at` is when a queued job may start and when a running job's lease ends, so a job whose worker died
-simply falls due again.
+For a queued job, `due_at` is when it may start. For a running job it is when the lease ends, so a job whose
+worker died becomes due again.
 """
 
 import functools
 import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 import msgspec
@@ -17,7 +17,6 @@ from sqlalchemy import (
     ColumnElement,
     Engine,
     Executable,
-    and_,
     bindparam,
     case,
     delete,
@@ -31,15 +30,13 @@ from sqlalchemy import (
 
 from saywhy.service.jobs import Job, Payload, PullRequest
 from saywhy.store.database import Now, storable, upsert
+from saywhy.store.installations import IS_ACTIVE
 from saywhy.store.schema import installations, jobs
 
 MAX_ERROR_LENGTH = 1000
 
 _RUNNING = jobs.c.state == "running"
 _DUE = jobs.c.due_at <= Now()
-_IN_SERVICE = and_(
-    ~installations.c.suspended, installations.c.removed_at.is_(None), installations.c.paused_until <= Now()
-)
 
 
 class Claim(NamedTuple):
@@ -47,17 +44,19 @@ class Claim(NamedTuple):
     subject: str
     lease: str
     attempts: int
-    """Earlier attempts that failed."""
+    """The number of earlier attempts that failed."""
     crashes: int
-    """Earlier attempts whose worker was never heard from again."""
+    """The number of earlier attempts whose worker died."""
     waited: float
-    """Seconds since the delivery."""
+    """The seconds since the delivery."""
+    pauses: int
+    """How often the installation has been paused since one of its jobs last finished."""
 
 
 def enqueue(database: Engine, *new: Job, repeat: bool = False) -> None:
-    """Record jobs. A subject's last delivery sent again changes nothing, unless it failed or `repeat`."""
+    """Record jobs. A repeat of a subject's last delivery is ignored, unless its job failed or `repeat` is set."""
     add_installation, add_job = _enqueue_statements(database, repeat)
-    # In one order everywhere, so that two transactions never wait for each other's rows.
+    # Rows are always written in the same order, so that two transactions never wait for each other's rows.
     ordered = sorted(new, key=lambda job: job.subject)
     with database.begin() as connection:
         accounts = {job.installation_id: job.repository.partition("/")[0] for job in new}
@@ -70,52 +69,56 @@ def any_due(database: Engine) -> bool:
         return connection.execute(_ANY_DUE).first() is not None
 
 
-def claim(database: Engine, lease_seconds: float) -> Claim | None:
-    """Take the oldest due job of the installation that has the fewest running and has waited longest."""
+def claim(database: Engine, lease_seconds: float, excluded: Collection[int] = ()) -> Claim | None:
+    """Take a due job of an installation that is not `excluded`.
+
+    The installation with the fewest running jobs goes first, then the one that has waited longest. Within an
+    installation, jobs go by priority and then by age.
+    """
     lease = secrets.token_hex(16)
     with database.begin() as connection:
-        for installation_id in connection.execute(_WAITING_INSTALLATIONS).scalars().all():
-            values = {"turn": installation_id, "new_lease": lease, "seconds": lease_seconds}
+        for installation_id in connection.execute(_WAITING_INSTALLATIONS, {"excluded": [*excluded]}).scalars().all():
+            values = {"chosen": installation_id, "new_lease": lease, "seconds": lease_seconds}
             if row := connection.execute(_CLAIM, values).first():
-                connection.execute(_MARK_SERVED, {"turn": installation_id})
+                pauses = connection.execute(_MARK_SERVED, {"chosen": installation_id}).scalar_one()
                 payload = msgspec.json.decode(row.payload, type=Payload)
                 job = Job(installation_id, row.repository_id, row.repository, row.delivery_id, payload)
-                return Claim(job, row.subject, lease, row.attempts, row.crashes, row.waited)
+                return Claim(job, row.subject, lease, row.attempts, row.crashes, row.waited, pauses)
     return None
 
 
-def renew(database: Engine, held: Claim, lease_seconds: float) -> bool:
-    """Extend the lease. False: it is another worker's now, or the job is gone."""
-    return _change(database, _held(held), due_at=Now() + lease_seconds)
+def renew(database: Engine, claimed: Claim, lease_seconds: float) -> bool:
+    """Extend the lease. Return False if another worker has the job now, or if it was deleted."""
+    return _change(database, _still_leased(claimed), due_at=Now() + lease_seconds)
 
 
-def finish(database: Engine, held: Claim, error: str | None = None) -> bool:
+def finish(database: Engine, claimed: Claim, error: str | None = None) -> bool:
     """End the job as done, or with an `error` as failed. A delivery meanwhile queues it again."""
     return _change(
         database,
-        _held(held),
+        _still_leased(claimed),
         state=case((jobs.c.again, "queued"), else_="failed" if error else "done"),
         due_at=case((jobs.c.again, Now()), else_=null()),
         finished_at=case((jobs.c.again, null()), else_=Now()),
         lease=None,
-        error=error and _brief(error),
+        error=error and _shortened(error),
     )
 
 
-def put_back(database: Engine, held: Claim, reason: str, delay: float, *, counts: bool) -> bool:
+def put_back(database: Engine, claimed: Claim, reason: str, delay: float, *, counts: bool) -> bool:
     return _change(
         database,
-        _held(held),
+        _still_leased(claimed),
         state="queued",
         due_at=Now() + delay,
         attempts=jobs.c.attempts + int(counts),
         lease=None,
-        error=_brief(reason),
+        error=_shortened(reason),
     )
 
 
 def retry(database: Engine, subjects: Collection[str] | None = None) -> bool:
-    """Start failed and waiting jobs afresh: those named, or every failed one. False if there was none."""
+    """Restart the named jobs, or else every failed one. Return False if there was none to restart."""
     chosen = jobs.c.state == "failed"
     if subjects is not None:
         chosen = jobs.c.subject.in_(subjects) & jobs.c.state.in_(["failed", "queued"])
@@ -125,13 +128,6 @@ def retry(database: Engine, subjects: Collection[str] | None = None) -> bool:
 def cancel(database: Engine, job: Job) -> None:
     with database.begin() as connection:
         connection.execute(delete(jobs).filter_by(subject=job.subject, state="queued"))
-
-
-def cancel_repositories(database: Engine, installation_id: int, repository_ids: Sequence[int]) -> None:
-    statement = delete(jobs).filter_by(installation_id=installation_id, repository_id=bindparam("gone"))
-    if repository_ids:
-        with database.begin() as connection:
-            connection.execute(statement.where(jobs.c.due_at > 0), [{"gone": i} for i in repository_ids])
 
 
 def pulls_under_way(database: Engine, job: Job, head_sha: str) -> list[int]:
@@ -163,6 +159,7 @@ def _as_row(job: Job) -> dict[str, Any]:
     return {
         "subject": job.subject,
         "kind": job.kind,
+        "priority": job.priority,
         "installation_id": job.installation_id,
         "repository_id": job.repository_id,
         "repository": job.repository,
@@ -171,12 +168,12 @@ def _as_row(job: Job) -> dict[str, Any]:
     }
 
 
-def _brief(error: str) -> str:
+def _shortened(error: str) -> str:
     return storable(error[:MAX_ERROR_LENGTH])
 
 
-def _held(held: Claim) -> ColumnElement[bool]:
-    return (jobs.c.subject == held.subject) & (jobs.c.lease == held.lease)
+def _still_leased(claimed: Claim) -> ColumnElement[bool]:
+    return (jobs.c.subject == claimed.subject) & (jobs.c.lease == claimed.lease)
 
 
 def _change(database: Engine, which: ColumnElement[bool], **values: Any) -> bool:
@@ -188,14 +185,14 @@ def _change(database: Engine, which: ColumnElement[bool], **values: Any) -> bool
 def _enqueue_statements(database: Engine, repeat: bool) -> tuple[Executable, Executable]:
     insert = upsert(database, jobs).values(state="queued", due_at=Now(), received_at=Now())
     new = insert.excluded
-    is_news = or_(jobs.c.delivery_id != new.delivery_id, jobs.c.payload != new.payload, jobs.c.state == "failed")
+    is_new = or_(jobs.c.delivery_id != new.delivery_id, jobs.c.payload != new.payload, jobs.c.state == "failed")
     merge = insert.on_conflict_do_update(
         index_elements=["subject"],
         set_={
             "installation_id": new.installation_id,
             "repository": new.repository,
             "delivery_id": new.delivery_id,
-            # A job that a worker asks for knows less than the delivery that may be waiting here.
+            # A follow-up job's payload has fewer details than that of a delivery that may be waiting.
             "payload": case((jobs.c.state != "done", jobs.c.payload), else_=new.payload) if repeat else new.payload,
             "state": case((_RUNNING, "running"), else_="queued"),
             "again": _RUNNING,
@@ -206,14 +203,14 @@ def _enqueue_statements(database: Engine, repeat: bool) -> tuple[Executable, Exe
             "crashes": 0,
             "finished_at": None,
         },
-        where=None if repeat else is_news,
+        where=None if repeat else is_new,
     )
     return upsert(database, installations).on_conflict_do_nothing(), merge
 
 
 _ANY_DUE = (
     select(Now() - jobs.c.due_at)
-    .where(_DUE, exists().where(installations.c.id == jobs.c.installation_id, _IN_SERVICE))
+    .where(_DUE, exists().where(installations.c.id == jobs.c.installation_id, IS_ACTIVE))
     .order_by(jobs.c.due_at)
     .limit(1)
 )
@@ -232,11 +229,12 @@ _busy = (
     .group_by(jobs.c.installation_id)
     .subquery()
 )
-# Several, because another worker may be taking the first one's only job at this moment.
+# This selects several, because another worker may be taking the first one's only job at this moment.
 _WAITING_INSTALLATIONS = (
     select(installations.c.id)
     .outerjoin(_busy, _busy.c.installation_id == installations.c.id)
-    .where(_IN_SERVICE, exists().where(jobs.c.installation_id == installations.c.id, _DUE))
+    .where(IS_ACTIVE, exists().where(jobs.c.installation_id == installations.c.id, _DUE))
+    .where(installations.c.id.not_in(bindparam("excluded", expanding=True)))
     .order_by(func.coalesce(_busy.c.running, 0), installations.c.served_at)
     .limit(16)
 )
@@ -247,8 +245,8 @@ _CLAIM = (
     .where(
         jobs.c.subject
         == select(_next.c.subject)
-        .where(_next.c.installation_id == bindparam("turn"), _next.c.due_at <= Now())
-        .order_by(_next.c.due_at)
+        .where(_next.c.installation_id == bindparam("chosen"), _next.c.due_at <= Now())
+        .order_by(_next.c.priority, _next.c.due_at)
         .limit(1)
         .with_for_update(skip_locked=True)
         .scalar_subquery()
@@ -263,4 +261,9 @@ _CLAIM = (
     .returning(jobs, (Now() - jobs.c.received_at).label("waited"))
 )
 
-_MARK_SERVED = update(installations).where(installations.c.id == bindparam("turn")).values(served_at=Now())
+_MARK_SERVED = (
+    update(installations)
+    .where(installations.c.id == bindparam("chosen"))
+    .values(served_at=Now())
+    .returning(installations.c.pauses)
+)

@@ -27,8 +27,9 @@ def release(database: Engine, name: str) -> None:
 
 
 def holder_of(database: Engine, name: str) -> str | None:
+    query = select(locks.c.holder).filter_by(name=name).where(locks.c.expires_at > Now())
     with database.connect() as connection:
-        return connection.scalar(select(locks.c.holder).filter_by(name=name).where(locks.c.expires_at > Now()))
+        return connection.execute(query).scalar()
 
 
 def once_every(database: Engine, name: str, seconds: float) -> bool:

@@ -14,9 +14,9 @@ SILENT_AFTER_SECONDS = 4 * HEARTBEAT_SECONDS
 class Worker(NamedTuple):
     name: str
     model: str | None
-    """None until it has loaded one."""
+    """This is None until it has loaded a model."""
     problem: str | None
-    """Why it could not load its model."""
+    """Why it could not load its model, or why it takes no checks."""
 
 
 def beat(database: Engine, worker: Worker) -> None:

@@ -25,6 +25,7 @@ class Rig:
             self.hub = stack.enter_context(StandIn())
             # The script compresses hours of traffic into minutes, and brings on rate limits by itself.
             self.hub.faults.reads_per_hour = self.hub.faults.writes_per_minute = math.inf
+            self.hub.faults.writes_per_hour = math.inf
             settings = {**self.hub.environment(self._folder), "SAYWHY_LOG_LEVEL": "debug", **self._settings}
             if self._scaled:
                 self.redis, self.postgresql = stack.enter_context(Redis()), stack.enter_context(PostgreSQL())

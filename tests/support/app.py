@@ -6,16 +6,18 @@ import pytest
 from sqlalchemy import select, update
 
 from bot.webhook.events import read_event
+from bot.webhook.routes import record_change
 from saywhy.core.scoring import STRICTNESSES, Scorer, Thresholds
 from saywhy.errors import SaywhyError
 from saywhy.github.app import shared_app
-from saywhy.service.jobs import LeaseLost, RetryLater
+from saywhy.service.jobs import Job, LeaseLost, RetryLater
 from saywhy.service.settings import Settings
 from saywhy.store import jobs, schema
 from saywhy.store.database import open_database
 from tests.support.standin import StandIn, webhooks
 from worker import handlers
 from worker.runner import REPORT_AFTER, Runner
+from worker.verification import verify_due
 
 
 class EvenScorer(Scorer):
@@ -36,10 +38,17 @@ class EvenScorer(Scorer):
         return self.model.read(texts)
 
 
+def shift_times(database, seconds):
+    with database.begin() as connection:
+        for table in schema.metadata.sorted_tables:
+            for column in [column for column in table.c if column.name.endswith(("_at", "_until"))]:
+                connection.execute(update(table).where(column > 0).values({column: column + seconds}))
+
+
 class Service:
     def __init__(self, hub, repo, folder, model):
         settings = Settings.from_environment({**hub.environment(folder), "SAYWHY_DATA_DIR": str(folder / "data")})
-        self.hub, self.repo = hub, repo
+        self.hub, self.repo, self.settings = hub, repo, settings
         self.database = open_database(settings)
         self.scorer = EvenScorer(model)
         self.retries = []
@@ -73,9 +82,17 @@ class Service:
 
     def receive(self, event, payload):
         delivery = self.hub.delivery(event, payload)
-        jobs.enqueue(self.database, read_event(event, delivery.guid, delivery.body))
+        read = read_event(event, delivery.guid, delivery.body)
+        (jobs.enqueue if isinstance(read, Job) else record_change)(self.database, read)
+
+    def pass_time(self, seconds):
+        """Move every time in the database and in the stand-in's limits back, and run what has become due."""
+        self.hub.faults.pass_time(seconds)
+        shift_times(self.database, -seconds)
+        self.drain()
 
     def drain(self):
+        verify_due(self.settings, self.database, "the test")
         self._runner.drain()
         if self._bugs:
             raise self._bugs[0]

@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import select, update
 
 from saywhy.errors import SaywhyError
-from saywhy.service.jobs import Job, PullRequest, RetryLater
+from saywhy.service.jobs import Job, PauseInstallation, PullRequest, RetryLater
 from saywhy.store import jobs, schema
 from saywhy.store.database import open_database
 from tests.support.services import wait_until
@@ -19,7 +19,7 @@ class Bench:
     def __init__(self, folder, **settings):
         settings = settings_in(folder, SAYWHY_LEASE_SECONDS="600", **settings)
         self.database = open_database(settings)
-        self.runner = runner.Runner(settings, self.database, self, lambda: None, lambda: None)
+        self.runner = runner.Runner(settings, self.database, self, lambda: None, lambda: None, concurrency=4)
         self.handled, self.reasons = [], []
         self.on_handle = self.on_give_up = lambda job, context: None
 
@@ -31,8 +31,8 @@ class Bench:
         self.on_give_up(job, context)
         self.reasons.append(reason)
 
-    def add(self, number=1, **columns):
-        jobs.enqueue(self.database, Job(1, 1, "acme/widgets", "guid", PullRequest(number)))
+    def add(self, number=1, installation=1, **columns):
+        jobs.enqueue(self.database, Job(installation, 1, "acme/widgets", "guid", PullRequest(number)))
         if columns:
             self.change(number, **columns)
 
@@ -64,7 +64,7 @@ def raising(error):
     return handler
 
 
-def test_a_passing_fault_is_reported_after_a_while_and_still_mended(bench):
+def test_a_passing_fault_is_reported_after_a_while_and_still_retried(bench):
     bench.on_handle = raising(RetryLater("GitHub answered 502"))
     assert bench.attempt(runner.REPORT_AFTER - 1).error == "GitHub answered 502"
     assert not bench.reasons
@@ -98,7 +98,7 @@ def test_a_job_is_kept_while_not_even_its_failure_can_be_reported(bench, error):
 
 def test_a_rate_limit_is_no_attempt_and_holds_the_whole_installation(bench):
     bench.add(2)
-    bench.on_handle = raising(RetryLater("limited", 600, counts=False, whole_installation=True))
+    bench.on_handle = raising(PauseInstallation("limited", 600, "rate_limit", backs_off=False))
     row = bench.attempt(3)
     assert (row.state, row.attempts, bench.handled) == ("queued", 0, [1])
 
@@ -144,7 +144,7 @@ def test_a_job_that_kills_workers_is_not_run_again_nor_reported_if_that_kills_to
     assert (bench.handled, len(bench.reasons)) == ([], reports)
 
 
-def test_no_other_job_is_held_while_a_suspect_runs(bench):
+def test_no_other_job_is_held_while_one_that_crashed_workers_runs(bench):
     release, company = threading.Event(), {}
 
     def handle(job, context):
@@ -168,3 +168,21 @@ def test_no_other_job_is_held_while_a_suspect_runs(bench):
 def test_waits_grow_up_to_five_minutes():
     assert runner.back_off(1) <= 1 < runner.back_off(2) < runner.back_off(5) < runner.back_off(8) <= 60
     assert 60 < runner.back_off(runner.LAST_UNREPORTED_ATTEMPT) <= 300
+
+
+def test_the_last_thread_stays_free_for_an_installation_that_has_no_job_running(bench):
+    release = threading.Event()
+    bench.on_handle = lambda job, context: job.installation_id == 1 and release.wait(90)
+    for number in (2, 3, 4):
+        bench.add(number)
+    with ThreadPoolExecutor(3) as pool:
+        try:
+            for _ in range(3):
+                pool.submit(bench.runner.drain)
+            wait_until(lambda: len(bench.handled) == 3)
+            bench.add(5, installation=2)
+            bench.runner.drain()
+            assert bench.handled[3:] == [5]
+        finally:
+            release.set()
+    assert bench.handled[4:] == [4]

@@ -1,15 +1,18 @@
-"""What happens once a job is claimed: read from GitHub, ask the judge, publish. One module for each kind of job."""
+"""One module for each kind of job. Each reads from GitHub, asks the judge and publishes the result."""
 
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import ModuleType
 
-from saywhy.github.errors import InstallationGone, RateLimited, Refused, Unavailable
-from saywhy.service.jobs import Job, Kind, RetryLater
+from saywhy.github.errors import AccessDenied, InstallationGone, RateLimited, Refused, Unavailable
+from saywhy.service.jobs import Job, Kind, PauseInstallation, RetryLater
 from worker.context import Context
-from worker.handlers import command, merge_group, pull_request, push, rerun
+from worker.handlers import command, merge_group, pull_request, push, rerun, statuses
 from worker.steps.work import Work
+from worker.verification import follow_transfer
+
+FIRST_ACCESS_RETRY_SECONDS = 30
 
 log = logging.getLogger(__name__)
 
@@ -19,12 +22,15 @@ _HANDLERS: dict[Kind, ModuleType] = {
     "merge_group": merge_group,
     "rerun": rerun,
     "command": command,
+    "statuses": statuses,
 }
 
 
 def handle(job: Job, context: Context) -> None:
     with _rescheduling():
-        _HANDLERS[job.kind].handle(Work(job, context), job.payload)
+        work = Work(job, context)
+        follow_transfer(work.app, work.database, job)
+        _HANDLERS[job.kind].handle(work, job.payload)
 
 
 def give_up(job: Job, context: Context, reason: str) -> None:
@@ -41,8 +47,10 @@ def _rescheduling() -> Iterator[None]:
     try:
         yield
     except RateLimited as error:
-        raise RetryLater(str(error), error.seconds, counts=False, whole_installation=True) from error
+        raise PauseInstallation(str(error), error.seconds, "rate_limit", backs_off=error.is_secondary) from error
+    except AccessDenied as error:
+        raise PauseInstallation(str(error), FIRST_ACCESS_RETRY_SECONDS, "access_denied", backs_off=True) from error
     except Unavailable as error:
         raise RetryLater(str(error)) from error
     except InstallationGone as error:
-        log.info("Dropped the job of an installation that is removed or suspended: %s", error)
+        log.info("Dropped the job of an installation that was removed: %s", error)

@@ -16,6 +16,7 @@ from worker.steps.work import Work
 
 
 def handle(work: Work, group: MergeGroup) -> None:
+    work.repository.confirm_name(work.job.repository_id)
     try:
         result = _assess(work, group)
     except Refused as error:

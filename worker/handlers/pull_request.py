@@ -43,10 +43,7 @@ def _check(work: Work, pull: Pull) -> None:
         _publish_review(work, pull, result)
     except Refused as error:
         log.warning("The review was refused: %s", error)
-    try:
-        statuses.follow_check(work, result, pull.number, pull.proposal)
-    except Refused as error:
-        log.warning("A status was refused: %s", error)
+    statuses.follow_check(work, result, pull.number, pull.proposal)
     if setback:
         raise setback
 

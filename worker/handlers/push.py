@@ -7,7 +7,7 @@ from saywhy.core.policy.plan import plan_push, pushed_commits
 from saywhy.github.errors import Refused
 from saywhy.github.payloads import Pull
 from saywhy.github.publisher import Status
-from saywhy.service.jobs import PullRequest, Push
+from saywhy.service.jobs import PullRequest, Push, RetryLater
 from saywhy.store import landed, verdicts
 from saywhy.store import statuses as stored
 from saywhy.store.statuses import OWED, UNSURE, Posted
@@ -19,13 +19,21 @@ from worker.steps.judging import judged
 from worker.steps.rulings import decided
 from worker.steps.work import Work
 
+QUOTA_KEPT_FOR_CHECKS = 0.2
+"""Pushes wait while less than this share of the installation's hourly requests is left."""
+
 
 def handle(work: Work, push: Push) -> None:
+    work.repository.confirm_name(work.job.repository_id)
+    if wait := work.repository.client.seconds_until_quota(QUOTA_KEPT_FOR_CHECKS):
+        if push.branch == push.default_branch:
+            configs.forget(work)
+        raise RetryLater("the remaining requests are kept for checks and reviews", wait + 1, counts=False)
     try:
         wanted = _wanted(work, push)
     except Refused as error:
         wanted = {push.after: wording.unchecked(str(error))}
-    _post(work, push, wanted)
+    _queue(work, push, wanted)
 
 
 def give_up(work: Work, push: Push, reason: str) -> None:
@@ -33,11 +41,13 @@ def give_up(work: Work, push: Push, reason: str) -> None:
         configs.forget(work)
     head = stored.known(work.database, work.job.repository_id, [push.after]).get(push.after)
     if head is None or (head.state == UNSURE and head.number is None):
-        statuses.post(work, {push.after: wording.unchecked(reason)}, {})
+        statuses.queue(work, {push.after: wording.unchecked(reason)}, {})
 
 
 def _wanted(work: Work, push: Push) -> dict[str, Status]:
     facts = ApiFacts(work)
+    if push.forced:
+        _drop_superseded(work, facts, push)
     if push.branch == push.default_branch:
         _forget_changed_files(work, facts, push)
     policy = configs.load(work)
@@ -62,6 +72,14 @@ def _wanted(work: Work, push: Push) -> dict[str, Status]:
     verdicts.record(work.database, work.job, [entry.verdict for entry in result.entries], result.model)
     chosen = statuses.most_wanted(decided(work, result.entries))
     return {str(entry.sha): wording.status(entry, policy) for entry in chosen}
+
+
+def _drop_superseded(work: Work, facts: ApiFacts, push: Push) -> None:
+    """Drop the queued statuses of the commits that a force push took off the branch."""
+    if push.before and (queued := stored.queued_for(work.database, work.job.repository_id, branch=push.branch)):
+        removed = facts.commits_ahead_of(push.after, push.before)
+        superseded = queued if removed is None else queued.intersection(_shas(removed))
+        stored.drop_queued(work.database, work.job.repository_id, superseded)
 
 
 def _forget_changed_files(work: Work, facts: ApiFacts, push: Push) -> None:
@@ -92,10 +110,10 @@ def _unsettled(work: Work, commits: list[Commit]) -> list[Commit]:
     return [commit for commit in commits if commit.sha not in settled]
 
 
-def _post(work: Work, push: Push, wanted: dict[str, Status]) -> None:
+def _queue(work: Work, push: Push, wanted: dict[str, Status]) -> None:
+    statuses.queue(work, wanted, stored.known(work.database, work.job.repository_id, wanted), branch=push.branch)
     if not wanted:
         return
-    statuses.post(work, wanted, stored.known(work.database, work.job.repository_id, wanted))
     # A pull request that was opened meanwhile may have been checked before these statuses were noted.
     has_landed = push.branch == push.default_branch or landed.among(work.database, work.job.repository_id, [push.after])
     if not has_landed and (pulls := work.repository.pulls_from(push.branch)):

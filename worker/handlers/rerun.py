@@ -10,17 +10,18 @@ from worker.handlers import merge_group
 from worker.reports.check import superseded
 from worker.steps import configs
 from worker.steps.facts import ApiFacts
-from worker.steps.work import Work
+from worker.steps.work import MAX_WRITES, Work
 
 
 def handle(work: Work, rerun: Rerun) -> None:
+    work.repository.confirm_name(work.job.repository_id)
     sha = rerun.head_sha
     runs = {name: run for run in reversed(work.publisher.check_runs(sha)) for name in _names(run.external_id)}
     names = _names(rerun.external_id) if rerun.external_id else [*runs, *map(str, rerun.numbers)]
     if not names:  # a fork's pull request whose check was never made: the event names nothing
         names = [str(pull.number) for pull in work.repository.open_pulls() if pull.head.sha == sha]
     pulls: dict[str, Pull] = {}
-    for name in dict.fromkeys(names):
+    for name in [*dict.fromkeys(names)][:MAX_WRITES]:
         if group := merge_group.group_of(sha, name):
             configs.forget(work, organisation_too=True)
             work.follow_with(group)

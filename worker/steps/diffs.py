@@ -101,7 +101,7 @@ class DiffReader:
         return pool.submit(contextvars.copy_context().run, self._read, f"{self._work.job.repository_id}:{name}", fetch)
 
     def _read(self, key: str, fetch: Fetch) -> _Diff | None:
-        if (diff := _recent.get(key)) or len(self._failures) >= _AT_ONCE:
+        if (diff := _recent.get(key)) or len(self._failures) >= _AT_ONCE or self._work.context.is_short_of_time():
             return diff
         try:
             files = fetch(self._work.repository_for_this_thread())
@@ -132,7 +132,7 @@ class DiffReader:
         yield from (diff.change if diff else None for _, diff in diffs)
 
     def _may_read_page(self) -> bool:
-        return self._extra_pages.acquire(blocking=False)
+        return not self._work.context.is_short_of_time() and self._extra_pages.acquire(blocking=False)
 
     @property
     def _failures_key(self) -> str:

@@ -106,7 +106,7 @@ class ApiFacts:
         self._work.forget(self._key("template"))
 
     def issue_text(self, number: int) -> str | None:
-        return self._work.repository.issue_text(number)
+        return None if self._work.context.is_short_of_time() else self._work.repository.issue_text(number)
 
     def _key(self, name: str, branch: str = "") -> str:
         return f"{name}:{self._work.job.repository_id}:{branch}"

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from saywhy.core.commit import Commit
 from saywhy.core.policy.judging import judge_plan
 from saywhy.core.policy.plan import Plan
+from saywhy.core.rewrite.case import Reworder
 from saywhy.core.verdict import Verdict
 from saywhy.service.llm import reworder_from_environment
 from worker.result import Entry, Result
@@ -17,7 +18,7 @@ from worker.steps.work import Work
 def judged(work: Work, facts: ApiFacts, result: Result, plan: Plan, commits: Sequence[Commit]) -> Result:
     """Suggestions are made only for a pull request, where a message can still be changed."""
     scorer, suggest = work.context.scorer(), plan.landing is not None
-    reword = reworder_from_environment() if suggest else None
+    reword = _reworder(work) if suggest else None
     diffs = facts.diffs
     diffs.limit_to(commits)
     verdicts = judge_plan(
@@ -32,6 +33,12 @@ def judged(work: Work, facts: ApiFacts, result: Result, plan: Plan, commits: Seq
     )
     entries = tuple(Entry(_with_diff_facts(verdict, diffs)) for verdict in verdicts)
     return result._replace(entries=entries, landing=plan.landing, model=scorer.name)
+
+
+def _reworder(work: Work) -> Reworder | None:
+    """The language model is no longer asked once the job is short of time."""
+    ask = reworder_from_environment()
+    return ask and (lambda *prompt: None if work.context.is_short_of_time() else ask(*prompt))
 
 
 def _with_diff_facts(verdict: Verdict, diffs: DiffReader) -> Verdict:

@@ -1,7 +1,7 @@
-"""Post commit statuses, so that they never contradict a pull request's check.
+"""Decide which commit statuses to write, so that they agree with a pull request's check, and queue them.
 
-While a branch has an open pull request, only that pull request's job writes its statuses: a push just notes
-that they are owed. Statuses from before the pull request are corrected by the same job.
+While a branch has an open pull request, only that pull request's job decides its statuses, and a push just notes
+that they are owed. The same job corrects statuses from before the pull request. `worker.handlers.statuses` writes them.
 """
 
 from collections.abc import Mapping, Sequence
@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from saywhy.core.policy.plan import landed_among
 from saywhy.core.policy.pull_request import Proposal
 from saywhy.github.publisher import Status
+from saywhy.service.jobs import QueuedStatuses
 from saywhy.store import statuses
 from saywhy.store.statuses import OWED, UNSURE, Posted
 from worker.reports import status as wording
@@ -17,29 +18,44 @@ from worker.steps.facts import ApiFacts
 from worker.steps.work import Work
 
 MAX_STATUSES = 20
-"""New ones for one push. GitHub allows 80 writes a minute."""
+"""One job queues no more statuses than this, counting both new ones and corrections."""
 
 
 def most_wanted(entries: Sequence[Entry]) -> list[Entry]:
-    """Flagged commits first, then the newest."""
+    """Choose the flagged commits first, and then the newest."""
     return sorted(entries, key=lambda entry: entry.is_flagged)[::-1][:MAX_STATUSES]
 
 
-def post(work: Work, wanted: Mapping[str, Status], known: Mapping[str, Posted], number: int | None = None) -> None:
-    """Write those that GitHub does not show yet. After a failure half-way, the rest are known as unsure."""
-    due = {sha: status for sha, status in wanted.items() if sha not in known or known[sha][:2] != status}
-    statuses.note(work.database, work.job, due, Posted(UNSURE, "", number))
-    for sha, status in due.items():
-        work.publisher.status(sha, status)
-        statuses.note(work.database, work.job, [sha], Posted(*status, number))
-    for sha, status in wanted.items():
-        if sha not in due and known[sha].number != number:
-            statuses.note(work.database, work.job, [sha], Posted(*status, number))
+def queue(
+    work: Work,
+    wanted: Mapping[str, Status],
+    known: Mapping[str, Posted],
+    *,
+    number: int | None = None,
+    branch: str | None = None,
+) -> None:
+    """Queue those of `wanted` that are new or changed, up to the cap. Those whose state is now wrong go first."""
+    database, repository_id = work.database, work.job.repository_id
+    changed = [sha for sha, status in wanted.items() if sha not in known or known[sha][:2] != status]
+    changed.sort(key=lambda sha: sha not in known or known[sha].state in (OWED, UNSURE, wanted[sha].state))
+    # Replacing a status that is still queued costs no further write.
+    waiting = statuses.queued_for(database, repository_id)
+    allowed = waiting.union([sha for sha in changed if sha not in waiting][:MAX_STATUSES])
+    if chosen := {sha: Posted(*wanted[sha], number) for sha in changed if sha in allowed}:
+        work.context.guard()
+        statuses.queue(database, work.job, chosen, branch)
+    if moved := [sha for sha in wanted.keys() - changed if known[sha].number != number]:
+        statuses.assign(database, repository_id, moved, number)
+    if chosen or waiting:
+        work.follow_with(QueuedStatuses())
 
 
 def follow_check(work: Work, result: Result, number: int, pull: Proposal | None) -> None:
     """`pull` is None where the pull request could not be read. A landed commit's status is left alone."""
     shas = dict.fromkeys([*(commit.sha for commit in result.commits if commit.sha), result.head])
+    if not result.problem:
+        superseded = statuses.queued_for(work.database, work.job.repository_id, number=number) - shas.keys()
+        statuses.drop_queued(work.database, work.job.repository_id, superseded)
     if not (known := statuses.known(work.database, work.job.repository_id, shas)):
         return
     facts = ApiFacts(work)
@@ -53,9 +69,9 @@ def follow_check(work: Work, result: Result, number: int, pull: Proposal | None)
         chosen += [entry.sha or result.head for entry in most_wanted(unposted)]
         chosen += [result.head] if result.problem and result.head not in landed else []
     entries = {entry.sha or result.head: entry for entry in result.entries}
-    chosen.sort(key=lambda sha: not (sha in entries and entries[sha].is_flagged))
+    chosen.sort(key=lambda sha: (sha != result.head, not (sha in entries and entries[sha].is_flagged)))
     wanted = {sha: status for sha in chosen if (status := _status(result, sha, entries.get(sha)))}
-    post(work, wanted, known, number)
+    queue(work, wanted, known, number=number)
     if owed:
         statuses.drop_owed(work.database, work.job.repository_id, owed)
 

@@ -6,13 +6,14 @@ from typing import TypeVar
 import msgspec
 
 from saywhy.errors import SaywhyError
-from saywhy.github.app import shared_app
+from saywhy.github.app import configured_app
+from saywhy.github.client import Client
+from saywhy.github.errors import Refused
 from saywhy.github.payloads import Pull
 from saywhy.github.publisher import Publisher
 from saywhy.github.repository import Repository
-from saywhy.service.credentials import load_credentials
 from saywhy.service.jobs import Job, Payload
-from saywhy.store import cache
+from saywhy.store import cache, writes
 from saywhy.store.coordination import SharedState
 from worker.context import Context
 
@@ -20,28 +21,37 @@ T = TypeVar("T")
 
 HOUR = 3600
 DAY = 24 * HOUR
+MAX_WRITES = 25
+"""No attempt at a job may send more writes to GitHub than this."""
 
 
 class Work:
     def __init__(self, job: Job, context: Context) -> None:
-        credentials = load_credentials(context.settings)
-        if not (credentials.app_id and credentials.private_key):
+        if (app := configured_app(context.settings)) is None:
             raise SaywhyError("the worker has no App credentials: set SAYWHY_APP_ID and SAYWHY_PRIVATE_KEY_FILE")
-        app = shared_app(context.settings.github_api_url, credentials.app_id, credentials.private_key)
-        self._app = app
+        self.app = app
         self.job = job
         self.context = context
         self.database = context.database
         self.state = SharedState(context.database, job.installation_id, job.repository_id)
-        self.repository = Repository(app.installation(job.installation_id), job.repository)
-        self.publisher = Publisher(app, self.repository, context.guard)
+        self.repository = Repository(self._client(), job.repository)
+        self.publisher = Publisher(app, self.repository, self.before_write)
+        self._writes = 0
+
+    def before_write(self) -> None:
+        """Raise if the job may not write now. Otherwise count the write towards the job's and GitHub's limits."""
+        self.context.guard()
+        if self._writes >= MAX_WRITES:
+            raise Refused(f"the job reached its limit of {MAX_WRITES} writes")
+        self._writes += 1
+        writes.record(self.database, self.job.installation_id, is_status=self.job.kind == "statuses")
 
     def pull(self, number: int) -> Pull:
         return self.repository.pull(number, self.job.repository_id)
 
     def repository_for_this_thread(self) -> Repository:
         """A connection must not be shared between threads."""
-        return Repository(self._app.installation(self.job.installation_id), self.repository.name)
+        return Repository(self._client(), self.repository.name)
 
     def with_organisation(self) -> list[Repository]:
         """The repository, then the one that holds its owner's defaults."""
@@ -69,3 +79,6 @@ class Work:
             value = fetch()
             self.remember(key, value, seconds)
         return value
+
+    def _client(self) -> Client:
+        return self.app.installation(self.job.installation_id).with_deadline(self.context.check_deadline)

@@ -12,7 +12,7 @@ from saywhy.cli import preflight
 from saywhy.errors import SaywhyError
 from saywhy.github import registration
 from saywhy.service.settings import Settings
-from saywhy.store import cache, models, workers
+from saywhy.store import cache, installations, models, workers
 from saywhy.store.serving import ActiveModel
 from tests.bot.admin.support import add_model, fail, pull
 from tests.support.services import Redis, free_port, shared_postgresql
@@ -20,7 +20,7 @@ from tests.support.standin import StandIn
 
 CHECKS = [
     *("credentials", "clock", "permissions", "events", "installed", "webhook"),
-    *("database", "broker", "worker", "model", "llm", "admin token"),
+    *("database", "broker", "worker", "pauses", "model", "llm", "admin token"),
 ]
 
 
@@ -210,3 +210,16 @@ def test_altered_files_of_a_model_are_never_served(settings, database, tmp_path,
 def test_the_service_refuses_windows_in_one_line(cli, monkeypatch, command):
     monkeypatch.setattr(sys, "platform", "win32")
     assert cli(command) == (2, "", f"saywhy: `{command}` does not run on Windows; use WSL, Docker, Linux or macOS\n")
+
+
+@pytest.mark.parametrize(("denied", "cause"), [("suspended", "suspended"), ("behind_allow_list", "IP allow list")])
+def test_an_installation_that_gets_no_token_fails(doctor, hub, denied, cause):
+    getattr(hub, denied).add(1)
+    assert re.match(f"FAILED no access to acme: .*403.*{cause}.* An owner", doctor()["installed"])
+
+
+@pytest.mark.parametrize(("cause", "state"), [("rate_limit", "warning"), ("access_denied", "FAILED")])
+def test_a_paused_installation_is_named_with_the_reason(doctor, database, cause, state):
+    installations.record(database, 1, "acme")
+    installations.pause(database, 1, 600, cause, "GitHub answered 403")
+    assert doctor()["pauses"].startswith(f"{state} the jobs of acme are paused: GitHub answered 403")

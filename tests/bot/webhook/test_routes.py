@@ -10,7 +10,7 @@ from sqlalchemy import select
 from bot.app import create_app
 from bot.webhook.routes import MAX_BODY_BYTES
 from saywhy.service.credentials import Credentials, admin_token, save_credentials
-from saywhy.store import jobs, schema
+from saywhy.store import installations, jobs, repositories, schema
 from saywhy.store.database import open_database
 from tests.support.services import free_port
 from tests.support.services.fixtures import settings_in
@@ -135,7 +135,7 @@ def test_a_delivery_is_not_acknowledged_while_the_database_is_down(tmp_path, ope
     assert [receiver.client.get(path).status_code for path in ("/healthz", "/readyz")] == [200, 503]
 
 
-def test_a_destroyed_merge_group_and_a_removed_repository_lose_their_jobs(receiver, pull, opened):
+def test_a_destroyed_merge_group_loses_its_job_and_a_removed_repository_is_verified(receiver, pull, opened):
     group = webhooks.merge_group(pull)
     receiver.post(group, "merge_group")
     receiver.post(opened)
@@ -144,7 +144,7 @@ def test_a_destroyed_merge_group_and_a_removed_repository_lose_their_jobs(receiv
     assert receiver.queued == 1
     removed = {**webhooks.installation(pull.repo, "removed"), "repositories_removed": [{"id": pull.repo.id}]}
     receiver.post(removed, "installation_repositories")
-    assert not receiver.queued
+    assert repositories.due_for_verification(receiver.database) == {7: [pull.repo.id]}
 
 
 def test_an_installations_life(receiver, pull):
@@ -155,14 +155,15 @@ def test_an_installations_life(receiver, pull):
         return row.account, row.suspended, row.shares_corrections, row.removed_at is not None
 
     assert after("created") == ("acme", False, False, False)
-    assert after("suspend") == ("acme", True, False, False)
-    assert after("unsuspend") == ("acme", False, False, False)
+    assert after("suspend") == ("acme", False, False, False)
+    assert installations.due_for_verification(receiver.database) == [7]
     assert after("deleted") == ("", False, False, True)
 
 
 def test_metrics_need_the_admin_token_and_count_what_happened(receiver, opened):
     receiver.post(opened)
     receiver.post(opened, secret="wrong")
+    installations.pause(receiver.database, 7, 600, "access_denied", "403")
     for seconds in (0.1, 0.3, 9999):
         receiver.client.application.extensions["saywhy"].tally.observe("attempt_seconds", seconds)
     for wrong in ("", "Bearer ", "Bearer é"):
@@ -173,5 +174,5 @@ def test_metrics_need_the_admin_token_and_count_what_happened(receiver, opened):
     families = text_string_to_metric_families(page.text)
     figures = {(s.name, *s.labels.values()): s.value for family in families for s in family.samples}
     assert figures["saywhy_deliveries_total", "accepted"] == figures["saywhy_deliveries_total", "unsigned"] == 1
-    assert figures["saywhy_jobs", "queued"] == 1
+    assert figures["saywhy_jobs", "queued"] == figures["saywhy_paused_installations", "access_denied"] == 1
     assert [figures["saywhy_attempt_seconds_bucket", bound] for bound in ("0.1", "0.25", "0.5", "+Inf")] == [1, 1, 2, 3]

@@ -9,6 +9,7 @@ from saywhy.errors import SaywhyError
 from saywhy.github.app import App
 from saywhy.github.client import Client
 from saywhy.github.errors import (
+    AccessDenied,
     BadCredentials,
     InstallationGone,
     NotFound,
@@ -88,8 +89,8 @@ def test_a_file_that_is_no_key_is_named(hub):
 
 def test_a_removed_or_suspended_installation(hub, app):
     hub.suspended.add(1)
-    for installation in (1, 99):
-        with pytest.raises(InstallationGone):
+    for installation, error in [(1, AccessDenied), (99, InstallationGone)]:
+        with pytest.raises(error):
             app.installation(installation).get(PATH)
 
 
@@ -137,6 +138,8 @@ def test_silence_and_a_closed_port_are_unavailable():
         (403, {}, '{"message": "Repository access blocked"}', Refused),
         (403, {"x-ratelimit-remaining": "12"}, '{"message": "You have exceeded a secondary rate limit"}', RateLimited),
         (429, {}, "", RateLimited),
+        (422, {}, '{"message": "Unprocessable Entity", "errors": ["was submitted too quickly"]}', RateLimited),
+        (422, {}, '{"message": "Validation Failed", "errors": [{"code": "invalid"}]}', Refused),
         (451, {}, '{"message": "Repository access blocked"}', Refused),
         (409, {}, "[]", Refused),
         (410, {}, "null", NotFound),
@@ -178,3 +181,17 @@ def test_the_stand_in_holds_us_to_the_manifest(hub, app, repo):
     hub.permissions["statuses"] = "read"
     with pytest.raises(Refused, match="not accessible"):
         post_status(app.installation(1), repo)
+
+
+def test_the_details_of_an_error_are_given_without_the_rejected_value():
+    body = '{"message": "Validation Failed", "errors": [{"field": "body", "code": "invalid", "value": "private"}]}'
+    assert str(classify("POST /", 422, {}, body)) == "GitHub answered 422 to POST /: Validation Failed (body invalid)"
+
+
+def test_the_stand_in_allows_500_writes_an_hour(hub, app, repo):
+    for _ in range(10):
+        hub.faults.pass_time(61)
+        assert not any(hub.faults.refusal(1, is_write=True) for _ in range(50))
+    with pytest.raises(RateLimited) as raised:
+        post_status(app.installation(1), repo)
+    assert raised.value.seconds > 2000

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import select, update
 
-from saywhy.service.jobs import Job, PullRequest
+from saywhy.service.jobs import Job, PullRequest, Push, QueuedStatuses
 from saywhy.store import installations, jobs, schema
 from tests.support.services.fixtures import either_database, either_settings  # noqa: F401
 
@@ -142,30 +142,40 @@ def test_a_free_thread_goes_to_the_installation_with_the_fewest_running(database
 
 
 @pytest.mark.parametrize(
-    "hold", [installations.suspend, installations.remove, lambda database, id_: installations.pause(database, id_, 600)]
+    "hold",
+    [
+        installations.suspend,
+        installations.remove,
+        lambda database, id_: installations.pause(database, id_, 600, "rate_limit", ""),
+    ],
 )
 def test_an_installation_out_of_service_holds_only_its_own_jobs(database, hold):
     jobs.enqueue(database, job())
     hold(database, 1)
     jobs.enqueue(database, job(delivery="late"))
-    installations.resume_those_heard_from(database)
     assert not jobs.any_due(database)
     jobs.enqueue(database, job(installation=2))
     assert claim(database).job.installation_id == 2
     assert claim(database) is None
 
 
-def test_a_suspension_ends_by_its_event_or_by_a_delivery_long_after_it(database):
-    for installation in (1, 2):
-        installations.suspend(database, installation)
+def test_checks_go_before_pushes_and_statuses_go_last(database):
+    side, default = (Push(f"refs/heads/{branch}", None, "beef", "main") for branch in ("topic", "main"))
+    for payload in (QueuedStatuses(), side, default, PullRequest(1)):
+        jobs.enqueue(database, job().then(payload))
+    assert jobs.claim(database, 600, excluded=[1]) is None
+    assert [claim(database).job.payload for _ in range(4)][2:] == [side, QueuedStatuses()]
+
+
+def test_jobs_that_meet_one_refusal_together_count_as_one_pause(database):
+    jobs.enqueue(database, job())
+    for seconds in (600, 900, 30):
+        installations.pause(database, 1, seconds, "rate_limit", f"wait {seconds}")
     installations.unsuspend(database, 1)
+    assert [held.reason for held in installations.held(database)] == ["wait 900"]
     with database.begin() as connection:
         connection.execute(update(schema.installations).values(paused_until=1))
-    jobs.enqueue(database, job(installation=1), job(installation=2))
-    assert claim(database).job.installation_id == 1
-    assert claim(database) is None
-    installations.resume_those_heard_from(database)
-    assert claim(database).job.installation_id == 2
+    assert claim(database).pauses == 1
 
 
 def test_racing_workers_never_share_a_job(database):

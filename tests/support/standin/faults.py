@@ -13,7 +13,7 @@ from tests.support.standin.replies import failure
 @dataclass
 class Fault:
     what: int | str
-    """An HTTP status, or "hang", "primary" or "secondary"."""
+    """An HTTP status, or "hang", "too quickly", "primary" or "secondary"."""
     match: str
     """Searched for in "METHOD /path"."""
     times: float
@@ -28,6 +28,7 @@ class Faults:
         self.planned = []
         self.reads_per_hour = 5000
         self.writes_per_minute = 80
+        self.writes_per_hour = 500
         self._random = random.Random(0)
         self._limited = {}  # caller -> (which limit, until when)
         self._hour = {}  # caller -> [requests, when the count resets]
@@ -48,6 +49,13 @@ class Faults:
         self.planned.clear()
         self._limited.clear()
 
+    def pass_time(self, seconds):
+        """Make all counted requests that much older."""
+        for caller, writes in self._writes.items():
+            self._writes[caller] = deque(moment - seconds for moment in writes)
+        for hour in self._hour.values():
+            hour[1] -= seconds
+
     def refusal(self, caller, is_write):
         """Count a request against the caller's limits; past one, the answer to give."""
         now = time.time()
@@ -55,16 +63,19 @@ class Faults:
         if hour is None or hour[1] <= now:
             hour = self._hour[caller] = [0, now + 3600]
         writes = self._writes[caller]
-        while writes and writes[0] < now - 60:
+        while writes and writes[0] < now - 3600:
             writes.popleft()
         limit, until = self._limited.get(caller, (None, 0))
         if until <= now and hour[0] >= self.reads_per_hour:
             limit, until = "primary", hour[1]
-        elif until <= now and is_write and len(writes) >= self.writes_per_minute:
-            limit, until = "secondary", writes[0] + 60
+        elif until <= now and is_write:
+            windows = ((self.writes_per_minute, 60), (self.writes_per_hour, 3600))
+            ends = [writes[-most] + seconds for most, seconds in windows if len(writes) >= most]
+            limit, until = "secondary", max(ends, default=0)
         if until <= now:
             hour[0] += 1
-            writes.extend([now] * is_write)
+            if is_write:
+                writes.append(now)
             return None
         if limit == "primary":
             headers = {"x-ratelimit-remaining": 0, "x-ratelimit-reset": math.ceil(until)}
@@ -75,4 +86,5 @@ class Faults:
     def headers(self, caller):
         used, reset = self._hour.get(caller, (0, time.time() + 3600))
         remaining = min(self.reads_per_hour - used, 10**9)
-        return {"x-ratelimit-remaining": remaining, "x-ratelimit-reset": math.ceil(reset)}
+        limit = min(self.reads_per_hour, 10**9)
+        return {"x-ratelimit-limit": limit, "x-ratelimit-remaining": remaining, "x-ratelimit-reset": math.ceil(reset)}

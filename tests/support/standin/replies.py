@@ -15,8 +15,8 @@ def needs(permission, level="read"):
     return declare
 
 
-def failure(status, message, headers=()):
-    response = jsonify(message=message, status=str(status))
+def failure(status, message, headers=(), **fields):
+    response = jsonify(message=message, status=str(status), **fields)
     response.status_code = status
     response.headers.update(dict(headers))
     return response
@@ -24,6 +24,14 @@ def failure(status, message, headers=()):
 
 def refuse(status, message):
     abort(failure(status, message))
+
+
+def require_access(installation):
+    """Both a suspension and an IP allow list give 403, for a new token and for one that was issued earlier."""
+    if installation in g.hub.suspended:
+        refuse(403, "This installation has been suspended")
+    if installation in g.hub.behind_allow_list:
+        refuse(403, "The organization has an IP allow list enabled, and your IP address is not permitted.")
 
 
 def invalid(problem):

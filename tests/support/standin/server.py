@@ -20,7 +20,7 @@ from werkzeug.serving import WSGIRequestHandler, make_server
 from tests.support import ROOT
 from tests.support.standin import openapi, routes, webhooks
 from tests.support.standin.faults import Fault, Faults
-from tests.support.standin.replies import failure, found, invalid, refuse
+from tests.support.standin.replies import failure, found, invalid, refuse, require_access
 from tests.support.standin.world import Repository
 
 MANIFEST = yaml.safe_load((ROOT / "app.yml").read_text())
@@ -65,6 +65,7 @@ class StandIn:
         self.permissions = dict(MANIFEST["default_permissions"])
         self.repositories = {}  # by id
         self.suspended = set()  # installations
+        self.behind_allow_list = set()  # installations
         self.tokens = {}  # token -> (installation, when it expires)
         self.token_seconds = 3600
         self.delay = 0  # seconds before every answer
@@ -91,7 +92,8 @@ class StandIn:
 
     def reset(self):
         """Empty the world but keep the address and the tokens, which is much quicker than a new stand-in."""
-        self.faults = Faults()
+        self.faults, self.delay = Faults(), 0
+        self.behind_allow_list.clear()
         for things in (self.repositories, self.suspended, self.calls, self.violations, self.deliveries, self.state):
             things.clear()
 
@@ -155,6 +157,9 @@ class StandIn:
             response = None if fault and not fault.applied else view(**self._arguments())
         if fault is None:
             return response
+        if fault.what == "too quickly":
+            error = {"resource": "PullRequestReview", "code": "custom", "message": "was submitted too quickly"}
+            return failure(422, "Validation Failed", errors=[error])
         if fault.what == "hang":
             self._closing.wait(fault.seconds)
             return failure(504, "We couldn't respond to your request in time.")
@@ -183,7 +188,8 @@ class StandIn:
             if expires < time.time():
                 refuse(401, "Bad credentials")
             g.caller = g.installation = installation
-            if self.permissions.get(permission) not in (level, "write") or installation in self.suspended:
+            require_access(installation)
+            if self.permissions.get(permission) not in (level, "write"):
                 refuse(403, "Resource not accessible by integration")
 
     def _validate(self):

@@ -134,3 +134,9 @@ def issue_comment(pull, body, sender="ada"):
 def installation(repo, action):
     details = {"id": repo.installation, "account": {"login": repo.name.partition("/")[0]}}
     return {"action": action, "installation": details, "sender": account("ada")}
+
+
+def installation_repositories(repo, action, installation_id):
+    """`action` is "added" or "removed"."""
+    listed = [{"id": repo.id, "full_name": repo.name}]
+    return {"action": action, "installation": {"id": installation_id}, f"repositories_{action}": listed}

@@ -104,7 +104,7 @@ def test_a_rate_limit_reschedules_without_counting(app, repo, limit, monkeypatch
     app.hub.fail(limit, "POST .*/check-runs", seconds=900)
     app.opened(repo.open_pull([GOOD]))
     (retry,) = app.retries
-    assert (retry.counts, retry.whole_installation) == (False, True)
+    assert (retry.counts, retry.cause) == (False, "rate_limit")
     assert retry.delay == pytest.approx(900, abs=30)
 
 
@@ -119,13 +119,6 @@ def test_nothing_is_written_without_the_lease(app, repo):
         app.deliver(event, payload)
         assert app.before_next_write is None
     assert {call.method for call in app.hub.calls if call.path.startswith("/repos")} == {"GET"}
-
-
-def test_a_suspended_installations_job_is_dropped(app, repo):
-    app.hub.suspended.add(1)
-    app.hub.expire_tokens()
-    app.opened(repo.open_pull([VAGUE]))
-    assert (repo.check_runs, app.retries) == ([], [])
 
 
 @pytest.mark.parametrize("status", [403, 404])

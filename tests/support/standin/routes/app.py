@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from flask import Blueprint, g, jsonify, request
 
-from tests.support.standin.replies import found, link_next, needs, refuse
+from tests.support.standin.replies import found, link_next, needs, require_access
 from tests.support.standin.server import MANIFEST
 
 routes = Blueprint("app", __name__)
@@ -35,8 +35,7 @@ def app():
 @needs("jwt")
 def access_token(installation):
     found(next((repo for repo in g.hub.repositories.values() if repo.installation == installation), None))
-    if installation in g.hub.suspended:
-        refuse(403, "This installation has been suspended")
+    require_access(installation)
     expires = timestamp(time.time() + g.hub.token_seconds)
     return {"token": g.hub.new_token(installation), "expires_at": expires}, 201
 
