@@ -17,7 +17,7 @@ from saywhy.github.errors import NotFound, Refused, Unavailable
 from saywhy.github.payloads import Issue, Pull, commit_from, file_from
 
 MAX_COMMITS = 5000
-"""In one pull request or push."""
+"""A pull request or a push with more commits is refused."""
 LISTED_COMMITS = 250
 """GitHub lists no more of a pull request's commits, however they are paged."""
 LISTED_FILES = 300
@@ -119,7 +119,7 @@ class Repository:
         return files if len(files) >= pull.changed_files else None
 
     def file(self, path: str, limit: int) -> bytes | None:
-        """A file of the default branch. Of one that is over the limit, one byte more than the limit."""
+        """Return a file of the default branch. A file over the limit is cut to one byte more than the limit."""
         try:
             data = self.client.get(f"{self.path}/contents/{quote(path)}")
         except NotFound:
@@ -136,7 +136,7 @@ class Repository:
         return [item["path"] for item in listing] if isinstance(listing, list) else []
 
     def issue_text(self, number: int) -> str | None:
-        """None also for an issue that was transferred, because its new repository may be a private one."""
+        """Return None also for an issue that was transferred, because its new repository may be a private one."""
         try:
             data = self.client.get_without_redirect(f"{self.path}/issues/{number}")
         except Refused:
@@ -203,7 +203,7 @@ class Repository:
         return data["permission"] in ("admin", "write")
 
     def _if_allowed(self, path: str, **query: Any) -> Any:
-        """For what a check can do without: a plan, an Enterprise Server or a permission may lack it."""
+        """Return None if GitHub refuses, as it may for lack of a plan, a server feature or a permission."""
         try:
             return self.client.get(f"{self.path}/{path}", **query)
         except Refused:

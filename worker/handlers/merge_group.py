@@ -34,7 +34,7 @@ def give_up(work: Work, group: MergeGroup, reason: str) -> None:
 
 
 def group_of(head_sha: str, external_id: str) -> MergeGroup | None:
-    """The group that a check run was made for."""
+    """Return the group that a check run was made for."""
     base_sha, _, head_ref = external_id.partition(" ")
     match = QUEUE_BRANCH.fullmatch(head_ref)
     return MergeGroup(head_sha, base_sha, head_ref, f"refs/heads/{match['base']}") if match else None

@@ -35,8 +35,8 @@ def handle(work: Work, payload: PullRequest) -> None:
 
 
 def _check(work: Work, pull: Pull) -> None:
-    with shared_head.turn(work, pull.head.sha):
-        result, setback = _assess(work, pull)
+    with shared_head.locked(work, pull.head.sha):
+        result, outage = _assess(work, pull)
         result = _publish_check(work, pull.number, result, lambda other: _assess_whole(work, other))
     # The verdict is out. Whatever GitHub refuses now, such as a review of a locked conversation, leaves it so.
     try:
@@ -44,8 +44,8 @@ def _check(work: Work, pull: Pull) -> None:
     except Refused as error:
         log.warning("The review was refused: %s", error)
     statuses.follow_check(work, result, pull.number, pull.proposal)
-    if setback:
-        raise setback
+    if outage:
+        raise outage
 
 
 def give_up(work: Work, payload: PullRequest, reason: str) -> None:
@@ -61,26 +61,26 @@ def give_up(work: Work, payload: PullRequest, reason: str) -> None:
     except (Refused, Unavailable):
         if head is None:
             raise
-    with shared_head.turn(work, head):
+    with shared_head.locked(work, head):
         result = _publish_check(work, payload.number, Result(configs.best_known(work), head, problem=reason))
     with suppress(Refused, Unavailable):
         statuses.follow_check(work, result, payload.number, proposal)
 
 
 def checked_for(work: Work, number: int) -> str | None:
-    """The delivery for which the check was last published; None if its verdicts are not stored."""
+    """Return the delivery for which the check was last published, or None if its verdicts are not stored."""
     return work.state.get(_checked_key(number), str)
 
 
 def _assess_whole(work: Work, pull: Pull) -> Result:
-    result, setback = _assess(work, pull)
-    if setback:
-        raise setback
+    result, outage = _assess(work, pull)
+    if outage:
+        raise outage
     return with_decisions(work, result, pull.number, pull.head.sha)
 
 
 def _assess(work: Work, pull: Pull) -> tuple[Result, Unavailable | None]:
-    """The result so far, and the passing failure, if any, that kept it from being whole."""
+    """Return the result so far, and the temporary failure, if any, that left it incomplete."""
     try:
         policy = configs.load(work)
     except Refused as error:

@@ -57,5 +57,5 @@ def check_afresh(work: Work, pull: Pull) -> None:
 
 
 def _names(external_id: str | None) -> list[str]:
-    """What a run is about: the numbers of its pull requests, or else its merge group."""
+    """Return the numbers of a run's pull requests, or else the id of its merge group."""
     return [*map(str, pulls_of_run(external_id))] or [external_id or ""]

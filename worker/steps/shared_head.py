@@ -19,7 +19,7 @@ from worker.steps.rulings import with_decisions
 from worker.steps.work import DAY, Work
 
 MAX_SHARING = 10
-"""Each one's job judges them all."""
+"""The job of each pull request judges all that share its head, so their number is limited."""
 _WORST_FIRST = ("failure", "neutral", "success", "skipped")
 _WAIT_SECONDS = 2
 _KEPT_SECONDS = 365 * DAY
@@ -33,7 +33,7 @@ class _Sharing(NamedTuple):
 
 
 @contextmanager
-def turn(work: Work, head: str) -> Iterator[None]:
+def locked(work: Work, head: str) -> Iterator[None]:
     """One job at a time judges and publishes for a head, or an earlier verdict could overwrite a later one."""
     key = f"head:{work.job.repository_id}:{head}"
     longest = work.context.settings.job_seconds + work.repository.client.timeout  # no write is under way after that
@@ -43,7 +43,7 @@ def turn(work: Work, head: str) -> Iterator[None]:
     try:
         yield
     except LeaseLost:
-        is_ours = False  # the worker that has the job now has its turn too
+        is_ours = False  # the worker that has the job now holds the lock too
         raise
     finally:
         if is_ours:
@@ -51,7 +51,7 @@ def turn(work: Work, head: str) -> Iterator[None]:
 
 
 def publish(work: Work, number: int, result: Result, assess: Assess | None) -> None:
-    """Call in a `turn`. Without `assess`, when a failure is reported, the others are neither read nor forgotten."""
+    """Call this inside `locked`. A failure is reported without `assess`, and the other pull requests are not read."""
     head = result.head
     under_way = jobs.pulls_under_way(work.database, work.job, head)
     runs = [run for run in work.publisher.check_runs(head) if run.numbers]
@@ -87,7 +87,7 @@ def release_others(work: Work, pull: Pull) -> None:
 def _worst_first(
     work: Work, number: int, result: Result, pulls: list[Pull], assess: Assess
 ) -> tuple[list[int], Result]:
-    """The numbers of all that share the head, and the first one's result."""
+    """Return the numbers of all that share the head, worst verdict first, and the first one's result."""
     if len(pulls) >= MAX_SHARING:
         problem = f"This commit is the head of more open pull requests than the limit of {MAX_SHARING}."
         refusal = with_decisions(work, Result(result.policy, result.head, problem=problem), number, result.head)
