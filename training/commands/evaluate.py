@@ -64,8 +64,7 @@ def _bundle(args: argparse.Namespace) -> str:
             raise SaywhyError(f"--{name.replace('_', '-')} goes with --degradation")
     classifier = load_classifier(args.model)
     examples = _examples(args.files + args.data, classifier.outputs, args.split, args.language)
-    probabilities = classifier.probabilities(examples.texts)
-    results = report(classifier, examples, probabilities, args.top)
+    results, probabilities = report(classifier, examples, args.top)
     if args.out:
         from training.evaluation.plots import plot_report
 

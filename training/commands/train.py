@@ -18,7 +18,7 @@ from saywhy.classifier.bundle import read_manifest
 from saywhy.errors import SaywhyError
 from training.corpus.records import read_records
 from training.extra import import_training_stack
-from training.models.catalogue import DEFAULT_MODEL, MODELS, Recipe, recipe_for
+from training.models.catalogue import CHANGE_MODEL, DEFAULT_MODEL, FAMILIES, MODELS, Recipe, recipe_for
 from training.models.ulmfit import options as ulmfit_options
 
 if TYPE_CHECKING:
@@ -100,6 +100,11 @@ def run(args: argparse.Namespace) -> int:
             print(f"{name:29}{recipe.summary}")
         print(f"{'hf://OWNER/NAME':29}any Hugging Face encoder that keras-nlp can load")
         return 0
+    if args.model == CHANGE_MODEL:
+        from training.commands import train_change
+
+        with shown_progress() as report:
+            return train_change.run(args, _recipe(args), report)
     if (args.start or args.narrow) and recipe_for(args.model).kind != "pretrained":
         raise SaywhyError(f"--start and --narrow take a pretrained encoder, and {args.model} is not one")
     if args.start and (args.dropout is not None or args.vocabulary):
@@ -111,11 +116,12 @@ def run(args: argparse.Namespace) -> int:
     from training.datasets.distillation import taught
     from training.datasets.splits import with_copies
     from training.export import exporter
+    from training.export.bundle_folder import check_destination
     from training.fit import devices, trainer
     from training.fit.fitting import Run, TrainingFailed
 
     out = (args.out or Path("runs", job.name)).resolve()
-    exporter.check_destination(out)
+    check_destination(out)
     # Each run has a folder of its own, so that only the same settings on the same data resume it.
     run_name = fingerprint(job, args.augment, parents, teachers)
     checkpoints = (args.checkpoints or out.with_name(f"{out.name}.checkpoints")) / run_name
@@ -152,8 +158,9 @@ def run(args: argparse.Namespace) -> int:
 
 def job_from(args: argparse.Namespace) -> "Job":
     """Read the files. Mistakes are found before TensorFlow, which is slow to import, is."""
-    given = {name: value for name, value in vars(args).items() if name in Recipe._fields and value is not None}
-    recipe = recipe_for(args.model)._replace(**given)
+    recipe = _recipe(args)
+    if recipe.kind not in FAMILIES:
+        raise SaywhyError(f"{args.model} is not a classifier of texts")
     if not args.data:
         raise SaywhyError("give labelled examples with --data FILE; `saywhy corpus rebuild` makes ours")
 
@@ -228,6 +235,11 @@ def fingerprint(job: "Job", *more: object) -> str:
     for examples in (job.training, job.validation, job.unlabelled):
         digest.update(repr(examples.texts).encode() + examples.targets.tobytes())
     return digest.hexdigest()[:16]
+
+
+def _recipe(args: argparse.Namespace) -> Recipe:
+    given = {name: value for name, value in vars(args).items() if name in Recipe._fields and value is not None}
+    return recipe_for(args.model)._replace(**given)
 
 
 def _remove_if_empty(folder: Path) -> None:

@@ -4,13 +4,15 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from msgspec.structs import replace
 
-from saywhy.core.message import parse
+from saywhy.core.message import Message, parse
 from saywhy.errors import SaywhyError
 from training.corpus.records import Record
 
+SENTENCES = Path(__file__).parents[1] / "data" / "sentences.jsonl"
 PADDED = "padded"
 """The key in `Record.extra` that marks a copy with padding in its body."""
 
@@ -24,8 +26,7 @@ def copies_with_sentences(
 ) -> Iterator[Record]:
     """Yield `count` copies. A sentence whose `why` is 2 or more is a real reason, and any other is padding.
 
-    A sentence may repeat the message through `{subject}`, `{verb}` (the subject in lower case) and `{object}`
-    (the subject without its first word).
+    A sentence may be a template for `filled`.
     """
     draw = random.Random(seed)
     reasons, padding = (_by_language([s for s in sentences if ((s.why or 0) >= 2) == real]) for real in (True, False))
@@ -44,6 +45,13 @@ def copies_with_sentences(
             yield _with_padding(record, draw.choices(choices, k=draw.choice((1, 1, 1, 1, 1, 2, 2, 4))), draw)
 
 
+def filled(template: str, message: Message) -> str:
+    """Fill in `{subject}`, `{verb}` (the subject in lower case) and `{object}` (the subject less its first word)."""
+    summary = message.summary.rstrip(".")
+    words = {"subject": summary, "verb": summary[:1].lower() + summary[1:], "object": summary.partition(" ")[2]}
+    return re.sub(r"\{(subject|verb|object)\}", lambda name: words[name[1]], template)
+
+
 def _by_language(sentences: Sequence[Record]) -> dict[str | None, list[str]]:
     """Group sentences by their language. The key None holds all of them."""
     groups: dict[str | None, list[str]] = defaultdict(list)
@@ -60,10 +68,8 @@ def _with_reason(record: Record, reason: str) -> Record:
 
 def _with_padding(record: Record, templates: list[str], draw: random.Random) -> Record:
     message = parse(record.message)
-    summary = message.summary.rstrip(".")
-    words = {"subject": summary, "verb": summary[:1].lower() + summary[1:], "object": summary.partition(" ")[2]}
-    added = [re.sub(r"\{(subject|verb|object)\}", lambda name: words[name[1]], text) for text in templates]
-    subject, body = message.subject, "\n".join(line.text for line in message.body)
+    added = [filled(template, message) for template in templates]
+    subject, body = message.subject, message.body_text
     place = draw.random()
     if place < 0.5 and _CLAUSE.match(added[0]):
         parts, is_padded = [f"{subject.rstrip('.')} {added[0][0].lower()}{added[0][1:-1]}", body], None

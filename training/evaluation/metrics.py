@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from saywhy.core.message import parse
-from saywhy.core.scoring import Scores, Strictness, Thresholds, lacks_what, lacks_why
+from saywhy.core.scoring import Strictness
 from training.corpus.records import Record
 from training.datasets.examples import MARK_OUTPUTS, Examples
 
@@ -73,30 +73,14 @@ def has_collapsed(truth: NDArray[Any], answer: NDArray[Any]) -> bool:
     return straying(answer) <= _COLLAPSED_BELOW * straying(truth)
 
 
-def has_reference(records: Sequence[Record]) -> Flags:
-    return np.array([bool(parse(record.message).references) for record in records], bool)
-
-
-def flagged(
-    probabilities: NDArray[Any], thresholds: Thresholds, strictness: Strictness, referring: Flags | None = None
-) -> Flags:
-    """Which messages get a what or a why finding. Under `balanced`, those `referring` to an issue need no why."""
-    rows = [Scores(*row) for row in probabilities.tolist()]
-    what = np.array([lacks_what(scores, thresholds) for scores in rows], bool)
-    why = np.array([lacks_why(scores, thresholds, strictness) for scores in rows], bool)
-    if strictness == "balanced" and referring is not None:
-        why &= ~referring
-    either: Flags = what | why
-    return either
-
-
-def groups(records: Sequence[Record], strictness: Strictness, referring: Flags) -> tuple[Flags, Flags]:
+def groups(records: Sequence[Record], strictness: Strictness) -> tuple[Flags, Flags]:
     """The messages that must not be flagged at this strictness, and those that should be."""
     if strictness == "strict":
         wanted = [record.strict for record in records]
         return _are(wanted, True), _are(wanted, False)
     acceptable = [record.acceptable for record in records]
     if strictness == "balanced":
+        referring = np.array([bool(parse(record.message).references) for record in records], bool)
         return _are(acceptable, True), _are(acceptable, False) & ~referring
     return _are(acceptable, True), _are([record.what in (0, 1) for record in records], True)
 

@@ -1,4 +1,4 @@
-"""Put wrong messages on real diffs, and measure how many of them the `match` rule catches."""
+"""Put wrong messages on real diffs, to measure how many of them the `match` rule catches."""
 
 import random
 import re
@@ -7,11 +7,7 @@ from typing import NamedTuple
 
 from saywhy.core.change import Change
 from saywhy.core.code_edits import changed_code_tokens
-from saywhy.core.commit import Commit
-from saywhy.core.config.schema import Config
 from saywhy.core.file_kinds import is_source
-from saywhy.core.judge import judge
-from saywhy.core.scoring import Scorer
 from training.corpus.records import Record
 
 PLAYED_DOWN = {
@@ -70,19 +66,6 @@ class Mismatch(NamedTuple):
     change: Change
 
 
-class MatchRates(NamedTuple):
-    """For each kind of mismatch, and for `all`: how many were caught, and how many were tried."""
-
-    played_down: dict[str, tuple[int, int]]
-    wrongly_named: dict[str, tuple[int, int]]
-
-
-def match_rates(records: Iterable[Record], scorer: Scorer, seed: int = 0) -> MatchRates:
-    """Judge one played-down and one wrongly named subject on each record that changes source code."""
-    changes = list(code_changes(records))
-    return MatchRates(_rates(played_down(changes, seed), scorer), _rates(wrongly_named(changes, seed), scorer))
-
-
 def code_changes(records: Iterable[Record]) -> Iterator[Change]:
     """The changes to source code, of any size, that are not labelled as housekeeping."""
     for record in records:
@@ -116,21 +99,3 @@ def _name_from(change: Change, kind: str, rng: random.Random) -> str | None:
         return file.path if kind == "path" else file.path.rpartition("/")[2]
     pattern, form = _NAMES[kind]
     return form.format(rng.choice(found)) if (found := re.findall(pattern, file.patch)) else None
-
-
-def _rates(mismatches: Iterable[Mismatch], scorer: Scorer) -> dict[str, tuple[int, int]]:
-    cases = list(mismatches)
-    commits = [Commit(case.message, str(index)) for index, case in enumerate(cases)]
-    verdicts = judge(
-        commits,
-        Config(),
-        scorer,
-        changes=lambda read: [cases[int(commit.sha or 0)].change for commit in read],
-        suggest=False,
-    )
-    rates: dict[str, tuple[int, int]] = {}
-    for case, verdict in zip(cases, verdicts, strict=True):
-        for kind in ("all", case.kind):
-            caught, tried = rates.get(kind, (0, 0))
-            rates[kind] = caught + any(finding.rule == "match" for finding in verdict.findings), tried + 1
-    return rates

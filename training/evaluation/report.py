@@ -1,6 +1,6 @@
 """Score a bundle on labelled examples."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,10 +8,15 @@ from numpy.typing import NDArray
 
 from saywhy.classifier.explain import word_drops
 from saywhy.classifier.languages import identify
-from saywhy.classifier.runtime import Classifier
+from saywhy.classifier.runtime import Classifier, MarkScorer
+from saywhy.core.assessor import CachingScorer
+from saywhy.core.scoring import STRICTNESSES, Scorer
+from training.corpus.records import Record
 from training.datasets.examples import Examples
 from training.evaluation import intervals, metrics
+from training.evaluation.changes import Measure, change_measures
 from training.evaluation.intervals import Estimate
+from training.evaluation.verdicts import cases_of, flags_of, judged
 
 VERDICTS = ("not good", "good")
 _DRIVING_WORDS = 4
@@ -58,10 +63,16 @@ class Report(NamedTuple):
     """Messages in a language that the model does not read. They count in every figure but are never flagged."""
     languages: dict[str, Group]
     top_losses: list[Mistake]
+    changes: dict[str, Measure]
+    """Empty unless some examples have the mark `speak`."""
 
 
-def report(classifier: Classifier, examples: Examples, probabilities: NDArray[Any], top: int) -> Report:
-    manifest = classifier.manifest
+def report(classifier: Classifier, examples: Examples, top: int) -> tuple[Report, NDArray[Any]]:
+    """Return the report, and the probabilities that it rests on."""
+    manifest, records = classifier.manifest, examples.records
+    scorer = CachingScorer(MarkScorer(classifier)) if examples.has_marks else None
+    probabilities = _probabilities(classifier, scorer, examples)
+    beside = [record for record in records if record.speak is not None]
     classes = VERDICTS if examples.has_marks else examples.outputs
     known = metrics.answerable(examples)
     truth, answer = metrics.truths(examples), metrics.answers(probabilities, examples.outputs)
@@ -73,19 +84,32 @@ def report(classifier: Classifier, examples: Examples, probabilities: NDArray[An
     names, counts = np.unique(languages[known], return_counts=True)
     readable = np.array([not examples.has_marks or identify(text) in manifest.languages for text in examples.texts])
     curves = list(labelled_outputs(examples, probabilities))
-    return Report(
+    results = Report(
         model=manifest.name,
         classes=classes,
         overall=group(known) if known.any() else None,
         outputs={name: _group(yes, given >= 0.5, 2) for name, yes, given in curves if examples.outputs != classes},
         calibration_error={name: _calibration_error(yes, given) for name, yes, given in curves},
-        strictness=_flagging(classifier, examples, probabilities, readable),
+        strictness=flagging(scorer, records) if scorer else {},
         abstained=int((~readable).sum()),
         languages={
             str(name): group(known & (languages == name)) for name in names[np.argsort(-counts, stable=True)] if name
         },
         top_losses=_top_losses(classifier, examples, probabilities, known & (truth != answer), top),
+        changes=change_measures(beside, scorer) if scorer and beside else {},
     )
+    return results, probabilities
+
+
+def _probabilities(classifier: Classifier, scorer: Scorer | None, examples: Examples) -> NDArray[Any]:
+    """Take the judge's scores, which leave padding out, and the classifier's own where the judge has none."""
+    if scorer is None:
+        return classifier.probabilities(examples.texts)
+    verdicts = judged(((record.message, None) for record in examples.records), scorer)
+    probabilities = np.array([verdict.scores or (0, 0, 0) for verdict in verdicts], float)
+    unread = [index for index, verdict in enumerate(verdicts) if not verdict.scores]
+    probabilities[unread] = classifier.probabilities([examples.texts[index] for index in unread])
+    return probabilities
 
 
 def labelled_outputs(examples: Examples, probabilities: NDArray[Any]) -> Iterator[tuple[str, Any, Any]]:
@@ -121,16 +145,14 @@ def _group(truth: NDArray[Any], answer: NDArray[Any], classes: int) -> Group:
     return Group(len(truth), intervals.figures(confusion), confusion.tolist())
 
 
-def _flagging(
-    classifier: Classifier, examples: Examples, probabilities: NDArray[Any], readable: metrics.Flags
-) -> dict[str, Flagging]:
-    if not examples.has_marks:
-        return {}
-    referring = metrics.has_reference(examples.records)
+def flagging(scorer: Scorer, records: Sequence[Record]) -> dict[str, Flagging]:
+    """Measure the judge at each strictness against the marks of the text."""
+    cases = cases_of(records)
     rates: dict[str, Flagging] = {}
-    for strictness, thresholds in classifier.manifest.thresholds.items():
-        flags = metrics.flagged(probabilities, thresholds, strictness, referring) & readable
-        good, bad = metrics.groups(examples.records, strictness, referring)
+    scorer = CachingScorer(scorer)
+    for strictness in STRICTNESSES:
+        flags = flags_of(judged(cases, scorer, strictness))
+        good, bad = metrics.groups(records, strictness)
         rates[strictness] = Flagging(
             int(good.sum()), intervals.share(flags, good), int(bad.sum()), intervals.share(flags, bad)
         )

@@ -48,7 +48,10 @@ def _sections(report: Report) -> Iterator[str]:
         yield _table(("label \\ answer", *report.classes), ([name, *map("{:,}".format, row)] for name, row in counts))
     errors = ", ".join(f"{name} {error:.3f}" for name, error in report.calibration_error.items())
     yield escape_terminal(f"Calibration error: {errors}")
-    if report.strictness:
+    if report.changes:
+        rows = ([name, f"{commits:,}", _estimate(share, ".1%")] for name, (commits, share) in report.changes.items())
+        yield _table(("beside the change", "of commits", "share"), rows)
+    elif report.strictness:
         yield _table(
             ("strictness", "should pass", "false alarms", "should be flagged", "caught"),
             (

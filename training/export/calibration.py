@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
-from saywhy.core.scoring import Strictness, Thresholds
+from saywhy.core.scoring import Scores, Strictness, Thresholds, lacks_what, lacks_why
 from training.corpus.records import Record
-from training.evaluation.metrics import Flags, flagged, groups, has_reference, share
+from training.evaluation.metrics import Flags, groups, share
+from training.evaluation.verdicts import GivenScores, flags_of, judged
 
 # The promise is 3% of false alarms on other people's repositories, and 95% caught under `strict`. Thresholds
 # fit the sample that chose them a little better than they fit the next one, hence the margins.
@@ -40,17 +41,26 @@ def calibrate(logits: NDArray[Any], targets: NDArray[Any]) -> list[tuple[float, 
 
 def choose_thresholds(probabilities: NDArray[Any], records: Sequence[Record]) -> dict[Strictness, Thresholds]:
     """Each strictness flags all that the one before it flags."""
-    referring = has_reference(records)
+    scores = [Scores._make(row) for row in probabilities.tolist()]
+    cases = [(record.message, None) for record in records]
 
     def flags(strictness: Strictness, candidates: Sequence[Thresholds]) -> Flags:
-        return np.array([flagged(probabilities, thresholds, strictness, referring) for thresholds in candidates])
+        """The judge says which messages the thresholds have a say on, which saves asking it for each candidate."""
+        least, most = (
+            judged(cases, GivenScores(records, probabilities, Thresholds(limit, limit, limit)), strictness)
+            for limit in (0.0, 1.01)
+        )
+        what = np.array([[lacks_what(row, each) for row in scores] for each in candidates], bool)
+        why = np.array([[lacks_why(row, each, strictness) for row in scores] for each in candidates], bool)
+        either: Flags = flags_of(least) | what & flags_of(most, ["what"]) | why & flags_of(most, ["why"])
+        return either
 
     # `lenient` and `balanced` share the threshold of what, which spends part of the budget of `balanced`.
     whats = [Thresholds(what, 0.0, 0.0) for what in _DOUBTFUL]
     whys = [Thresholds(0.0, why, routine) for why, routine in product(_DOUBTFUL, _DOUBTFUL)]
     why_flags = flags("balanced", whys)
-    acceptable, unacceptable = groups(records, "balanced", referring)
-    _, vague = groups(records, "lenient", referring)
+    acceptable, unacceptable = groups(records, "balanced")
+    _, vague = groups(records, "lenient")
     trials = []
     for what, what_flags in zip(whats, flags("lenient", whats), strict=True):
         if share(what_flags, acceptable) <= FALSE_ALARM_BUDGETS["lenient"]:
@@ -62,7 +72,7 @@ def choose_thresholds(probabilities: NDArray[Any], records: Sequence[Record]) ->
 
     # `strict` takes the lowest threshold of why that catches enough.
     stricts = [Thresholds(0.5, why, 1.0) for why in _SURE]
-    _, lacking = groups(records, "strict", referring)
+    _, lacking = groups(records, "strict")
     caught = [min(share(row, lacking), STRICT_CATCH) for row in flags("strict", stricts)]
     strict = stricts[caught.index(max(caught))]
     return {"lenient": Thresholds(balanced.what, 0.0, 0.0), "balanced": balanced, "strict": strict}

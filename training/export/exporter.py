@@ -1,32 +1,24 @@
 """Turn a trained model into a bundle. Calibration, thresholds and scores come from the exported graph."""
 
 import importlib
-import shutil
-import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import onnx
 
-from saywhy.classifier.bundle import FILES, MANIFEST, TOKENIZER, Manifest, write_manifest
+from saywhy.classifier.bundle import TOKENIZER, Manifest, write_manifest
 from saywhy.classifier.networks.keras_model import KerasModel
-from saywhy.classifier.runtime import Classifier, OnnxModel, calibrated
-from saywhy.errors import SaywhyError
+from saywhy.classifier.runtime import Classifier, MarkScorer, OnnxModel, calibrated
 from training.datasets.examples import Examples
 from training.evaluation import metrics
+from training.evaluation.report import flagging
+from training.export.bundle_folder import drafted_bundle
 from training.export.calibration import calibrate, choose_thresholds
 from training.export.graph import Graph, save_graph
 from training.export.traced_graph import traced_graph
 from training.fit.trainer import refuse_collapse
 from training.models.catalogue import FAMILIES
-
-
-def check_destination(folder: Path) -> None:
-    """An export replaces a bundle, and never anything else."""
-    if folder.exists() and (not folder.is_dir() or {path.name for path in folder.iterdir()} - set(FILES)):
-        raise SaywhyError(f"{folder} holds something other than a model bundle; give a new or an empty folder")
 
 
 def export(
@@ -39,10 +31,7 @@ def export(
     quantise: bool = True,
 ) -> Manifest:
     """Write the bundle, unless the model has collapsed. `training` is kept in the manifest as it is."""
-    check_destination(folder)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.parent) as scratch:
-        draft = Path(scratch)
+    with drafted_bundle(folder) as draft:
         save_graph(_graph(model, quantise), draft)
         (draft / TOKENIZER).write_text(model.tokens.definition, encoding="utf-8")
         manifest = Manifest(
@@ -57,14 +46,14 @@ def export(
             scores={},
             training=dict(training or {}),
         )
-        logits = Classifier(manifest, OnnxModel(draft, manifest)).logits(validation.texts)
-        manifest = write_manifest(draft, _measured(manifest, logits, validation))
-        # A folder is a bundle only while it has a manifest, so an export that is killed leaves no mixture.
-        folder.mkdir(exist_ok=True)
-        (folder / MANIFEST).unlink(missing_ok=True)
-        for file in (*manifest.files, MANIFEST):
-            shutil.move(draft / file, folder / file)
-    return manifest
+        model_on_cpu = OnnxModel(draft, manifest)
+        manifest = _calibrated(manifest, Classifier(manifest, model_on_cpu).logits(validation.texts), validation)
+        if manifest.thresholds:
+            rates = flagging(MarkScorer(Classifier(manifest, model_on_cpu)), validation.records)
+            for strictness, rate in rates.items():
+                shares = {"false_alarms": rate.false_alarms, "caught": rate.caught}
+                manifest.scores["validation"][strictness] = {name: x.value if x else 0.0 for name, x in shares.items()}
+        return write_manifest(draft, manifest)
 
 
 def _graph(model: KerasModel, quantise: bool) -> onnx.ModelProto:
@@ -73,7 +62,7 @@ def _graph(model: KerasModel, quantise: bool) -> onnx.ModelProto:
     return graph.finish(getattr(family, "graph", traced_graph)(model, graph))
 
 
-def _measured(manifest: Manifest, logits: Any, validation: Examples) -> Manifest:
+def _calibrated(manifest: Manifest, logits: Any, validation: Examples) -> Manifest:
     refuse_collapse(logits, validation)
     calibration = calibrate(logits, validation.targets)
     probabilities = calibrated(logits, calibration)
@@ -83,11 +72,6 @@ def _measured(manifest: Manifest, logits: Any, validation: Examples) -> Manifest
     truth, answer = metrics.truths(validation)[known], metrics.answers(probabilities, manifest.outputs)[known]
     scores: dict[str, Any] = {"examples": len(validation), **_rounded(metrics.figures(truth, answer))}
     thresholds = choose_thresholds(probabilities, validation.records) if validation.has_marks else {}
-    referring = metrics.has_reference(validation.records) if thresholds else np.zeros(0, bool)
-    for strictness, values in thresholds.items():
-        flags = metrics.flagged(probabilities, values, strictness, referring)
-        good, bad = metrics.groups(validation.records, strictness, referring)
-        scores[strictness] = _rounded({"false_alarms": metrics.share(flags, good), "caught": metrics.share(flags, bad)})
     return manifest._replace(calibration=calibration, thresholds=thresholds, scores={"validation": scores})
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from saywhy.errors import SaywhyError
 
 DEFAULT_MODEL = "saywhy"
+CHANGE_MODEL = "change"
 FAMILIES = {
     "pretrained": "training.models.pretrained",
     "transformer-encoder": "training.models.scratch",
@@ -26,7 +27,7 @@ class Encoder(NamedTuple):
 
 class Recipe(NamedTuple):
     kind: str
-    """A key of `FAMILIES`."""
+    """A key of `FAMILIES`, or `change`."""
     summary: str
     source: str = ""
     """Where keras-nlp finds the pretrained weights."""
@@ -103,6 +104,13 @@ MODELS = {
         pooling="mean",
         balance=False,
         vocabulary=40_000,
+    ),
+    CHANGE_MODEL: Recipe(
+        "change",
+        "the change model, on top of the encoder that --start names: the shipped model's last stage",
+        rate=2e-3,
+        epochs=4,
+        batch_size=256,
     ),
     "teacher-english": Recipe(
         "pretrained",

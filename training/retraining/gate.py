@@ -9,7 +9,8 @@ from saywhy.core.scoring import Strictness, Thresholds
 from saywhy.service.retraining import Outcome
 from training.corpus.records import Record
 from training.datasets.examples import MARK_OUTPUTS
-from training.evaluation import metrics
+from training.evaluation import metrics, verdicts
+from training.evaluation.verdicts import GivenScores, cases_of, flags_of
 from training.retraining.targets import Array, logit
 
 MOST_F1_LOST = 0.01
@@ -65,9 +66,8 @@ def figures(
     """`is_right` is of the held-out corrections. The rest is of the regression records, with calibrated logits."""
     probabilities = 0.5 + 0.5 * np.tanh(logits / 2)
     truth = np.array([record.strict for record in records], np.int64)
-    referring = metrics.has_reference(records)
-    flags = metrics.flagged(probabilities, balanced, "balanced", referring)
-    good, poor = metrics.groups(records, "balanced", referring)
+    flags = flags_of(verdicts.judged(cases_of(records), GivenScores(records, probabilities, balanced)))
+    good, poor = metrics.groups(records, "balanced")
     scored, judged = _unlike(likeness, _EXEMPT_FROM_F1), _unlike(likeness, _EXEMPT_FROM_VERDICTS)
     return Figures(
         is_right,

@@ -14,7 +14,7 @@ _CORRECT = "Check the name, and that this is the right message."
 def _check_match(context: Context) -> Iterator[Problem]:
     config, change = context.config, context.change
     is_on = context.thresholds and config.strictness != "lenient" and (config.setting(WHAT) or config.setting(WHY))
-    if is_on and change and (problem := _problem(context.message, change)):
+    if is_on and change and (problem := _problem(context.message, change) or _other_commit(context, change)):
         yield Problem(problem)
 
 
@@ -33,6 +33,15 @@ def _problem(message: Message, change: Change) -> str | None:
     if not claim and (evidence := left_out(message, change)):
         return f"{evidence} {_DESCRIBE}"
     return None
+
+
+def _other_commit(context: Context, change: Change) -> str | None:
+    scores, thresholds = context.change_scores, context.change_thresholds
+    if not (scores and thresholds and scores.mismatch >= thresholds.mismatch):
+        return None
+    from saywhy.core.edits.explanations import what_sentence
+
+    return f"This seems to describe another change. {what_sentence(change)} Check that this is the right message."
 
 
 MATCH = Rule(

@@ -1,5 +1,6 @@
 from training.corpus.records import Record
-from training.evaluation.mismatches import match_rates
+from training.evaluation.mismatches import code_changes, played_down, wrongly_named
+from training.evaluation.verdicts import flags_of, judged
 
 
 def record(path, word, **marks):
@@ -10,7 +11,10 @@ def record(path, word, **marks):
 def test_only_real_changes_to_code_are_tried_and_the_judge_decides(scorer):
     code = [record(f"{word}.py", word) for word in ("queue", "socket", "ledger", "mailbox")] * 5
     others = [record("guide.md", "queue"), record("a.py", "queue", need=0), Record("No diff")]
-    rates = match_rates([*code, *others], scorer)
-    assert rates.played_down["all"] == (20, 20)
-    assert rates.wrongly_named["all"][1] == 20 and rates.wrongly_named["all"][0] >= 17
-    assert sum(tried for kind, (_, tried) in rates.played_down.items() if kind != "all") == 20
+    changes = list(code_changes([*code, *others]))
+    played, named = (
+        flags_of(judged([case[1:] for case in make(changes)], scorer), ["match"])
+        for make in (played_down, wrongly_named)
+    )
+    assert (len(played), played.sum()) == (20, 20)
+    assert len(named) == 20 and named.sum() >= 17

@@ -16,15 +16,17 @@ class Keywords:
     def __init__(self, *words):
         self.words = words
 
-    def logits(self, texts):
+    def run(self, texts):
         return np.array([[6 * text.count(word) - 3 for word in self.words] for text in texts], "float32")
 
 
 def reported(records, outputs=MARK_OUTPUTS, words=("parser", "because", "typo")):
     thresholds = dict.fromkeys(STRICTNESSES, Thresholds(0.5, 0.5, 0.5)) if outputs == MARK_OUTPUTS else {}
-    manifest = read_manifest(SHIPPED)._replace(outputs=outputs, calibration=[(1, 0)] * 3, thresholds=thresholds)
+    manifest = read_manifest(SHIPPED)._replace(
+        outputs=outputs, calibration=[(1, 0)] * 3, thresholds=thresholds, change_thresholds=None
+    )
     classifier, examples = Classifier(manifest, Keywords(*words)), to_examples(records, outputs)
-    return report(classifier, examples, classifier.probabilities(examples.texts), top=5)
+    return report(classifier, examples, top=5)[0]
 
 
 def marked(message, what, why, routine=0, lang="en"):

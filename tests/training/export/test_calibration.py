@@ -5,6 +5,7 @@ from sklearn.metrics import accuracy_score, f1_score, precision_score, recall_sc
 from saywhy.classifier.runtime import calibrated
 from training.corpus.records import Record
 from training.evaluation import metrics
+from training.evaluation.verdicts import GivenScores, cases_of, flags_of, judged
 from training.export.calibration import FALSE_ALARM_BUDGETS, STRICT_CATCH, calibrate, choose_thresholds
 
 
@@ -28,9 +29,14 @@ def test_an_output_with_no_labels_is_left_alone(sample):
 def test_thresholds_keep_their_promises_and_their_order(sample):
     logits, truth = sample
     probabilities = calibrated(logits, [(1, 0)] * 3)
-    records = [Record("a", what=3 * what, why=3 * why, routine=int(routine)) for what, why, routine in truth.tolist()]
-    thresholds = choose_thresholds(probabilities, records)
-    flags = {level: metrics.flagged(probabilities, values, level) for level, values in thresholds.items()}
+    records = [
+        Record(f"Change number {number}", what=3 * what, why=3 * why, routine=int(routine))
+        for number, (what, why, routine) in enumerate(truth.tolist())
+    ]
+    flags = {
+        level: flags_of(judged(cases_of(records), GivenScores(records, probabilities, values), level))
+        for level, values in choose_thresholds(probabilities, records).items()
+    }
     acceptable = truth[:, 0] & (truth[:, 1] | truth[:, 2])
     for level, budget in FALSE_ALARM_BUDGETS.items():
         assert flags[level][acceptable].mean() <= budget

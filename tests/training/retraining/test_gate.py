@@ -39,7 +39,7 @@ def test_thresholds_follow_the_scores_so_that_as_many_messages_fall_under_them()
 
 @pytest.mark.parametrize(("changed", "is_excused"), [(4, True), (40, False)])
 def test_a_convention_may_overrule_the_rubric_on_only_a_few_messages(changed, is_excused):
-    records = [Record("Add it", what=3, why=3 * (n % 2), routine=0) for n in range(200)]
+    records = [Record(f"Add item {n}", what=3, why=3 * (n % 2), routine=0) for n in range(200)]
     logits = np.array([[5, 5 if record.strict and n >= changed else -5, -5] for n, record in enumerate(records)])
     likeness = np.where(np.arange(200) < changed, np.linspace(1, 0.7, 200), 0)
     figures = gate.figures(np.ones(1, bool), logits, records, likeness, Thresholds(0.1, 0.03, 0.05))
