@@ -28,7 +28,7 @@ def has_case(text: str, case: LetterCase) -> bool:
         case "sentence":
             return not text[:1].islower()
         case "start":
-            return all(word.isalnum() and not word[0].islower() for word in text.split(" "))
+            return all(word.isalnum() and (word.isupper() or word == word.capitalize()) for word in text.split(" "))
         case "camel":
             return text.isalnum() and not text[0].isupper()
         case "pascal":

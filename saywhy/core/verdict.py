@@ -46,6 +46,8 @@ class Verdict(NamedTuple):
     has_landed: bool = False
     """Whether a pull request's commit is already on a protected branch. For a squash, whether its commits are."""
     change_scores: ChangeScores | None = None
+    is_title: bool = False
+    """Whether it is on a pull request's title, which is no commit and has no SHA."""
 
     @property
     def has_error(self) -> bool:

@@ -38,7 +38,8 @@ def section(verdict: Verdict, first: str | None = None) -> str:
 
 def heading(verdict: Verdict) -> str:
     sha = verdict.commit.sha
-    return f"#### {plain(short(sha)) if sha else 'Squash message'} {code(subject(verdict), 100)}"
+    name = plain(short(sha)) if sha else "Pull request title" if verdict.is_title else "Squash message"
+    return f"#### {name} {code(subject(verdict), 100)}"
 
 
 def short(sha: str) -> str:

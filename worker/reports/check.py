@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from saywhy.github.publisher import Button, Check
 from saywhy.render.findings import assumption, short, subject
 from saywhy.render.markdown import cell, code, fence, paragraphs, plain, shorten
-from worker.reports.wording import advice, count, decided, fitted, section
+from worker.reports.wording import advice, count, decided, fitted, named, section
 from worker.result import Entry, Result
 from worker.steps.diffs import MAX_DIFFS
 
@@ -41,7 +41,7 @@ def _shared(numbers: Sequence[int]) -> str | None:
 
 
 def _title(result: Result) -> str:
-    judged = [entry for entry in result.entries if not entry.is_skipped]
+    judged = [entry for entry in result.entries if not (entry.is_skipped or entry.verdict.is_title)]
     is_squash = bool(result.landing and result.landing.squash)
     if result.ignored:
         return "Skipped by the config"
@@ -49,7 +49,7 @@ def _title(result: Result) -> str:
         what = "every commit message" if result.entries else "the commit messages"
         title = "Could not check: the config is not valid" if result.policy.error else f"Could not check {what}"
         return f"{title} (overridden)" if result.waiver else title
-    if not judged:
+    if not (judged or result.flagged):
         return "Nothing to check"
     one = "The squash message" if is_squash else "The commit message"
     if flagged := result.flagged:
@@ -57,7 +57,7 @@ def _title(result: Result) -> str:
         if result.failing:
             flagged = result.failing
             wish = "needs work" if len(flagged) == 1 else "need work"
-        return f"{one} {wish}" if len(judged) == 1 else f"{len(flagged):,} of {len(judged):,} commit messages {wish}"
+        return f"{named(flagged, len(judged), one)} {wish}"
     passed = f"{one} passes" if len(judged) == 1 else f"All {len(judged):,} commit messages pass"
     waived = sum(entry.verdict.outcome == "flagged" for entry in judged)
     return f"{passed} ({waived:,} by a maintainer's decision)" if waived else passed
@@ -121,7 +121,7 @@ def _row(entry: Entry) -> str:
         icon, words = "✅", f"Passes: {note}" if note else "Passes"
     if entry.verdict.is_diff_unread:
         words += " (diff not read)"
-    name = short(entry.sha) if entry.sha else "squash"
+    name = short(entry.sha) if entry.sha else "title" if entry.verdict.is_title else "squash"
     return f"| {icon} | {name} | {cell(subject(entry.verdict), 80)} | {plain(words)} |"
 
 

@@ -5,7 +5,7 @@ from saywhy.core.policy.landing import Landing
 from saywhy.render.findings import advice_list, subject, suggested_text, suggestion_lead
 from saywhy.render.markdown import code, fence, paragraphs
 from worker.reports.rewording import Rewording, script
-from worker.reports.wording import advice, count, fitted, section
+from worker.reports.wording import advice, count, fitted, named, section
 from worker.result import Entry, Result
 
 MAX_SECTIONS = 10
@@ -37,7 +37,7 @@ def _all_mended(result: Result) -> str:
 
 def _review(result: Result, shown: list[Entry]) -> str:
     rest = len(result.flagged) - len(shown)
-    if result.landing and shown and shown[0].sha is None:
+    if result.landing and shown and shown[0].sha is None and not shown[0].verdict.is_title:
         body = _squash_section(shown[0], result.landing)
     else:
         body = paragraphs(*map(section, shown), _commands(result, shown))
@@ -50,14 +50,11 @@ def _review(result: Result, shown: list[Entry]) -> str:
 
 
 def _opening(result: Result) -> str:
-    number = len(result.failing or result.worth_a_review)
-    judged = sum(not entry.is_skipped for entry in result.entries)
-    if result.landing and result.landing.squash:
-        which = "The squash message"
-    elif judged == 1:
-        which = "This commit message"
-    else:
-        which = f"{number:,} of {judged:,} commit messages"
+    entries = result.failing or result.worth_a_review
+    number = len(entries)
+    judged = sum(not (entry.is_skipped or entry.verdict.is_title) for entry in result.entries)
+    one = "The squash message" if result.landing and result.landing.squash else "This commit message"
+    which = named(entries, judged, one)
     if result.failing and all(entry.has_landed for entry in result.failing):
         return f"**{which} cannot be reworded any more.** The check passes once a maintainer presses **Override**."
     if result.failing:

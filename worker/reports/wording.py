@@ -1,6 +1,6 @@
 """Phrases that the check, the review and the statuses share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
 from saywhy.github.publisher import MAX_BODY_BYTES
@@ -13,6 +13,15 @@ _DECIDED = {"accept": "Accepted", "reject": "Rejected", "override": "Overridden"
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def named(entries: Sequence[Entry], judged: int, one: str) -> str:
+    """Name flagged entries as the subject of a sentence. `one` is the name for the only message that was judged."""
+    messages = sum(not entry.verdict.is_title for entry in entries)
+    if not messages:
+        return "The pull request's title"
+    which = one if judged == 1 else f"{messages:,} of {judged:,} commit messages"
+    return which if messages == len(entries) else f"The pull request's title and {which[0].lower()}{which[1:]}"
 
 
 def decided(decision: Decision) -> str:

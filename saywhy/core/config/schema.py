@@ -62,6 +62,7 @@ class Merge(Section, frozen=True):
         Literal["auto", "pr-body", "commit-messages", "blank"],
         Meta(description="The body of a squash commit."),
     ] = "auto"
+    check_title: Annotated[bool, Meta(description="Check the form of the title even where it does not land.")] = False
 
 
 class Ignore(Section, frozen=True):

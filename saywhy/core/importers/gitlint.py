@@ -174,6 +174,8 @@ def _carry(result: Conversion, rule: str, options: Options, unless: str, skipped
             if regex:
                 check_pattern(regex)
                 add("body", matches=regex, required=None if compile_pattern(regex)("") else True)
+        case "M1" if regex == "":
+            pass
         case "M1":
             pattern = f"^{start}(?:{regex})" if regex else r"^[^@ ]+@[^@ ]+\.[^@ ]+"
             add("email", matches=pattern, advice=None if regex else "Set a valid address with git config user.email.")

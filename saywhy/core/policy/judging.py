@@ -46,7 +46,7 @@ def judge_plan(
             template = facts.template() if plan.landing.message == "pr-body" and plan.pull.body else ""
             squash = squash_commit(plan.landing, plan.pull, commits, template)
             verdict = _judge_squash(squash, plan, plan.pull, config, scorer, facts, reword)
-            return _mark_landed([verdict], plan.pull, facts)
+            return _with_title(_mark_landed([verdict], plan.pull, facts), plan, plan.pull, config)
         evidence = PullEvidence(facts, plan.pull, sole=len(own) == 1)
     verdicts = [
         verdict
@@ -63,8 +63,26 @@ def judge_plan(
         )
     ]
     if plan.pull and plan.landing:
-        return _mark_landed(verdicts, plan.pull, facts)
+        return _with_title(_mark_landed(verdicts, plan.pull, facts), plan, plan.pull, config)
     return [*_skip_ignored_pulls(verdicts, config, facts)] if plan.landed else verdicts
+
+
+def _with_title(verdicts: list[Verdict], plan: Plan, pull: Proposal, config: Config) -> list[Verdict]:
+    """Put a title whose form is wrong before the commits. A predicted squash message already holds the title."""
+    if not config.merge.check_title or not all(verdict.commit.sha for verdict in verdicts):
+        return verdicts
+    title = Commit(pull.title, parents=1, author=pull.author, bot=pull.bot)
+    (verdict,) = judge([title], _for_title(config), None, stage=plan.stage)
+    if not verdict.findings:
+        return verdicts
+    # Shortening a subject moves words to the body, which a title does not have.
+    suggestion = verdict.suggestion and verdict.suggestion._replace(text=verdict.suggestion.text.partition("\n")[0])
+    return [verdict._replace(is_title=True, suggestion=suggestion, note="the pull request's title"), *verdicts]
+
+
+def _for_title(config: Config) -> Config:
+    """Switch off the rules that take more than one line to meet."""
+    return config.with_rules(why=False, signoff=False, ticket=False, body=False, trailers=False, message=False)
 
 
 def _mark_landed(verdicts: list[Verdict], pull: Proposal, facts: Facts) -> list[Verdict]:
@@ -136,8 +154,7 @@ def _with_vague_title(
     title, _, body = commit.message.partition("\n\n")
     if not body or any(item.rule == "what" for item in whole.findings):
         return whole
-    for_title = config.with_rules(why=False, signoff=False, ticket=False, body=False, trailers=False, message=False)
-    (alone,) = judge_one([commit._replace(message=title)], for_title, scorer)
+    (alone,) = judge_one([commit._replace(message=title)], _for_title(config), scorer)
     if not (vague := tuple(item for item in alone.findings if item.rule == "what")):
         return whole
     rest = whole.suggestion or Suggestion(commit.message)
