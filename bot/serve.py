@@ -15,9 +15,10 @@ from gunicorn.arbiter import Arbiter
 from gunicorn.glogging import Logger
 
 from bot.welcome import welcome
+from saywhy.cli.arguments import positive, whole_number
 from saywhy.errors import SaywhyError
 from saywhy.service.logs import configure_logging
-from saywhy.service.processes import Child, positive_number, preflight
+from saywhy.service.processes import Child, preflight
 from saywhy.service.settings import Settings
 
 THREADS = 32
@@ -27,11 +28,9 @@ _BROWSABLE = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "[::1]"}
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--host", default="127.0.0.1", help="address to listen on (default: %(default)s)")
-    parser.add_argument("--port", type=int, default=8000, help="(default: %(default)s)")
+    parser.add_argument("--port", type=whole_number(0, 65_535), default=8000, help="(default: %(default)s)")
     parser.add_argument("--no-worker", action="store_true", help="only receive; run `saywhy worker` apart")
-    parser.add_argument(
-        "--receivers", type=positive_number, default=1, metavar="N", help="receiver processes (default: 1)"
-    )
+    parser.add_argument("--receivers", type=positive, default=1, metavar="N", help="receiver processes (default: 1)")
 
 
 def run(args: argparse.Namespace) -> int:

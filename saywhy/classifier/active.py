@@ -1,10 +1,10 @@
 """This machine's copies of the team's models, and which is active. A commit hook reads it with no database."""
 
 import re
-import uuid
 from pathlib import Path
 
 from saywhy.errors import SaywhyError
+from saywhy.service.files import atomic_write
 from saywhy.service.settings import Settings
 
 FOLDER = "models"
@@ -35,6 +35,5 @@ def point_to(settings: Settings, name: str | None) -> None:
     if name is None:
         pointer.unlink(missing_ok=True)
         return
-    draft = pointer.with_name(f".{uuid.uuid4().hex}")
-    draft.write_text(f"{name}\n", encoding="utf-8")
-    draft.replace(pointer)
+    with atomic_write(pointer) as file:
+        file.write(f"{name}\n".encode())

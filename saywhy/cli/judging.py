@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -15,8 +14,7 @@ from saywhy.core.judge import judge
 from saywhy.core.scoring import Scorer
 from saywhy.core.verdict import Verdict
 from saywhy.errors import SaywhyError
-
-_LONG_RANGE = 200
+from saywhy.render.progress import tracked
 
 
 def load_config(args: argparse.Namespace) -> tuple[Config, str]:
@@ -47,26 +45,8 @@ def judge_stream(
     commits: Iterable[Commit], config: Config, scorer: Scorer | None, *, total: int | None = None, **options: Any
 ) -> Iterator[Verdict]:
     """`judge` for any number of commits, with a progress bar on a terminal when `total` is large."""
-    for batch in batches(with_progress(commits, total), lambda commit: len(commit.message)):
+    for batch in batches(tracked(commits, total, "commits"), lambda commit: len(commit.message)):
         yield from judge(batch, config, scorer, **options)
-
-
-def with_progress(commits: Iterable[Commit], total: int | None) -> Iterator[Commit]:
-    if not (total and total >= _LONG_RANGE and sys.stderr.isatty()):
-        yield from commits
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    # On a terminal the report is printed above the bar; a report that goes to a file stays in that file.
-    with Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
-        console=Console(stderr=True, soft_wrap=True),
-        transient=True,
-        redirect_stdout=sys.stdout.isatty(),
-    ) as progress:
-        yield from progress.track(commits, total, description="Reading")
 
 
 def _repository_config(top: Path) -> Path | None:

@@ -1,27 +1,33 @@
-"""Progress on standard error: a live line on a terminal, and a line now and then in a log."""
+"""Progress on standard error: a live bar on a terminal, and a line now and then in a log."""
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-
-from rich.console import Console
-from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+from typing import TYPE_CHECKING, TypeVar
 
 from saywhy.render.terminal import escape_terminal
 
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+T = TypeVar("T")
+
 _LOG_EVERY_SECONDS = 30
+_MANY_ITEMS = 200
 
 
 class Meter:
-    def __init__(self, progress: Progress, total: int | None) -> None:
-        self._progress = progress
-        self._task = progress.add_task("", total=total)
+    def __init__(self, bar: "Progress | None", total: float | None) -> None:
+        self._bar = bar
+        self._task = bar.add_task("", total=total) if bar else None
         self._logged = time.monotonic()
 
-    def show(self, done: int, text: str) -> None:
-        self._progress.update(self._task, completed=done, description=escape_terminal(text))
-        if self._progress.disable and time.monotonic() - self._logged >= _LOG_EVERY_SECONDS:
+    def show(self, done: float, text: str, *, total: float | None = None, is_new_stage: bool = False) -> None:
+        """A log gets the line of each new stage, and otherwise one line in 30 seconds."""
+        if self._bar and self._task is not None:
+            self._bar.update(self._task, completed=done, total=total, description=escape_terminal(text))
+        elif is_new_stage or time.monotonic() - self._logged >= _LOG_EVERY_SECONDS:
             self._logged = time.monotonic()
             say(text)
 
@@ -31,16 +37,32 @@ def say(text: str) -> None:
 
 
 @contextmanager
-def meter(total: int | None = None, live: bool = True) -> Iterator[Meter]:
-    progress = Progress(
-        BarColumn(bar_width=20) if total else SpinnerColumn(),
+def meter(total: float | None = None, live: bool = True) -> Iterator[Meter]:
+    """While it is shown, whatever is printed to the terminal appears above the bar."""
+    if not (live and sys.stderr.isatty()):
+        yield Meter(None, total)
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    with Progress(
+        BarColumn(bar_width=20),
         TimeElapsedColumn(),
         TextColumn("{task.description}", markup=False),
-        console=Console(stderr=True),
-        disable=not (live and sys.stderr.isatty()),
+        console=Console(stderr=True, soft_wrap=True),
         transient=True,
-        redirect_stdout=False,
+        redirect_stdout=sys.stdout.isatty(),
         refresh_per_second=4,
-    )
-    with progress:
-        yield Meter(progress, total)
+    ) as bar:
+        yield Meter(bar, total)
+
+
+def tracked(items: Iterable[T], total: int | None, noun: str) -> Iterator[T]:
+    """Pass the items on, and count them on a terminal if they are many."""
+    if not (total and total >= _MANY_ITEMS and sys.stderr.isatty()):
+        yield from items
+        return
+    with meter(total) as progress:
+        for done, item in enumerate(items):
+            progress.show(done, f"Reading {done:,} of {total:,} {noun}")
+            yield item

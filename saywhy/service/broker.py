@@ -12,6 +12,7 @@ from kombu.transport import filesystem, virtual
 from kombu.utils.json import dumps
 
 from saywhy.errors import SaywhyError
+from saywhy.service.files import atomic_write
 from saywhy.service.settings import EMBEDDED_BROKER, Settings
 
 CHECK_QUEUE, CHECK_TASK = "checks", "saywhy.check"
@@ -105,9 +106,9 @@ class _FolderChannel(filesystem.Channel):  # type: ignore[misc]
     get_table = virtual.Channel.get_table
 
     def _put(self, queue: str, payload: object, **_: Any) -> None:
-        temporary = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4().hex}")
-        temporary.write_text(dumps(payload))
-        temporary.rename(f"{temporary}.{queue}.msg")
+        path = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4().hex}.{queue}.msg")
+        with atomic_write(path, sync=False) as file:
+            file.write(dumps(payload).encode())
 
 
 class FolderTransport(filesystem.Transport):  # type: ignore[misc]

@@ -3,14 +3,13 @@
 Nothing is remembered between calls, so credentials that are saved or replaced apply with no restart.
 """
 
-import os
 import secrets
-import tempfile
 from pathlib import Path
 
 import msgspec
 
 from saywhy.errors import SaywhyError
+from saywhy.service.files import atomic_write
 from saywhy.service.settings import Settings
 
 CREDENTIALS_FILE = "credentials.json"
@@ -50,7 +49,8 @@ def webhook_secret(settings: Settings) -> str | None:
 
 def save_credentials(settings: Settings, credentials: Credentials) -> None:
     path = settings.private_dir() / CREDENTIALS_FILE
-    _draft(path, msgspec.json.encode(credentials)).replace(path)
+    with atomic_write(path, private=True) as file:
+        file.write(msgspec.json.encode(credentials))
 
 
 def admin_token(settings: Settings) -> str:
@@ -61,13 +61,8 @@ def generated_secret(settings: Settings, name: str) -> str:
     """A random secret kept in the data folder. Processes that ask at the same time get the same one."""
     path = settings.private_dir() / name
     if not path.exists():
-        draft = _draft(path, f"{secrets.token_urlsafe(32)}\n".encode())
-        try:
-            os.link(draft, path)
-        except FileExistsError:
-            pass
-        finally:
-            draft.unlink()
+        with atomic_write(path, private=True, overwrite=False) as file:
+            file.write(f"{secrets.token_urlsafe(32)}\n".encode())
     if secret := path.read_text().strip():
         return secret
     raise SaywhyError(f"{path} is empty. Delete it, and a new secret is generated.")
@@ -81,12 +76,3 @@ def _saved(settings: Settings) -> Credentials:
         return Credentials()
     except (OSError, msgspec.DecodeError) as error:
         raise SaywhyError(f"cannot read {path}: {error}") from error
-
-
-def _draft(path: Path, content: bytes) -> Path:
-    """A complete, owner-only file beside `path`, ready to take its name."""
-    with tempfile.NamedTemporaryFile(dir=path.parent, prefix=f".{path.name}.", delete=False) as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    return Path(file.name)

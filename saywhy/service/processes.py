@@ -1,6 +1,5 @@
 """Child processes of the service. A parent imports little, so that watching a child costs little memory."""
 
-import argparse
 import contextlib
 import ctypes
 import logging
@@ -19,13 +18,6 @@ _HEALTHY_AFTER_SECONDS = 10
 _LONGEST_PAUSE_SECONDS = 15
 
 log = logging.getLogger(__name__)
-
-
-def positive_number(text: str) -> int:
-    """The type of an option that counts processes or threads."""
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError("must be a whole number, 1 or more")
-    return int(text)
 
 
 def python_module(module: str, *arguments: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""What the service and the retraining subprocess say to each other, one JSON object a line."""
+"""The request to the retraining subprocess, and its replies."""
 
 import msgspec
 
@@ -15,7 +15,7 @@ class Label(msgspec.Struct, tag=True):
 
 
 class Request(msgspec.Struct):
-    """The one line of the subprocess's input. It stops when that input is closed."""
+    """What the subprocess is to learn, and where it finds and puts the bundles."""
 
     active: str
     """The folder of the bundle to start from."""
@@ -40,8 +40,4 @@ class Outcome(msgspec.Struct, tag=True):
     """Each has a name, the active model's figure and the candidate's."""
 
 
-class Refusal(msgspec.Struct, tag=True):
-    reason: str
-
-
-Event = Progress | Outcome | Refusal | Label
+Event = Progress | Outcome

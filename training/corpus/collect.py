@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from saywhy import git
+from saywhy.cli.arguments import positive
 from saywhy.core.change import ChangeReader
 from saywhy.core.commit import Commit
 from saywhy.errors import SaywhyError
@@ -20,7 +21,7 @@ from saywhy.github.history import History, Repository, Unreadable
 from saywhy.render.progress import Meter, meter, say
 from training.corpus.collection import KEPT, Collection, Place, open_collection
 from training.corpus.diffs import add_diffs_option
-from training.corpus.options import positive, repository_name
+from training.corpus.options import repository_name
 from training.corpus.remote import connect
 
 _READ = "repositories"

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import msgspec
 
+from saywhy.cli.arguments import positive
 from saywhy.cli.options import load_scorer
 from saywhy.errors import SaywhyError
 from saywhy.render.progress import say
 from training.corpus.labels import LabelFile, identity, is_fully_marked
-from training.corpus.options import add_files, add_force, positive, read_files, refuse_to_replace
+from training.corpus.options import add_files, add_force, read_files, refuse_to_replace
 from training.corpus.records import ALL_MARKS, STANDARD_STREAM, Record, within_limits
 from training.corpus.session import Session
 from training.corpus.uncertainty import add_pool_options, most_uncertain_first, sample

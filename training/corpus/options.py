@@ -37,13 +37,6 @@ def refuse_to_replace(paths: Iterable[Path], force: bool) -> None:
             raise SaywhyError(f"{path} exists; choose another --out, or give --force to replace it")
 
 
-def positive(text: str) -> int:
-    digits = text.replace(",", "").replace("_", "")
-    if not digits.isdecimal() or int(digits) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(digits)
-
-
 def repository_name(text: str) -> str:
     """`owner/name`, also from the address that a browser shows."""
     name = re.sub(r"^https?://[^/]+/", "", text.strip()).rstrip("/").removesuffix(".git")

@@ -4,11 +4,12 @@ import argparse
 import random
 from collections.abc import Iterable
 
+from saywhy.cli.arguments import positive
 from saywhy.core.message import parse
 from saywhy.core.model_input import model_input
 from saywhy.core.scoring import Scorer, Scores
 from saywhy.render.progress import meter
-from training.corpus.options import add_model, positive
+from training.corpus.options import add_model
 from training.corpus.records import Record
 
 _BATCH = 256

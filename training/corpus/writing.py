@@ -3,7 +3,6 @@
 import csv
 import gzip
 import io
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -15,6 +14,7 @@ import msgspec
 
 from saywhy.errors import SaywhyError
 from saywhy.render.terminal import escape_json
+from saywhy.service.files import atomic_write
 from training.corpus.records import CHANGE_FIELDS, STANDARD_STREAM, TEXT_FIELDS, Record, json_line
 from training.corpus.spreadsheet import as_text
 
@@ -89,15 +89,8 @@ def _replacing(target: Path) -> Iterator[IO[bytes]]:
         return
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as stream:
-            if target.exists():
-                partial.chmod(target.stat().st_mode)
-            yield stream
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+    with atomic_write(target) as stream:
+        yield stream
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from saywhy.classifier.bundle import read_manifest
 from saywhy.classifier.networks.keras_model import restore
 from saywhy.classifier.runtime import Classifier
 from saywhy.errors import SaywhyError
+from saywhy.service.files import atomic_write
 from training.datasets.examples import Examples
 
 _LABEL_SHARE = 0.5
@@ -52,10 +53,10 @@ def _answers(teacher: Path, examples: Examples, store: Path) -> NDArray[np.float
     if not kept.exists():
         log.info("%s is reading %s texts", manifest.name, f"{len(texts):,}")
         store.mkdir(parents=True, exist_ok=True)
-        draft = kept.with_suffix(".partial.npy")
         # Keras has the run's GPU and precision, and a teacher is too large to be quick without them.
-        np.save(draft, Classifier(manifest, restore(teacher)).probabilities(texts))
-        draft.replace(kept)
+        probabilities = Classifier(manifest, restore(teacher)).probabilities(texts)
+        with atomic_write(kept) as file:
+            np.save(file, probabilities)
     answers = np.full(examples.targets.shape, np.nan)
     answers[rows] = np.load(kept)
     return answers

@@ -16,6 +16,7 @@ import numpy as np
 
 from saywhy.classifier.runtime import calibrated
 from saywhy.errors import SaywhyError
+from saywhy.service.files import atomic_write
 from training.datasets.examples import Examples
 from training.datasets.splits import with_copies
 from training.evaluation import metrics
@@ -142,9 +143,8 @@ class Study:
         return results
 
     def _save(self, results: Results) -> None:
-        partial = self.path.with_suffix(".partial")
-        partial.write_bytes(msgspec.json.format(msgspec.json.encode(results)))
-        partial.replace(self.path)
+        with atomic_write(self.path) as file:
+            file.write(msgspec.json.format(msgspec.json.encode(results)))
 
 
 def summary(name: str, trials: Sequence[Trial]) -> list[Row]:

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from saywhy.service.files import atomic_write
+
 Arrays = list[Any]
 
 
@@ -38,10 +40,8 @@ class Checkpoint:
         place = {"history": asdict(self.history), "batch": self.batch, "loss": self.loss, "parts": self.parts}
         arrays = {f"{name}/{index}": array for name in groups for index, array in enumerate(groups[name])}
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(".partial")
-        with partial.open("wb") as stream:
+        with atomic_write(path) as stream:
             np.savez(stream, place=json.dumps(place), **arrays)
-        partial.replace(path)
 
     @classmethod
     def load(cls, path: Path) -> "Checkpoint":

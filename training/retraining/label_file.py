@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from saywhy.errors import SaywhyError
 from saywhy.service.retraining import Label
+from saywhy.service.subprocesses import replying
 from training.corpus.records import MARKS, Record, read_records, within_limits
-from training.retraining.events import speaking
 
 
 def read_labels(path: str) -> list[Label]:
@@ -37,6 +37,6 @@ def _may_mean_yes_by_one(records: Sequence[Record]) -> bool:
 
 
 if __name__ == "__main__":
-    with speaking() as say:
+    with replying() as reply:
         for label in read_labels(sys.argv[1]):
-            say(label)
+            reply(label)

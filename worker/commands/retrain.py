@@ -1,7 +1,6 @@
 """`saywhy retrain`: import labels, then have a worker retrain, or do it here if none can."""
 
 import argparse
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ from pathlib import Path
 from sqlalchemy import Engine
 
 from saywhy.errors import SaywhyError
+from saywhy.render.progress import meter
 from saywhy.service.retraining import Progress
 from saywhy.service.settings import Settings
 from saywhy.store import labels, models, retrains
@@ -94,18 +94,11 @@ def _wait_for_stale_lease(database: Engine) -> None:
 @contextmanager
 def _shown() -> Iterator[Callable[[Progress], None]]:
     """A bar on a terminal; elsewhere, a line for each stage."""
-    if sys.stderr.isatty():
-        from rich import console, progress
-
-        with progress.Progress(console=console.Console(stderr=True), transient=True) as bar:
-            task = bar.add_task("Starting", total=1)
-            yield lambda step: bar.update(task, description=step.stage, completed=step.fraction)
-        return
-    seen = set()
+    seen: set[str] = set()
 
     def show(step: Progress) -> None:
-        if step.stage not in seen:
-            seen.add(step.stage)
-            print(step.stage, file=sys.stderr)
+        bar.show(step.fraction, step.stage, is_new_stage=step.stage not in seen)
+        seen.add(step.stage)
 
-    yield show
+    with meter(total=1) as bar:
+        yield show

@@ -4,9 +4,10 @@ import argparse
 import signal
 import time
 
+from saywhy.cli.arguments import positive
 from saywhy.errors import TRAIN_EXTRA, SaywhyError
 from saywhy.service.logs import configure_logging
-from saywhy.service.processes import Child, positive_number, preflight
+from saywhy.service.processes import Child, preflight
 from saywhy.service.settings import Settings
 
 CONCURRENCY = 4
@@ -15,7 +16,7 @@ CONCURRENCY = 4
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--concurrency",
-        type=positive_number,
+        type=positive,
         default=CONCURRENCY,
         metavar="N",
         help="jobs at a time, in threads that share one model (default: %(default)s)",

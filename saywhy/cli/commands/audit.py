@@ -8,14 +8,16 @@ from saywhy.audit.page import Scope, render, share
 from saywhy.audit.survey import survey
 from saywhy.audit.tally import RECENT, Tally
 from saywhy.cli import judging, options
+from saywhy.cli.arguments import positive
 from saywhy.errors import SaywhyError
+from saywhy.render.progress import tracked
 from saywhy.render.terminal import escape_terminal, styled
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("range", nargs="?", metavar="RANGE", help="such as v1.0..main; default: this branch's history")
     parser.add_argument("--html", type=Path, metavar="FILE", help="write the report as one self-contained page")
-    parser.add_argument("--last", type=int, metavar="N", help="only the newest N commits")
+    parser.add_argument("--last", type=positive, metavar="N", help="only the newest N commits")
     options.add_judging_options(parser)
 
 
@@ -27,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     scorer = options.load_scorer(args)
 
     tally = Tally(config.strictness)
-    commits = judging.with_progress(git.read_commits(revisions), git.count_commits(revisions))
+    commits = tracked(git.read_commits(revisions), git.count_commits(revisions), "commits")
     for reading in survey(commits, config, scorer):
         tally.add(reading)
     print(_summary(tally, description))
@@ -45,8 +47,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _revisions(text: str | None, last: int | None) -> tuple[list[str], str]:
-    if last is not None and last < 1:
-        raise SaywhyError("--last takes a number of commits, 1 or more.")
     if text:
         revisions, description = git.resolve_range(text), text
     else:

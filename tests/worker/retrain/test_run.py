@@ -9,7 +9,6 @@ from saywhy.service.retraining import Outcome
 from saywhy.store import labels, models, retrains
 from tests.support.bundles import tiny_bundle
 from worker.retrain import run as running
-from worker.retrain import subprocesses
 from worker.retrain.run import Retrain
 
 
@@ -61,6 +60,6 @@ def test_a_candidate_does_not_replace_a_model_that_it_was_not_tested_against(ret
     [("import os; os.kill(os.getpid(), 9)", "killed by signal 9"), ("{}['a private message']", "status 1 (KeyError).")],
 )
 def test_a_subprocess_that_dies_is_reported_without_its_text(retrain, monkeypatch, code, cause):
-    monkeypatch.setattr(subprocesses, "python_module", lambda _: [sys.executable, "-c", code])
+    monkeypatch.setattr("saywhy.service.subprocesses.python_module", lambda _: [sys.executable, "-c", code])
     run = retrain()
     assert (run.state, cause in run.message, "private" in run.message) == ("failed", True, False)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from saywhy.classifier.tokens import Tokens
 from saywhy.errors import SaywhyError
+from saywhy.service.files import atomic_write
 
 FORMAT = 1
 
@@ -37,12 +38,10 @@ class Language(NamedTuple):
         return Language(tokens, table, bias, self.lstms)
 
     def save(self, path: Path) -> None:
-        partial = path.with_suffix(".partial")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with partial.open("wb") as stream:
+            with atomic_write(path) as stream:
                 np.savez(stream, self.table, self.bias, *self.lstms, format=FORMAT, tokenizer=self.tokens.definition)
-            partial.replace(path)
         except OSError as error:
             raise SaywhyError(f"cannot write {path}: {error.strerror}") from None
 

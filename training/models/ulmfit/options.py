@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from saywhy.cli.arguments import whole_number
+
 
 class Size(NamedTuple):
     vocabulary: int
@@ -38,18 +40,18 @@ class Options(NamedTuple):
 def configure(group: argparse._ArgumentGroup) -> None:
     group.add_argument("--size", choices=SIZES, help="small (the default) suits a CPU; paper needs a GPU")
     group.add_argument(
-        "--pretrain-epochs", type=_count, metavar="N", help="on --unlabelled (small: 2, paper: 20); 0 skips the stage"
+        "--pretrain-epochs",
+        type=whole_number(),
+        metavar="N",
+        help="on --unlabelled (small: 2, paper: 20); 0 skips the stage",
     )
     group.add_argument(
-        "--adapt-epochs", type=_count, metavar="N", help="of all layers on the training text (7); 0 skips the stage"
+        "--adapt-epochs",
+        type=whole_number(),
+        metavar="N",
+        help="of all layers on the training text (7); 0 skips the stage",
     )
     group.add_argument("--language-model", type=Path, metavar="FILE", help="start from this, and do not pretrain")
     group.add_argument(
         "--save-language-models", type=Path, metavar="DIR", help="keep pretrained.npz and adapted.npz there"
     )
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal():
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
-    return int(text)

@@ -22,7 +22,8 @@ def test_the_summary_compares_the_strictnesses(history, cli):
 
 def test_last_takes_the_newest(history, cli):
     assert cli("audit", "--no-model", "--last", 2).out.startswith("1 message in the last 2 commits of main, and 1 skip")
-    assert cli("audit", "--no-model", "--last", 0).status == 2
+    with pytest.raises(SystemExit, match="2"):
+        cli("audit", "--no-model", "--last", 0)
 
 
 def test_a_shallow_clone_is_audited_as_far_as_it_goes(history, cli, tmp_path, monkeypatch):
