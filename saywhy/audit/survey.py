@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from functools import partial
+from functools import cached_property
 from typing import NamedTuple
 
 from saywhy import git
 from saywhy.core.assessor import CachingScorer
 from saywhy.core.batches import batches
+from saywhy.core.change import Change
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
 from saywhy.core.judge import judge
@@ -23,18 +24,31 @@ class Reading(NamedTuple):
     paths: tuple[str, ...]
 
 
+class _BatchChanges:
+    """Git starts on a batch at once, and is first waited for after the model has read the messages."""
+
+    def __init__(self, batch: Sequence[Commit]) -> None:
+        self._pending = zip(batch, commit_changes(batch), strict=True)
+
+    @cached_property
+    def known(self) -> dict[Commit, Change | None]:
+        return dict(self._pending)
+
+    def read(self, commits: Sequence[Commit]) -> Iterator[Change | None]:
+        return (self.known[commit] for commit in commits)
+
+
 def survey(commits: Iterable[Commit], config: Config, scorer: Scorer | None) -> Iterator[Reading]:
     for batch in batches(commits, lambda commit: len(commit.message)):
-        changes = dict(zip(batch, commit_changes(batch), strict=True))
-        read = partial(map, changes.__getitem__)
+        changes = _BatchChanges(batch)
         # Scores do not depend on the strictness, only their thresholds do.
         remembering = CachingScorer(scorer) if scorer else None
         columns = [
-            judge(batch, config.at_strictness(strictness), remembering, changes=read, suggest=False)
+            judge(batch, config.at_strictness(strictness), remembering, changes=changes.read, suggest=False)
             for strictness in STRICTNESSES
         ]
         for commit, day, *verdicts in zip(batch, _days(batch), *columns, strict=True):
-            files = (changes[commit] or ()) if verdicts[0].outcome != "skipped" else ()
+            files = (changes.known[commit] or ()) if verdicts[0].outcome != "skipped" else ()
             yield Reading(dict(zip(STRICTNESSES, verdicts, strict=True)), day, tuple(file.path for file in files))
 
 

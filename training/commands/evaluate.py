@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from saywhy.cli.arguments import positive, whole_number
 from saywhy.errors import SaywhyError
 from training.commands import train
 from training.corpus.records import SPLITS, read_records
@@ -22,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="*", metavar="FILE", help="labelled examples to score on (else --data)")
     parser.add_argument("--model", type=Path, metavar="DIR", help="the bundle (the shipped one)")
     parser.add_argument("--split", choices=SPLITS, help="of a file that has several (test)")
-    parser.add_argument("--top", type=train.whole, default=10, metavar="N", help="list the N worst mistakes (10)")
+    parser.add_argument("--top", type=whole_number(), default=10, metavar="N", help="list the N worst mistakes (10)")
     parser.add_argument("--out", type=Path, metavar="DIR", help="write the plots and the results as JSON there")
     parser.add_argument("--format", choices=("text", "json"), default="text")
     _add_degradation_options(parser)
@@ -31,8 +32,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def _add_degradation_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("degradation test", "the options of `saywhy train`, below, apply to it")
     group.add_argument("--degradation", metavar="MODEL", help="train MODEL on ever fewer examples of --data")
-    group.add_argument("--sizes", type=train.count, nargs="+", default=SIZES, metavar="N", help="(10000 5000 1000)")
-    group.add_argument("--runs", type=train.count, default=RUNS, metavar="N", help=f"of each size ({RUNS})")
+    group.add_argument("--sizes", type=positive, nargs="+", default=SIZES, metavar="N", help="(10000 5000 1000)")
+    group.add_argument("--runs", type=positive, default=RUNS, metavar="N", help=f"of each size ({RUNS})")
     group.add_argument(
         "--published", type=_point, nargs="+", default=(), metavar="N=PERCENT", help="accuracies to plot beside"
     )

@@ -6,7 +6,6 @@ import logging
 import math
 import shutil
 import sys
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, replace
@@ -15,7 +14,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from saywhy.classifier.bundle import read_manifest
+from saywhy.cli.arguments import positive, whole_number
 from saywhy.errors import SaywhyError
+from saywhy.render.progress import meter
 from training.corpus.records import read_records
 from training.extra import import_training_stack
 from training.models.catalogue import CHANGE_MODEL, DEFAULT_MODEL, FAMILIES, MODELS, Recipe, recipe_for
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from training.fit.fitting import Progress
     from training.models.job import Job
 
-_SECONDS_BETWEEN_LINES = 30
 _EXAMPLES_FOR_A_COPY = 6
 
 
@@ -38,8 +38,6 @@ def _number(kind: Callable[[str], Any], wanted: str, allowed: Callable[[Any], bo
     return number
 
 
-count = _number(int, "a whole number above 0", lambda value: value > 0)
-whole = _number(int, "a whole number below a million", lambda value: 0 <= value < 1_000_000)
 _share = _number(float, "a share from 0 up to 1", lambda value: 0 <= value < 1)
 _rate = _number(float, "a number above 0", lambda value: 0 < value < math.inf)
 
@@ -56,7 +54,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_training_options(parser)
     others = parser.add_argument_group("distillation", "each DIR is a bundle")
     others.add_argument("--start", type=Path, metavar="DIR", help="go on from this model's weights and tokenizer")
-    others.add_argument("--narrow", type=count, metavar="N", help="keep N units of each feed-forward layer")
+    others.add_argument("--narrow", type=positive, metavar="N", help="keep N units of each feed-forward layer")
     others.add_argument(
         "--teacher", type=Path, nargs="+", action="extend", default=[], metavar="DIR",
         help="also learn these models' answers, on --data and --unlabelled",
@@ -74,23 +72,27 @@ def add_training_options(parser: argparse.ArgumentParser) -> None:
         "--holdout", type=_share, default=0.2, metavar="SHARE", help="of --data, if nothing else validates (0.2)"
     )
     data.add_argument("--language", metavar="CODE", help="only the examples with this `lang`")
-    data.add_argument("--limit", type=count, metavar="N", help="a random N of --data")
-    data.add_argument("--augment", type=whole, default=0, metavar="N", help="add N noisy copies of each example")
+    data.add_argument("--limit", type=positive, metavar="N", help="a random N of --data")
+    data.add_argument(
+        "--augment", type=whole_number(0, 999_999), default=0, metavar="N", help="add N noisy copies of each example"
+    )
     data.add_argument("--sentences", **files, help="padding and real reasons, to add to copies of the examples")
 
     recipe = parser.add_argument_group("training", "each model has its own defaults")
-    recipe.add_argument("--epochs", type=count, metavar="N", help="at most")
-    recipe.add_argument("--patience", type=count, default=2, metavar="N", help="stop after N epochs with no gain (2)")
+    recipe.add_argument("--epochs", type=positive, metavar="N", help="at most")
+    recipe.add_argument(
+        "--patience", type=positive, default=2, metavar="N", help="stop after N epochs with no gain (2)"
+    )
     recipe.add_argument("--rate", type=_rate, help="the highest learning rate")
-    recipe.add_argument("--batch-size", type=count, metavar="N")
+    recipe.add_argument("--batch-size", type=positive, metavar="N")
     recipe.add_argument("--dropout", type=_share, metavar="SHARE")
     recipe.add_argument("--balance", action=argparse.BooleanOptionalAction, help="weigh rare answers up")
     recipe.add_argument("--sharp", action=argparse.BooleanOptionalAction, help="aim at 0 and 1 for the clear marks")
     recipe.add_argument("--quantise", action=argparse.BooleanOptionalAction, help="export int8, not float32")
-    recipe.add_argument("--vocabulary", type=count, metavar="N", help="keep this many tokens")
+    recipe.add_argument("--vocabulary", type=positive, metavar="N", help="keep this many tokens")
     recipe.add_argument("--train-embeddings", action="store_true", help="of a pretrained encoder too")
     recipe.add_argument("--precision", choices=("auto", "float32", "mixed_bfloat16", "mixed_float16"), default="auto")
-    recipe.add_argument("--seed", type=whole, default=0, metavar="N")
+    recipe.add_argument("--seed", type=whole_number(0, 999_999), default=0, metavar="N")
     ulmfit_options.configure(parser.add_argument_group("ulmfit"))
 
 
@@ -199,25 +201,14 @@ def job_from(args: argparse.Namespace) -> "Job":
 @contextmanager
 def shown_progress() -> Iterator[Callable[["Progress"], None]]:
     """Show the trainer's log, and how far it is: as a bar on a terminal, else as a line now and then."""
-    from rich.console import Console
-    from rich.logging import RichHandler
-    from rich.progress import Progress as Bar
-
-    console = Console(stderr=True)
-    logger, shown_at = logging.getLogger("training"), time.monotonic()
-    handler = RichHandler(console=console, show_time=False, show_level=False, show_path=False)
-    with Bar(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("starting", total=None)
+    logger = logging.getLogger("training")
+    with meter() as bar:
 
         def report(progress: "Progress") -> None:
-            nonlocal shown_at
             text = f"{progress.stage}: step {progress.done:,} of {progress.total:,}, loss {progress.loss:.4f}"
-            bar.update(task, description=text, completed=progress.done, total=progress.total)
-            if not console.is_terminal and time.monotonic() - shown_at >= _SECONDS_BETWEEN_LINES:
-                shown_at = time.monotonic()
-                print(text, file=sys.stderr)
+            bar.show(progress.done, text, total=progress.total)
 
-        shown = handler if console.is_terminal else logging.StreamHandler()
+        shown = logging.StreamHandler()  # made here, so that it prints above the bar
         logger.addHandler(shown)
         logger.setLevel(logging.INFO)
         logger.propagate = False
