@@ -80,7 +80,7 @@ def _unread_diffs(result: Result) -> str | None:
     which = f"The diffs of {unread:,} commits were not read" if unread > 1 else "One diff was not read"
     cause = f"saywhy reads those of the newest {MAX_DIFFS} commits, where GitHub can make them"
     if len(result.entries) <= MAX_DIFFS:
-        cause = "GitHub could not provide the whole diff"
+        cause = "GitHub could not provide the whole diff in time"
     return f"{which}, so only the text was judged there: {cause}."
 
 

@@ -52,8 +52,11 @@ class CachingJudge:
         reword: Reworder | None,
         **options: Any,
     ) -> list[Verdict]:
-        setting = _digest([_VERSION, scorer.name, dict(scorer.thresholds), config, stage])
-        keys = {commit.sha: f"verdict:{self._work.job.repository_id}:{commit.sha}:{setting}" for commit in commits}
+        setting = _digest([_VERSION, scorer.name, dict(scorer.thresholds), config])
+        keys = {
+            commit.sha: f"verdict:{self._work.job.repository_id}:{setting}:{commit.sha}:{own_stage}"
+            for commit, own_stage in zip(commits, _stages(commits, config, stage), strict=True)
+        }
         digests: dict[str | None, str] = {}
 
         @functools.cache
@@ -105,6 +108,17 @@ class CachingJudge:
         texts = {key: msgspec.json.encode(cached).decode() for key, cached in new.items()}
         seconds = min(CACHE_DAYS, self._work.context.settings.retention_days) * DAY
         cache.put_many(self._work.database, self._work.job.installation_id, texts, seconds)
+
+
+def _stages(commits: Sequence[Commit], config: Config, stage: Stage) -> list[Stage]:
+    """Return the stage under which each verdict is cached, so that a push and its pull request share most of them.
+
+    The stage matters only for unfinished work, which is recognised without the model.
+    """
+    if stage == "landing":
+        return [stage] * len(commits)
+    now, later = (judge(commits, config, None, stage=one, suggest=False) for one in (stage, "landing"))
+    return ["landing" if first == second else stage for first, second in zip(now, later, strict=True)]
 
 
 def _digest(value: object) -> str:

@@ -54,6 +54,13 @@ def test_another_worker_reads_only_the_new_commits(app, repo, separate_workers):
     assert diffs_read(app) == shas(reworded)
 
 
+def test_a_pull_request_reuses_the_verdicts_of_its_push_except_on_unfinished_work(app, repo, separate_workers):
+    _, unfinished = app.pushed("topic", GOOD, f"WIP: {GOOD}")
+    diffs_read(app)
+    pull = app.opened(repo.open_pull(branch="topic"))
+    assert (diffs_read(app), pull.check["output"]["title"][:6]) == ([unfinished.sha], "1 of 2")
+
+
 def test_a_cached_verdict_ends_with_the_config_and_its_suggestion_with_the_description(app, repo, separate_workers):
     app.configure("strictness: lenient")
     pull = app.opened(repo.open_pull([NO_WHY]))

@@ -74,15 +74,16 @@ def test_closing_one_that_could_not_be_checked_frees_the_others(app, pulls):
 def test_one_that_closes_while_another_judges_it_leaves_no_verdict_behind(app, pulls, monkeypatch):
     failing, ignored = pulls
     app.opened(failing)
-    score = app.scorer.score
+    monkeypatch.setattr("saywhy.store.cache.get_many", lambda *_: {})  # so that its commit is scored again
+    read = app.scorer.read
 
     def closing(texts):
-        monkeypatch.setattr(app.scorer, "score", score)
+        monkeypatch.setattr(app.scorer, "read", read)
         failing.state = "closed"
         app.changed(failing, "closed")
-        return score(texts)
+        return read(texts)
 
-    monkeypatch.setattr(app.scorer, "score", closing)
+    monkeypatch.setattr(app.scorer, "read", closing)
     app.opened(ignored)
     assert conclusions(ignored) == ["skipped"]
 
