@@ -65,13 +65,11 @@ def workers(bench: Bench) -> Iterator[Row | JobCost]:
                 repository, hub.delay = hub.repository(), _DELAY
                 _check_all(hub, service, [repository.open_pull(bench.messages(5)) for _ in range(2 * count)])
                 pulls = [repository.open_pull(messages) for messages in texts for _ in range(count)]
-                calls, cpu, stored = len(hub.calls), _cpu_seconds(service), _stored_bytes(service)
+                cpu, stored = _cpu_seconds(service), _stored_bytes(service)
                 rates[count] = len(pulls) / _check_all(hub, service, pulls)
                 cost = JobCost(
                     cpu_seconds=(_cpu_seconds(service) - cpu) / len(pulls),
                     seconds=1 / rates[1],
-                    requests=(len(hub.calls) - calls) / len(pulls),
-                    writes=sum(call.method != "GET" for call in hub.calls[calls:]) / len(pulls),
                     stored_bytes=(_stored_bytes(service) - stored) / len(pulls),
                 )
     what = f"{most} workers, GitHub {1000 * _DELAY:.0f} ms away: pull requests"
@@ -98,7 +96,7 @@ def memory(bench: Bench) -> Iterator[Row]:
 @contextlib.contextmanager
 def _github() -> Iterator[StandIn]:
     with StandIn() as hub:
-        hub.faults.reads_per_hour = hub.faults.writes_per_minute = math.inf
+        hub.faults.reads_per_hour = hub.faults.writes_per_minute = hub.faults.writes_per_hour = math.inf
         yield hub
 
 

@@ -30,7 +30,8 @@ def request_verification(
 ) -> None:
     """Repositories that never had a job are left out, since nothing is stored about them."""
     with database.begin() as connection:
-        known = {*connection.scalars(union(select(repositories.c.repository_id), select(jobs.c.repository_id)))}
+        with_jobs = select(jobs.c.repository_id).filter_by(installation_id=installation_id)
+        known = {*connection.scalars(union(select(repositories.c.repository_id), with_jobs))}
         if ids := sorted(known.intersection(repository_ids)):
             connection.execute(upsert(database, installations).values(id=installation_id).on_conflict_do_nothing())
             due = {"verify_at": Now() + delay}

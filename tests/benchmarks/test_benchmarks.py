@@ -8,7 +8,7 @@ import pytest
 from benchmarks import messages
 from benchmarks.bench import Bench, Command
 from benchmarks.results import Row, results_table
-from benchmarks.sizing import JobCost, needs
+from benchmarks.sizing import JobCost, Life, count_life, needs
 from saywhy.core.assessor import classifier_text
 from saywhy.core.message import parse
 from tests.support import ROOT
@@ -31,10 +31,17 @@ def test_a_row_is_held_to_its_target(row, line):
     assert results_table([row]).splitlines()[-1] == line
 
 
-def test_sizing_follows_the_tighter_of_githubs_limits():
-    cost = JobCost(cpu_seconds=0.05, seconds=1, requests=8, writes=2, stored_bytes=5000)
-    assert list(needs(cost, 1_000_000).values()) == [1_000_000, 500_000, 7, 35, 4_000_000, 2000, 450]
-    assert needs(cost._replace(writes=0.5), 1_000_000)["installations, at least"] == 800
+def test_sizing_follows_the_tightest_of_the_limits():
+    cost, life = JobCost(cpu_seconds=0.05, seconds=1, stored_bytes=5000), Life(8, requests=40, writes=16, statuses=5)
+    assert list(needs(cost, life, 1_000_000).values()) == [1_000_000, 14, 70, 5_000_000, 2_000_000, 5000, 450]
+    assert needs(cost, life._replace(statuses=15), 1_000_000)["installations, at least"] == 7500
+    assert needs(cost, life._replace(requests=500), 1_000_000)["installations, at least"] == 12_500
+
+
+def test_a_pull_requests_life_counts_its_statuses_checks_and_review():
+    life = count_life()
+    assert life.statuses == 7  # five commits, the reworded one and the merge
+    assert life.writes >= life.statuses + 3 + 2  # a check on each head, and the review with its correction
 
 
 def test_made_up_messages_are_seeded_and_differ_in_what_the_model_reads():

@@ -13,9 +13,10 @@ for column in [only] if only else COLUMNS:
     folder = Path(tempfile.mkdtemp(prefix=f"saywhy-faults-{column}-"))
     print(f"{column} (the log is {folder / 'stderr'})", flush=True)
     # Longer than the worker waits for an answer, so that the time-outs are its own.
-    with Rig(folder, column, fault_seconds=5, hang_seconds=20) as rig:
+    with Rig(folder, column, fault_seconds=5, hang_seconds=20, throttled_writes=2) as rig:
         for trial in (
             lambda: trials.storm(rig, pulls=200, installations=20, rounds=2),
+            lambda: trials.standing_limits(rig, pushes=12, rebases=22),
             lambda: trials.flood(rig, pulls=300),
             lambda: trials.poison(rig),
         ):

@@ -1,12 +1,14 @@
 """A deployment with its own servers and stand-in, and the ways to break it."""
 
 import contextlib
-import math
 import os
 import random
 import signal
 import time
 
+from sqlalchemy import select, update
+
+from saywhy.store import schema
 from tests.support.services import PostgreSQL, Redis
 from tests.support.services.deployment import Deployment, children_of
 from tests.support.standin import StandIn
@@ -15,22 +17,21 @@ COLUMNS = ("one-machine", "scaled-out")
 
 
 class Rig:
-    def __init__(self, folder, column, *, fault_seconds, hang_seconds, **settings):
+    def __init__(self, folder, column, *, fault_seconds, hang_seconds, throttled_writes=0, **settings):
         self._folder, self._scaled, self._settings = folder, column == "scaled-out", settings
         self._seconds, self._hang_seconds = fault_seconds, hang_seconds
+        self._throttled_writes = throttled_writes  # each one pauses its installation for 20 seconds
         self._random = random.Random(0)
+        self.minutes_skipped = 0
 
     def __enter__(self):
         with contextlib.ExitStack() as stack:
             self.hub = stack.enter_context(StandIn())
-            # The script compresses hours of traffic into minutes, and brings on rate limits by itself.
-            self.hub.faults.reads_per_hour = self.hub.faults.writes_per_minute = math.inf
-            self.hub.faults.writes_per_hour = math.inf
             settings = {**self.hub.environment(self._folder), "SAYWHY_LOG_LEVEL": "debug", **self._settings}
             if self._scaled:
                 self.redis, self.postgresql = stack.enter_context(Redis()), stack.enter_context(PostgreSQL())
                 settings.update(SAYWHY_BROKER_URL=self.redis.url, SAYWHY_DATABASE_URL=self.postgresql.new_database())
-            self.saywhy = stack.enter_context(Deployment(self._folder, settings, workers=2 * self._scaled))
+            self.saywhy = stack.enter_context(Deployment(self._folder, settings, workers=2 if self._scaled else 0))
             self._stack = stack.pop_all()
         return self
 
@@ -42,7 +43,20 @@ class Rig:
         everywhere = [self.server_errors, self.lost_answers, self.time_outs, self.expired_tokens, self.rate_limits]
         everywhere += [self.kill_a_worker, self.kill_the_receiver, self.kill_serve_whole]
         scaled = [self.kill_a_worker_whole, self.restart_redis, self.empty_redis, self.restart_postgresql]
-        return everywhere + scaled * self._scaled
+        return everywhere + scaled if self._scaled else everywhere
+
+    def is_settled(self):
+        """Whether all jobs have ended. While only statuses wait for spare writes, each call skips a minute."""
+        jobs, writes = schema.jobs, schema.writes
+        with self.saywhy.database.begin() as connection:
+            unfinished = connection.execute(select(jobs).where(jobs.c.due_at.is_not(None))).all()
+            if unfinished and all(map(_waits_for_spare_writes, unfinished)):
+                with self.hub.lock:
+                    self.hub.faults.pass_time(60)
+                connection.execute(update(writes).values(sent_at=writes.c.sent_at - 60))
+                connection.execute(update(jobs).filter_by(state="queued").values(due_at=jobs.c.due_at - 60))
+                self.minutes_skipped += 1
+        return not unfinished
 
     def server_errors(self):
         for status in (500, 502, 503):
@@ -65,6 +79,7 @@ class Rig:
     def rate_limits(self):
         for kind in ("primary", "secondary"):
             self.hub.fail(kind, "/repos/", times=3, seconds=self._seconds)
+        self.hub.fail("too quickly", "^POST .*/reviews", times=self._throttled_writes)
         self._for_a_while()
 
     def kill_a_worker(self):
@@ -113,3 +128,7 @@ class Rig:
     def _kill(self, pid):
         with contextlib.suppress(ProcessLookupError):
             os.kill(pid, signal.SIGKILL)
+
+
+def _waits_for_spare_writes(job):
+    return job.state == "queued" and job.due_at > time.time() and "remaining writes are kept" in (job.error or "")
