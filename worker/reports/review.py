@@ -1,9 +1,9 @@
 """The one review: what each message lacks, a better one, and how to apply it."""
 
 from saywhy.core.message import parse
-from saywhy.core.policy.landing import Landing
+from saywhy.core.policy.landing import Landing, own_commits
 from saywhy.render.findings import advice_list, subject, suggested_text, suggestion_lead
-from saywhy.render.markdown import code, fence, paragraphs
+from saywhy.render.markdown import code, fence, paragraphs, plain
 from worker.reports.rewording import Rewording, script
 from worker.reports.wording import advice, count, fitted, named, section
 from worker.result import Entry, Result
@@ -13,7 +13,7 @@ MAX_SECTIONS = 10
 
 def review(result: Result) -> str:
     if not result.worth_a_review:
-        return _all_mended(result)
+        return _closing_line(result)
     return fitted(lambda most: _review(result, _most_needed(result.worth_a_review, most)), MAX_SECTIONS)
 
 
@@ -23,11 +23,15 @@ def _most_needed(entries: list[Entry], most: int) -> list[Entry]:
     return [entries[index] for index in sorted(kept)]
 
 
-def _all_mended(result: Result) -> str:
+def _closing_line(result: Result) -> str:
     if result.ignored:
         return "Nothing to do here: the config leaves this pull request out."
     if any(entry.has_landed for entry in result.flagged):
         return "✅ Nothing left to do. The `saywhy` check has notes on commits that have already landed."
+    skipped = [entry for entry in result.entries if entry.is_skipped and own_commits([entry.verdict.commit])]
+    if skipped or all(entry.is_skipped for entry in result.entries):
+        reasons = "; ".join(dict.fromkeys(plain(entry.verdict.note or "") for entry in skipped or result.entries))
+        return f"Nothing to do for now. Not every message was checked: {reasons or 'there are no commits'}."
     if result.flagged:
         return "✅ The messages now say enough. Thank you! A note on their form is in the `saywhy` check."
     if any(entry.verdict.outcome == "flagged" for entry in result.entries):

@@ -36,6 +36,14 @@ def test_a_finding_of_form_shows_the_corrected_message_in_the_check(app, repo):
     assert GOOD in pull.check["output"]["text"]
 
 
+def test_a_review_does_not_thank_for_commits_that_were_skipped(app, repo):
+    pull = app.opened(repo.open_pull([VAGUE]))
+    pull.force_push(f'Revert "{VAGUE}"')
+    app.changed(pull, "synchronize")
+    (review,) = pull.reviews
+    assert review["body"].endswith("Nothing to do for now. Not every message was checked: generated revert.")
+
+
 def test_the_review_is_edited_in_place_and_shrinks_to_a_line(app, repo):
     pull = app.opened(repo.open_pull([VAGUE]))
     pull.push(NO_WHY)
