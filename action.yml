@@ -19,14 +19,11 @@ runs:
         python-version: "3.11"
         update-environment: false
 
-    # -I keeps the checkout, which a pull request controls, off Python's import path.
     - name: Install saywhy
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
-      run: |
-        "$PYTHON" -I -m venv "$RUNNER_TEMP/saywhy"
-        "$RUNNER_TEMP/saywhy/bin/python" -I -m pip install --quiet --no-compile --disable-pip-version-check "$GITHUB_ACTION_PATH"
+      run: bash "$GITHUB_ACTION_PATH/deploy/install-action.sh"
 
     - name: Check the commit messages
       shell: bash
@@ -34,4 +31,7 @@ runs:
         STRICTNESS: ${{ inputs.strictness }}
         GITHUB_TOKEN: ${{ github.token }}
       run: |
+        # In a container job another user owns the checkout, and git would refuse to read it.
+        count=${GIT_CONFIG_COUNT:-0}
+        export "GIT_CONFIG_KEY_$count=safe.directory" "GIT_CONFIG_VALUE_$count=$PWD" GIT_CONFIG_COUNT=$((count + 1))
         "$RUNNER_TEMP/saywhy/bin/saywhy" check --format github --event "$GITHUB_EVENT_PATH" ${STRICTNESS:+"--strictness=$STRICTNESS"}

@@ -11,14 +11,22 @@ FOLDER = Path(__file__).parents[1] / ".cache" / "peers"
 
 def commitlint() -> list[str]:
     """With config-conventional, named in a JSON file, which spares commitlint its loader of scripts."""
-    version = VERSIONS["commitlint"]
-    folder = FOLDER / f"commitlint-{version}"
+    folder = FOLDER / f"commitlint-{VERSIONS['commitlint']}"
+    if not (folder / "commitlint.json").exists():
+        _install(*commitlint_install(folder))
+    return commitlint_in(folder)
+
+
+def commitlint_install(folder: Path) -> list[str]:
+    packages = [f"@commitlint/{name}@{VERSIONS['commitlint']}" for name in ("cli", "config-conventional")]
+    return ["npm", "install", "--prefix", str(folder), "--no-audit", "--no-fund", "--ignore-scripts", *packages]
+
+
+def commitlint_in(folder: Path) -> list[str]:
+    """Write the config, and return the command of the commitlint that is installed in a folder."""
+    folder.mkdir(parents=True, exist_ok=True)
     config = folder / "commitlint.json"
-    if not config.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        packages = [f"@commitlint/{name}@{version}" for name in ("cli", "config-conventional")]
-        _install("npm", "install", "--prefix", folder, "--no-audit", "--no-fund", "--ignore-scripts", *packages)
-        config.write_text(json.dumps({"extends": ["@commitlint/config-conventional"]}))
+    config.write_text(json.dumps({"extends": ["@commitlint/config-conventional"]}))
     return [str(folder / "node_modules" / ".bin" / "commitlint"), "--config", str(config)]
 
 

@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+import tomllib
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -97,6 +99,35 @@ def test_the_action_fails_a_pull_request_that_loosens_its_own_config(origin, che
     assert not Path("owned").exists()
 
 
+@pytest.mark.parametrize("checkout", ["full"], indirect=True)
+def test_the_packages_that_the_action_installs_are_enough_and_locked(origin, checkout, tmp_path):
+    names = tomllib.loads((ROOT / "pyproject.toml").read_text())["dependency-groups"]["action"]
+    assert all(f"\n{name}==" in (ROOT / "requirements.txt").read_text() for name in names)
+    packages = tmp_path / "packages"
+    packages.mkdir()
+    for distribution in map(metadata.distribution, names):
+        for top in {file.parts[0] for file in distribution.files} - {"..", "__pycache__"}:
+            (packages / top).symlink_to(distribution.locate_file(top))
+
+    configure(origin, "strictness: strict\nrules: {ticket: 'OPS-\\d+'}")
+    origin.commit("stuff", {"up.py": "RETRIES = 3\n"})
+    origin.commit("Add the 界面 cache", {"cache.py": "SIZE = 3\n"})
+    event = checkout(pull(origin, body="We need it because the page took ten seconds to load."))
+    api = {"GITHUB_TOKEN": "none", "GITHUB_API_URL": "http://127.0.0.1:9", "GITHUB_REPOSITORY": "example/uploader"}
+    command = [sys.executable, "-S", "-m", "saywhy", "check", "--format=github", "--event", event]
+    settings = os.environ | api | {"PYTHONPATH": f"{ROOT}{os.pathsep}{packages}"}
+    done = subprocess.run(command, env=settings, capture_output=True, text=True)
+    assert "2 messages: 2 flagged" in done.stdout, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("checkout", ["full"], indirect=True)
+def test_the_action_reads_a_checkout_that_another_user_owns(origin, checkout, tmp_path, monkeypatch):
+    origin.commit("Add a cache")
+    event = checkout(pull(origin))
+    monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+    assert "1 message: 1 passed" in run_action(event, tmp_path).stdout
+
+
 def test_the_tenth_annotation_stands_for_the_rest(origin, checkout, cli):
     own = [origin.commit(f"Adding part {number}") for number in range(12)]
     result = cli("check", "--format=github", "--no-model", "--event", checkout(pull(origin)))
@@ -120,7 +151,7 @@ def test_a_pull_request_is_its_own_commits(origin, judged):
 
 def test_a_draft_may_be_unfinished(origin, judged):
     origin.commit("WIP: Add a cache")
-    assert judged(pull(origin, draft=True))[0]["verdict"] == "pass"
+    assert judged(pull(origin, draft=True))[0]["verdict"] == "skipped"
 
 
 @pytest.mark.parametrize("ignore", ["branches: top*", "labels: Trivial"])

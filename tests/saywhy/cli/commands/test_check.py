@@ -123,7 +123,7 @@ def test_json_lines_as_people_save_them(repository, cli):
         (b'{"text": "a"}', '"message" is missing'),
         (b'{"message": "a", "description": 4}', '"description" is not text'),
         (b"\x1f\x8b\x08", "not UTF-8"),
-        (b" " * 8_000_000 + b"x", "over the limit"),
+        (b" " * 16_000_000 + b"x", "over the limit"),
     ],
     ids=lambda value: str(value[:20]),
 )
