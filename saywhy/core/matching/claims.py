@@ -11,6 +11,8 @@ from saywhy.core.message import Message
 
 _LONGEST_SUBJECT = 200
 _MOST_OTHER_WORDS = 2
+_MOST_OTHER_CHARACTERS = 6
+"""The same limit for scripts that do not set words apart."""
 _MOST_PLACE_WORDS = 5
 _TYPES: dict[str, Topic] = {
     **dict.fromkeys(("doc", "docs", "documentation", "readme"), "documentation"),
@@ -49,22 +51,16 @@ def claim_of(message: Message) -> Claim | None:
     label = prefix.strip().removeprefix("[").partition("(")[0].partition("]")[0].rstrip(":：").lower()
     words = _words(summary)
     claim = None if label in ("feat", "perf") else _from_words(words)
-    if kind := _TYPES.get(label.removesuffix("!")) or (
-        "documentation" if summary.startswith("document the ") else None
-    ):
-        topics = claim.topics if claim and not claim.others else frozenset()
-        # `docs: fix typo` is about the documentation, and `style: fix lint` is about lint.
-        if label == "style" and not (claim and claim.topics):
+    if kind := "documentation" if summary.startswith("document the ") else _TYPES.get(label.removesuffix("!")):
+        if label == "style" and not claim:
             kind = "lint"  # many use this type for any tidying
+        # `docs: fix typo` is about the documentation, and `style: fix lint` is about lint.
+        topics = claim.topics if claim and not claim.others else frozenset()
         claim = Claim(topics - {"spelling"} | {kind}, () if topics else _unknown(words), is_typed=True)
     elif not claim and _says_no_effect(label, summary, message):
         claim = Claim(frozenset({"no effect"}), _unknown(words), is_typed=True)
-    if not claim or ("comments" in claim.topics and any(word in summary for word in vocabulary.OTHER_COMMENTS)):
+    if not claim or _may_mean_more(claim, summary, words):
         return None
-    if not claim.is_typed and claim.others and not claim.topics <= _MAY_HAVE_OTHER_WORDS:
-        return None
-    if not claim.is_typed and "tests" in claim.topics and any(word in summary for word in vocabulary.REPAIR):
-        return None  # a test is often fixed in the code that it tests
     return claim._replace(
         may_mean_appearance=any(word in f"{label} {summary}" for word in vocabulary.APPEARANCE)
         and not any(word in summary for word in vocabulary.CODE_LAYOUT),
@@ -74,6 +70,24 @@ def claim_of(message: Message) -> Claim | None:
 def is_common(word: str) -> bool:
     """Whether a folded word could stand in any commit message."""
     return _role(word) is not None or word in vocabulary.COMMON
+
+
+def _may_mean_more(claim: Claim, summary: str, words: list[str]) -> bool:
+    """Whether an ordinary change to code is often described in the same words."""
+    if "comments" in claim.topics and any(word in summary for word in vocabulary.OTHER_COMMENTS):
+        return True
+    if claim.is_typed:
+        return False
+    if claim.others and not claim.topics <= _MAY_HAVE_OTHER_WORDS:
+        return True
+    if sum(len(word) for word in claim.others if word >= "\u3000") > _MOST_OTHER_CHARACTERS:
+        return True
+    # A test is often fixed in the code that it tests, and `Test the new loss` may mean an experiment.
+    is_repair = any(word in summary for word in vocabulary.REPAIR)
+    if "tests" in claim.topics and (is_repair or (claim.others and _role(words[0]) != "filler")):
+        return True
+    is_bump = words[0].startswith("bump") or (any(map(_is_version, words)) and not claim.others)
+    return "version" in claim.topics and bool(claim.others or claim.place) and not is_bump
 
 
 def _unknown(words: list[str]) -> tuple[str, ...]:
@@ -107,8 +121,8 @@ def _words(summary: str) -> list[str]:
 
 def _from_words(words: list[str]) -> Claim | None:
     roles = [_role(word) for word in words]
-    if roles[-2:] == ["clause", None] and "place" in roles:
-        roles[-2] = "filler"  # the last of several places
+    if roles[-2:-1] == ["clause"] and (words[-1] == "again" or ("place" in roles and roles[-1] is None)):
+        roles[-2] = "filler"  # one last word, such as a second place, is no clause
     topics: set[Topic] = set()
     others: list[str] = []
     place: list[str] = []
@@ -126,19 +140,13 @@ def _from_words(words: list[str]) -> Claim | None:
         elif role is None:
             (place if in_place or "." in word or words[0].startswith(("reformat", "reindent")) else others).append(word)
         elif role != "filler":
-            if in_place and not clause and (others or place) and word not in ("readme", "readme.md", "changelog"):
+            if in_place and not clause and (others or place) and not word.startswith(("readme", "changelog")):
                 return None
             clause.add(role)
     is_numbered = any(map(_is_version, words))
-    if len(words) == 1 and is_numbered:
+    if is_numbered and not (topics or others or place) and (len(words) == 1 or words[0].startswith("prep")):
         topics.add("version")
     if not topics or len(others) > _MOST_OTHER_WORDS or len(place) > _MOST_PLACE_WORDS:
-        return None
-    if sum(len(word) for word in others if word >= "\u3000") > 6 or (
-        "tests" in topics and others and roles[0] != "filler"
-    ):
-        return None
-    if "version" in topics and (others or place) and not (words[0].startswith("bump") or (is_numbered and not others)):
         return None
     return Claim(frozenset(topics), tuple(others), tuple(place))
 

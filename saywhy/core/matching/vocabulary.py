@@ -28,7 +28,7 @@ TOPIC_WORDS: dict[Topic, str] = {
         mise_en_forme espaces formato formateo formatear formatea formateado sangria indentacion identacion espacios
         formatacao formatar formata formatando indentacao identacao espacos форматирова* отформатир* отступ* пробел*
         форматуван* відформат* відступ* пробіл* 格式 缩进 縮排 空格 空行 空白 排版 代码风格 フォーマット 整形 インデント
-        改行 포맷팅 포매팅 포맷 들여쓰기 공백 줄바꿈 개행""",
+        改行 포맷팅 포매팅 포맷 들여쓰기 공백 줄바꿈 개행 formated formating""",
     "lint": """lint lints linter linters linting eslint flake8 pylint rubocop clippy pep8 ruff golint checkstyle style
         code_style coding_style codestyle estilo линт* лінт* リント 린트""",
     "version": """version versions release bump bumped bumping versionsnummer versao versi* lanzamiento верси* версі*

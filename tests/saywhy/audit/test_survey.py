@@ -39,7 +39,7 @@ def test_days_are_the_authors_and_absurd_ones_are_unknown(repository):
 
 
 def test_batches_keep_the_order_of_history(repository, monkeypatch):
-    monkeypatch.setattr("saywhy.git._READ_AT_ONCE", 2)
+    monkeypatch.setattr("saywhy.git._COMMITS_AT_ONCE", 2)
     shas = [repository.commit(f"Add part {number}") for number in range(5)]
     assert [commit.sha for commit in git.read_commits(["HEAD"])] == shas
     assert [commit.sha for commit in git.read_commits(["--max-count=3", "HEAD"])] == shas[2:]
