@@ -88,7 +88,7 @@ def _carry(result: Conversion, commit: dict[str, Any], key: str, value: Any, sev
             result.constrain(part, severity, matches=r"^\s*\p{Lu}", advice=f"Start the {part} with a capital letter.")
         case "subject_imperative", True:
             result.switch_on("verb-form", severity, "imperative")
-            raise NotCarriedError("carried in part: verb-form flags only verbs that it knows")
+            raise NotCarriedError("verb-form takes its place, but flags only the verbs that it knows")
         case "allow_merge_commits", False:
             result.constrain("subject", severity, not_matches="^Merge ", advice="Rebase in place of merging.")
         case "allow_revert_commits", False:

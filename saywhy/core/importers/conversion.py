@@ -118,6 +118,12 @@ def _represent_list(dumper: yaml.SafeDumper, items: list[Any]) -> yaml.Node:
     return dumper.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=are_words)
 
 
+def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.Node:
+    """Quote patterns and sentences, so that they stay valid YAML when someone edits them."""
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style=None if re.fullmatch(r"[\w-]+", text) else "'")
+
+
+_Dumper.add_representer(str, _represent_text)
 _Dumper.add_representer(list, _represent_list)
 _Dumper.add_representer(_Inline, lambda dumper, data: dumper.represent_mapping("tag:yaml.org,2002:map", data, True))
 
