@@ -55,7 +55,7 @@ def carry_over(found: LinterConfig, top: Path) -> Conversion:
     try:
         if linter == "gitlint":
             parser = configparser.ConfigParser()
-            parser.read_string(text, path.name)
+            parser.read_file(text.splitlines(), path.name)
             result = from_gitlint({name: dict(parser[name]) for name in parser.sections()})
         else:
             result = from_commit_check(read_mapping(path) if path.suffix == ".yml" else tomllib.loads(text))

@@ -7,6 +7,7 @@ from functools import partial
 
 from saywhy.core import placeholders
 from saywhy.core.config.constraints import LineConstraints
+from saywhy.core.message import is_trailer
 from saywhy.core.parts import PartName, header, read_part, written_lines
 from saywhy.core.rewrite.draft import Draft, wrap
 from saywhy.core.rewrite.split import BULLET, shortened
@@ -110,7 +111,7 @@ def _with_scope(draft: Draft, context: Context) -> Draft:
 
 
 def _wrapped(name: PartName, context: Context, draft: Draft) -> Draft:
-    """Wrap the long lines that are prose. A trailer is folded, as git allows."""
+    """Wrap the long lines that are prose. GitHub would not recognise a wrapped Co-authored-by, so trailers stay."""
     context = context.about(draft)
     lines = written_lines(context)
     limits = {
@@ -118,7 +119,7 @@ def _wrapped(name: PartName, context: Context, draft: Draft) -> Draft:
         for each in constraints_on(name, context.config)
         if isinstance(each, LineConstraints) and each.max_line_length
         for line in read_part(name, each, context, lines).lines
-        if len(line.text) > each.max_line_length and not line.text.startswith(("\t", "    "))
+        if len(line.text) > each.max_line_length and not (line.text.startswith(("\t", "    ")) or is_trailer(line.text))
     }
 
     def wrapped(text: str, indent: int) -> Iterator[str]:

@@ -80,6 +80,7 @@ def install_commitlint(script):
             ["fix: x", "Release 2"],
             ["Cap it", "fix: " + "x" * 16, "Release 2.", "fix: oops"],
         ),
+        ({".gitlint": "[general]\rignore=B6\r"}, ["Cap it"], ["Cap it."]),
         ({".pre-commit-config.yaml": "repos:\n- hooks:\n  - id: gitlint"}, [f"Cap it{BODY}"], ["Cap it"]),
         (
             {"cchk.toml": 'warn = ["CC004"]\n[commit]\nrequire_body = true\nallow_commit_types = ["ops"]'},

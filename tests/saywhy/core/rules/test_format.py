@@ -64,6 +64,7 @@ def verdict_on(text, rules, *, email="", **options):
             "Cap",
             "Cap\n\nTested-by: <What goes in this trailer?>",
         ),
+        ("trailers: {max-line-length: 30}", "Cap", "Cap\n\nCo-authored-by: Ada Byron <ada@example.com>", None),
         ("trailers: {none-of: [Change-Id]}", "Cap\n\nRefs: x", "Cap\n\nChange-Id: I1", None),
         (
             "trailers: {blank-line-before: true}",
