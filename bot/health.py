@@ -18,7 +18,7 @@ def live() -> ResponseReturnValue:
 
 @blueprint.get("/readyz")
 def ready() -> ResponseReturnValue:
-    """Ready to record deliveries. That needs no broker and no worker, and set-up needs no credentials."""
+    """Say whether deliveries can be recorded. That needs no broker and no worker, and set-up needs no credentials."""
     try:
         alive = workers.alive(service().database)
     except SQLAlchemyError:

@@ -1,4 +1,4 @@
-"""`saywhy serve`: gunicorn, whose master process also looks after one worker.
+"""`saywhy serve`: gunicorn, whose master process also keeps one worker running.
 
 The master imports neither Flask nor SQLAlchemy: only the processes that use them pay for them.
 """
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
     try:
         _Master(_Receiver(settings, listener.detach(), args.receivers), worker).run()
     finally:
-        # gunicorn's forked receivers leave through here too.
+        # gunicorn's forked receivers also run this block when they exit.
         if worker and os.getpid() == master:
             worker.stop()
     return 0
@@ -96,7 +96,7 @@ def _save_counters(_master: object, receiver: Any) -> None:
 
 class _Logger(Logger):  # type: ignore[misc]
     def setup(self, _config: object) -> None:
-        """gunicorn's warnings join our JSON log."""
+        """Send gunicorn's warnings to the JSON log."""
         self.loglevel = logging.WARNING
         self.error_log.propagate = True
 

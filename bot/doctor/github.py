@@ -10,7 +10,7 @@ from bot.setup.manifest import declared
 from saywhy.errors import SaywhyError
 from saywhy.github import registration
 from saywhy.github.app import App
-from saywhy.github.errors import AccessDenied, BadCredentials, GitHubError, NotFound
+from saywhy.github.errors import AccessDenied, BadCredentials, GitHubError, NotFound, Refused
 from saywhy.github.registration import Profile
 from saywhy.service.credentials import CREDENTIALS_FILE, load_credentials
 from saywhy.service.settings import Settings
@@ -31,7 +31,7 @@ def examine_app(settings: Settings) -> Iterator[Diagnosis]:
         yield app
         yield from skipped("needs the credentials", "clock", *_NEED_THE_APP)
         return
-    clock = _asking("clock", lambda: _clock(settings))
+    clock = _ask_github("clock", lambda: _clock(settings))
     try:
         profile = registration.profile(app)
     except GitHubError as error:
@@ -43,8 +43,8 @@ def examine_app(settings: Settings) -> Iterator[Diagnosis]:
     yield clock
     yield _permissions(profile)
     yield _events(profile)
-    yield _asking("installed", lambda: _installed(app, profile))
-    yield _asking("webhook", lambda: _webhook(app))
+    yield _ask_github("installed", lambda: _installed(app, profile))
+    yield _ask_github("webhook", lambda: _webhook(app))
 
 
 def _app(settings: Settings) -> App | Diagnosis:
@@ -123,6 +123,8 @@ def _installed(app: App, profile: Profile) -> Diagnosis:
     for installation in sorted(found, key=lambda each: each.suspended_at is None)[:_INSTALLATIONS_TRIED]:
         try:
             app.installation(installation.id).get("/installation/repositories", per_page=1)
+        except Refused:
+            continue  # it got a token, which is what is being tested
         except AccessDenied as error:
             return Diagnosis("installed", "FAILED", f"no access to {installation.owner}: {error}", RESTORE_ACCESS)
     more = f" and {len(found) - 5} more" if len(found) > 5 else ""
@@ -155,7 +157,7 @@ def _webhook(app: App) -> Diagnosis:
 
 
 def _beyond(some: Mapping[str, str], others: Mapping[str, str]) -> str:
-    """Those of `some` permissions that `others` do not cover."""
+    """List the permissions in `some` that `others` do not cover."""
     return ", ".join(
         f"{name}: {level}"
         for name, level in some.items()
@@ -163,7 +165,7 @@ def _beyond(some: Mapping[str, str], others: Mapping[str, str]) -> str:
     )
 
 
-def _asking(check: str, examine: Callable[[], Diagnosis]) -> Diagnosis:
+def _ask_github(check: str, examine: Callable[[], Diagnosis]) -> Diagnosis:
     try:
         return examine()
     except GitHubError as error:

@@ -1,4 +1,4 @@
-"""The webhooks that the App acts on. GitHub adds events and actions over time, so any other is no error."""
+"""The webhooks that the App acts on. GitHub adds events and actions over time, so others are ignored."""
 
 import re
 from collections.abc import Iterable
@@ -28,7 +28,7 @@ def run_id_for(numbers: Iterable[int]) -> str:
 
 
 def pulls_of_run(external_id: str | None) -> list[int]:
-    """Undo `run_id_for`. A merge group's run has none."""
+    """Return the numbers that `run_id_for` joined. A merge group's run has none."""
     names = (external_id or "").split(",")
     return [int(name) for name in names] if all(_NUMBER.fullmatch(name) for name in names) else []
 

@@ -1,4 +1,4 @@
-"""Read whole histories for the corpus builder. A job this long waits out limits where the App reschedules."""
+"""Read whole histories for the corpus builder. Unlike the App, it sleeps until a rate limit is over."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -42,11 +42,11 @@ class History:
         self._wait = wait
 
     def public_repositories(self, since: int) -> list[Repository]:
-        """The next few, in the order of their ids."""
+        """Return the next page of public repositories, in the order of their ids."""
         return _repositories(self._get("/repositories", since=since))
 
     def repositories_of(self, organisation: str) -> Iterator[Repository]:
-        """Public ones, oldest first so that a new one does not shift the pages."""
+        """List public repositories oldest first, so that a new one does not shift the pages."""
         query = {"type": "public", "sort": "created", "direction": "asc", "per_page": PAGE_SIZE}
         try:
             reply = self._get(f"/orgs/{quote(organisation, safe='')}/repos", **query)
@@ -58,7 +58,7 @@ class History:
             yield from _repositories(reply)
 
     def confirm_name(self, name: str) -> str:
-        """The name as GitHub spells it. Other calls follow a rename without a word."""
+        """Return the name as GitHub spells it. Other calls follow a rename without reporting it."""
         with _reading():
             current: str = self._get(f"/repos/{name}").data["full_name"]
         if current.casefold() != name.casefold():
@@ -66,14 +66,14 @@ class History:
         return current
 
     def commits(self, name: str, head: str | None, page: int) -> Page:
-        """Newest first, from `head` or else the default branch."""
+        """List the commits newest first, from `head` or else the default branch."""
         start = {"sha": head} if head else {}
         with _reading():
             reply = self._get(f"/repos/{name}/commits", per_page=PAGE_SIZE, page=page, **start)
         return Page([commit_from(item) for item in reply.data], reply.next_page is None)
 
     def message(self, name: str, sha: str) -> str | None:
-        """Of any commit that GitHub still has, on a branch or not. This route sends no diff."""
+        """Read any commit that GitHub still has, on a branch or not. This route sends no diff."""
         with _reading():
             try:
                 return str(self._get(f"/repos/{name}/git/commits/{sha}").data["message"])

@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -52,23 +53,31 @@ class Repository:
 
     def pull(self, number: int, repository_id: int) -> Pull:
         """Also learns the repository's present name, so that no later call is redirected."""
-        pull = self._pull_at(f"{self.path}/pulls/{number}")
+        by_id = f"/repositories/{repository_id}/pulls/{number}"
+        try:
+            pull = self._pull_at(f"{self.path}/pulls/{number}")
+        except NotFound:  # which is also the answer of another repository that has taken the name
+            if not repository_id:
+                raise
+            pull = self._pull_at(by_id)
         found_id = pull.base.repo and pull.base.repo.id
-        if found_id and repository_id and found_id != repository_id:  # another repository has taken the name
-            pull = self._pull_at(f"/repositories/{repository_id}/pulls/{number}")
+        if found_id and repository_id and found_id != repository_id:
+            pull = self._pull_at(by_id)
         if pull.base.repo and pull.base.repo.full_name:
             self.name = pull.base.repo.full_name
         return pull
 
     def confirm_name(self, repository_id: int) -> None:
         """Learn the repository's present name. While a job waited, another repository may have taken the old one."""
-        try:
-            found = self.client.get(self.path)
-        except Refused:
-            return
-        if found.get("id", repository_id) != repository_id:
-            found = self.client.get(f"/repositories/{repository_id}")
-        self.name = found.get("full_name", self.name)
+        is_taken = False
+        for path in (self.path, f"/repositories/{repository_id}"):
+            with suppress(Refused):
+                found = self.client.get(path)
+                if not (is_taken := found.get("id", repository_id) != repository_id):
+                    self.name = found.get("full_name", self.name)
+                    return
+        if is_taken:
+            raise NotFound(f"the name {self.name} belongs to another repository now")
 
     def _pull_at(self, path: str) -> Pull:
         try:

@@ -43,7 +43,7 @@ def load_credentials(settings: Settings) -> Credentials:
 
 
 def webhook_secret(settings: Settings) -> str | None:
-    """The secret alone, so that a receiver neither needs nor reads the private key."""
+    """Load only the secret, so that a receiver neither needs nor reads the private key."""
     return settings.environment.get("SAYWHY_WEBHOOK_SECRET") or _saved(settings).webhook_secret
 
 

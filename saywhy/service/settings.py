@@ -25,7 +25,7 @@ class Settings:
     lease_seconds: float
     job_seconds: float
     retrain_days: float | None
-    """Between scheduled retrains; None for no schedule."""
+    """The days between scheduled retrains, or None if there is no schedule."""
     retrain_minutes: float
     log_level: str
     environment: Mapping[str, str] = field(repr=False)

@@ -29,29 +29,29 @@ def pack(connection: Connection, name: str, folder: Path) -> None:
 
 
 def unpack(settings: Settings, database: Engine, name: str) -> Path:
-    """Fetch and verify the database's copy. It replaces this machine's, unless that is sound."""
+    """Fetch and verify the database's copy. It replaces this machine's, unless that one is intact."""
     folder = bundle_folder(settings, name)
     with _locked(settings) as root:
-        draft = root / ".draft"
-        shutil.rmtree(draft, ignore_errors=True)
+        temporary = root / ".temporary"
+        shutil.rmtree(temporary, ignore_errors=True)
         try:
-            draft.mkdir()
-            checksum = _fetch(database, name, draft)
-            if not _is_sound(draft, checksum):
+            temporary.mkdir()
+            checksum = _fetch(database, name, temporary)
+            if not _is_intact(temporary, checksum):
                 raise SaywhyError(f"the model {name} is damaged in the database: its checksum does not match")
-            if not _is_sound(folder, checksum):
+            if not _is_intact(folder, checksum):
                 shutil.rmtree(folder, ignore_errors=True)
-                draft.rename(folder)
+                temporary.rename(folder)
         except OSError as error:
             raise SaywhyError(f"cannot write the model {name} to {root}: {error.strerror}") from error
         finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            shutil.rmtree(temporary, ignore_errors=True)
         _drop_pruned(settings, database)
     return folder
 
 
 def _fetch(database: Engine, name: str, folder: Path) -> str | None:
-    """Write the files, a part at a time, and give the checksum that they should have."""
+    """Write the files, a part at a time, and return the checksum that they should have."""
     with database.connect() as connection:
         stored = connection.execute(select(model_parts.c.file).filter_by(model=name).distinct()).scalars().all()
         for file in set(FILES).intersection(stored):
@@ -61,7 +61,7 @@ def _fetch(database: Engine, name: str, folder: Path) -> str | None:
         return connection.execute(select(models.c.checksum).filter_by(name=name)).scalar()
 
 
-def _is_sound(folder: Path, checksum: str | None) -> bool:
+def _is_intact(folder: Path, checksum: str | None) -> bool:
     try:
         return verify(folder).checksum == checksum
     except SaywhyError:

@@ -1,4 +1,4 @@
-"""Retrains, of which one may be under way. It holds a lease, so one that is killed makes room by itself."""
+"""The record of retrains. Only one runs at a time, and it holds a lease, so a killed one does not block the next."""
 
 from typing import Any, Literal, NamedTuple
 
@@ -76,7 +76,7 @@ def ask(database: Engine, origin: Origin = "admin", *, own_lease: float | None =
 
 
 def recent(database: Engine, limit: int = 20) -> list[Run]:
-    """Newest first. Only the first can be under way."""
+    """List the retrains, newest first. Only the first can still be running."""
     return _runs(database, _all().order_by(retrains.c.id.desc()).limit(limit))
 
 
@@ -85,12 +85,12 @@ def get(database: Engine, run_id: int) -> Run | None:
 
 
 def claim(database: Engine, run_id: int, lease: float) -> bool:
-    """True for the one caller that is to run a queued retrain."""
+    """Return True to the one caller that is to run a queued retrain."""
     return _change(database, run_id, "queued", state="running", lease_ends_at=Now() + lease)
 
 
 def renew(database: Engine, run_id: int, lease: float, stage: str, fraction: float) -> bool:
-    """False if the run has been given up for lost, and must stop."""
+    """Extend the lease. Return False if the run was marked as failed, and so must stop."""
     return _change(database, run_id, "running", lease_ends_at=Now() + lease, stage=stage, fraction=fraction)
 
 

@@ -110,10 +110,10 @@ def poison(rig):
     """A worker is killed whenever it reads the commits of a certain pull request."""
     hub = rig.hub
     repo = hub.repository("poisoned/app", installation=1001)
-    deadly, innocent = repo.open_pull([GOOD.format(1)]), repo.open_pull([GOOD.format(2)])
-    hub.fail("hang", f"{repo.name}/pulls/{deadly.number}/commits", times=100, seconds=10)
+    crashing, other = repo.open_pull([GOOD.format(1)]), repo.open_pull([GOOD.format(2)])
+    hub.fail("hang", f"{repo.name}/pulls/{crashing.number}/commits", times=100, seconds=10)
     trap, kills = hub.faults.planned[-1], 0
-    deliveries = [hub.delivery("pull_request", webhooks.pull_request(pull)) for pull in (deadly, innocent)]
+    deliveries = [hub.delivery("pull_request", webhooks.pull_request(pull)) for pull in (crashing, other)]
     assert [delivery.send(f"{rig.saywhy.url}/webhook") for delivery in deliveries] == [202, 202]
 
     def given_up():
@@ -123,16 +123,16 @@ def poison(rig):
             rig.kill_the_worker_of(deliveries[0])
         return rig.saywhy.is_idle()
 
-    wait_until(given_up, "the deadly job to be given up", RECOVERY_SECONDS)
+    wait_until(given_up, "the crashing job to be given up", RECOVERY_SECONDS)
     hub.faults.clear()
     assert 2 <= kills <= 5, kills
-    assert deadly.check["conclusion"] == "neutral"
-    assert "the worker stopped each time" in deadly.check["output"]["summary"]
+    assert crashing.check["conclusion"] == "neutral"
+    assert "the worker stopped each time" in crashing.check["output"]["summary"]
     assert jobs.backlog(rig.saywhy.database).failed == 1
-    assert not _wrong(innocent)
+    assert not _wrong(other)
 
-    rig.saywhy.deliver(hub.delivery("check_run", webhooks.check_run(repo, deadly.check)))
-    assert not _wrong(deadly), "a re-run did not correct it"
+    rig.saywhy.deliver(hub.delivery("check_run", webhooks.check_run(repo, crashing.check)))
+    assert not _wrong(crashing), "a re-run did not correct it"
     return {"workers killed before the job was given up": kills}
 
 

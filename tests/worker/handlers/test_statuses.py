@@ -1,5 +1,7 @@
 """Checks and reviews come first: statuses use only the writes that are left."""
 
+import pytest
+
 from saywhy.store import jobs
 from tests.support.messages import ENFORCE, GOOD, VAGUE
 from tests.support.standin import webhooks
@@ -96,10 +98,14 @@ def test_pushes_leave_the_last_of_the_hourly_requests_to_checks(app, repo):
     assert repo.status(commit.sha)["state"] == "success"
 
 
-def test_a_status_reaches_its_repository_after_another_took_the_name(app, repo):
+@pytest.mark.parametrize("installation", [1, 2])
+def test_waiting_jobs_reach_their_repository_after_another_took_the_name(app, repo, installation):
     (commit,) = receive_push(app, "topic", 1)
+    pull = repo.open_pull([GOOD])
+    app.receive("pull_request", webhooks.pull_request(pull))
     repo.rename("acme/old-widgets")
-    successor = app.hub.repository("acme/widgets")
+    successor = app.hub.repository("acme/widgets", installation)
     successor.commits.update(repo.commits)
     app.drain()
-    assert (repo.status(commit.sha)["state"], successor.status(commit.sha)) == ("success", None)
+    assert (repo.status(commit.sha)["state"], pull.check["conclusion"]) == ("success", "success")
+    assert (successor.status(commit.sha), successor.check_runs) == (None, [])
