@@ -2,6 +2,8 @@
 
 Takes the messages whose body may hold the reason, keeps the subject, and hides the body in a pull-request
 template. Counts how many of those then flagged get a suggestion that passes, and what suggestions add.
+Then gives the same subjects a description that is only a remark about the pull request, and counts how often the
+remark is offered as the reason. The remarks are model-written, and the filter was tuned only on `tuning.txt`.
 """
 
 import argparse
@@ -9,11 +11,12 @@ import json
 import re
 import subprocess
 import sys
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 from saywhy.core.message import parse
-from saywhy.core.placeholders import without_placeholders
+from saywhy.core.placeholders import PLACEHOLDER, without_placeholders
 from training.corpus.records import read_records
 
 TEMPLATES = (
@@ -29,6 +32,10 @@ TEMPLATES = (
     "| Q | A |\n|---|---|\n| Bug fix? | yes |\n| Breaks compatibility? | no |\n\n{body}\n\n<details>\n"
     "<summary>Notes for reviewers</summary>\n\nStart with the tests, to see the intent.\n\n</details>",
 )
+
+
+REMARKS = Path(__file__).with_name("remarks")
+SUBJECTS_FOR_A_REMARK = 3
 
 
 def described(number: int, subject: str, body: str) -> dict[str, str]:
@@ -52,10 +59,23 @@ def new_words(suggestion: str | None, written: str) -> set[str]:
     }
 
 
+def asks_why(result: Any) -> bool:
+    """Whether the suggestion has a question in its body. One in the subject only asks for a shorter subject."""
+    return bool(PLACEHOLDER.search(parse(result["suggestion"]).body_text))
+
+
+def remarks_offered(name: str, subjects: list[str], strictness: str) -> str:
+    remarks = (REMARKS / name).read_text().splitlines() * SUBJECTS_FOR_A_REMARK
+    rows = [{"message": subject, "description": remark} for subject, remark in zip(cycle(subjects), remarks)]
+    offered = sum("source" in result for result in check(rows, strictness))
+    return f"{offered} of {len(rows)} ({offered / len(rows):.1%})"
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
     parser.add_argument("--strictness", default="balanced")
+    parser.add_argument("--remarks", choices=("held_out.txt", "tuning.txt"), default="held_out.txt")
     args = parser.parse_args()
     parsed = (parse(record.message) for record in read_records(args.file) if record.strict)
     messages = [message for message in parsed if message.body]
@@ -68,6 +88,9 @@ def main() -> None:
     bare = check([{"message": message.subject} for message, _ in flagged], args.strictness)
 
     print(f"{len(messages)} messages with a body and a reason; {len(flagged)} are flagged without the body")
+    lacking = [(message, result) for message, result in flagged if any(f["rule"] == "why" for f in result["findings"])]
+    recovered = sum("description" in result.get("source", "") and not asks_why(result) for _, result in lacking)
+    print(f"{len(lacking)} are asked why; the reason is recovered for {recovered} ({recovered / len(lacking):.1%})")
     print(f"a suggestion that passes: {passing} ({passing / len(flagged):.1%})")
     for name, results in (("with the description", [result for _, result in flagged]), ("with none", bare)):
         gains = [
@@ -76,7 +99,9 @@ def main() -> None:
         ]
         verbs = sum(len(words) == 1 and any(f["rule"] == "verb-form" for f in r["findings"]) for r, words in gains)
         others = sum(bool(words) for _, words in gains) - verbs
-        print(f"gained words that the author did not write, {name}: {others}; only a mended verb form: {verbs}")
+        print(f"gained words that the author did not write, {name}: {others}; only a corrected verb: {verbs}")
+    asked_why = [message.subject for message, _ in lacking]
+    print(f"remarks offered as the reason: {remarks_offered(args.remarks, asked_why, args.strictness)}")
 
 
 if __name__ == "__main__":

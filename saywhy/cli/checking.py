@@ -88,6 +88,8 @@ def _report(args: argparse.Namespace, config: Config, source: str, scorer: Score
         for verdict in verdicts:
             if args.explain or (verdict.findings if args.edit else verdict.is_notable):
                 report.print_verdict(verdict)
+            if args.edit or args.staged:
+                report.print_next_step(verdict)
         if not args.edit:
             print(report.tally(outcomes), styled(escape_terminal(setting), "dim"))
         elif outcomes["flagged"]:
@@ -101,13 +103,13 @@ def _report(args: argparse.Namespace, config: Config, source: str, scorer: Score
 
 
 def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None, notes: list[str]) -> Iterator[Verdict]:
-    reword = reworder_from_environment()
+    reword, evidence = reworder_from_environment(), inputs.local_evidence()
     if args.message is not None:
         change = PendingCommit().change() if args.staged else None
         if args.staged and change is None:
             raise SaywhyError("Nothing is staged here. Stage the change with git add, or leave out --staged.")
         yield from judging.judge_stream(
-            [Commit(args.message)], config, scorer, changes=lambda _: [change], reword=reword
+            [Commit(args.message)], config, scorer, changes=lambda _: [change], evidence=evidence, reword=reword
         )
     elif args.edit:
         file, pending = inputs.read_message_file(args.edit), pending_commit()
@@ -117,7 +119,13 @@ def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None, n
             for line in file.dropped_lines[:3]
         )
         yield from judging.judge_stream(
-            [commit], config, scorer, stage="editing", changes=lambda _: [pending.change()], reword=reword
+            [commit],
+            config,
+            scorer,
+            stage="editing",
+            changes=lambda _: [pending.change()],
+            evidence=evidence,
+            reword=reword,
         )
     elif args.event:
         from saywhy.cli.action import event
@@ -137,7 +145,9 @@ def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None, n
         revisions = git.resolve_range(args.range)
         total = git.count_commits(revisions) if sys.stderr.isatty() else None
         stream = git.read_commits(revisions)
-        yield from judging.judge_stream(stream, config, scorer, total=total, changes=commit_changes, reword=reword)
+        yield from judging.judge_stream(
+            stream, config, scorer, total=total, changes=commit_changes, evidence=evidence, reword=reword
+        )
 
 
 def _counted(verdicts: Iterable[Verdict], outcomes: Counter[Outcome], errors: Counter[bool]) -> Iterator[Verdict]:

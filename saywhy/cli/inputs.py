@@ -1,10 +1,11 @@
 """The messages that `saywhy check` reads from files: a commit-msg hook's, and JSON Lines."""
 
+import functools
 import io
 import json
 import os
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from saywhy import git
@@ -52,6 +53,12 @@ def read_jsonl(name: str) -> Iterator[Commit]:
         raise SaywhyError(f"Cannot read {source}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise SaywhyError(f"{source} is not UTF-8 text; unpack it, or save it as UTF-8.") from None
+
+
+def local_evidence() -> Callable[[Commit], Evidence]:
+    """Return the `evidence` for commits of this repository. It runs git once, and only if a suggestion needs it."""
+    subjects = functools.cache(git.recent_subjects)
+    return lambda _: Evidence(recent_subjects=subjects())
 
 
 def described_evidence(commit: Commit) -> Evidence:

@@ -7,12 +7,18 @@ from saywhy.core.verdict import Outcome, Verdict
 from saywhy.render.terminal import escape_terminal, styled
 
 _LONGEST_SUBJECT = 200
+_NEXT_STEPS = {
+    "match": "Compare the message with the diff, and correct whichever is wrong.",
+    "what": "In the subject, name the thing that changed and what happened to it.",
+    "why": "Take the reason from the task or issue that led to this change. If it gives none, ask the person who\n"
+    "wanted the change. Do not invent a reason, and do not pad: a sentence that fits any commit does not count.",
+}
 
 
 def subject_of(verdict: Verdict) -> str:
     message = parse(verdict.commit.message[:10_000])
     subject = message.subject + message.suffix
-    return subject[:_LONGEST_SUBJECT] + "..." * (len(subject) > _LONGEST_SUBJECT) or "(empty)"
+    return f"{subject[:_LONGEST_SUBJECT]}..." if len(subject) > _LONGEST_SUBJECT else subject or "(empty)"
 
 
 def print_verdict(verdict: Verdict) -> None:
@@ -35,6 +41,17 @@ def print_verdict(verdict: Verdict) -> None:
         )
         lines += [f"  {styled('|', 'dim')} {escape_terminal(line)}".rstrip() for line in suggestion.text.split("\n")]
     print("\n".join(lines), end="\n\n" if verdict.findings else "\n")
+
+
+def print_next_step(verdict: Verdict) -> None:
+    """Tell whoever is writing the message, a person or a coding agent, where to find what it lacks."""
+    rules = {finding.rule for finding in verdict.findings}
+    asks = verdict.suggestion is not None and verdict.suggestion.has_placeholder
+    steps = [step for rule, step in _NEXT_STEPS.items() if rule in rules]
+    if steps and asks:
+        steps.append("Replace each question in angle brackets with its answer.")
+    if steps:
+        print("\n".join(steps), end="\n\n")
 
 
 def tally(outcomes: Counter[Outcome]) -> str:

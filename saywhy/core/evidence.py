@@ -1,4 +1,4 @@
-"""The text of a commit's pull request, from which suggestions are drawn. Callers fetch it for the judge."""
+"""What suggestions draw on apart from the diff, such as the pull request's text. Callers fetch it for the judge."""
 
 from typing import NamedTuple
 

@@ -34,7 +34,7 @@ def judge(
     """Judge commits in one classifier batch, and return their verdicts in the same order.
 
     `changes` is asked once, about all the commits that are read. `evidence` is asked only for the suggestion on a
-    commit with a `what` or `why` finding, so it may be costly.
+    commit with a `what`, `why` or `match` finding, so it may be costly.
     `others` are further commits of the same pull request, whose reasons a suggestion must not take.
     Without a scorer, only the rules that need no model apply.
     """
@@ -66,7 +66,7 @@ def judge(
             messages[index],
             commits[index],
             broken,
-            evidence(commits[index]) if evidence and broken & {"what", "why"} else Evidence(),
+            evidence(commits[index]) if evidence and broken & {"what", "why", "match"} else Evidence(),
             known[index],
         )
         for index, broken in rules.items()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from saywhy.core.batches import batches, bounded_list
 from saywhy.core.commit import Commit
+from saywhy.core.evidence import RECENT_SUBJECTS
 from saywhy.core.message import MAX_MESSAGE_LENGTH
 from saywhy.errors import SaywhyError
 
@@ -76,6 +77,12 @@ def resolve_range(text: str | None) -> list[str]:
 
 def count_commits(revisions: Sequence[str]) -> int:
     return int(git("rev-list", "--count", *revisions, "--"))
+
+
+def recent_subjects(revision: str = "HEAD") -> tuple[str, ...]:
+    """Return the start of each of the latest subjects, or none where there is no such history."""
+    options = ["--no-merges", "--no-show-signature", f"--max-count={RECENT_SUBJECTS}", "--format=%<(120,trunc)%s"]
+    return tuple(line.rstrip() for line in (ask("log", *options, revision, "--") or "").split("\n") if line)
 
 
 def read_commits(revisions: Sequence[str]) -> Iterator[Commit]:

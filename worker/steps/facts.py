@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from saywhy.core.change import Change
 from saywhy.core.commit import Commit
-from saywhy.core.evidence import MAX_SOURCE_LENGTH
+from saywhy.core.evidence import MAX_SOURCE_LENGTH, RECENT_SUBJECTS
 from saywhy.core.policy.description import find_template
 from saywhy.core.policy.facts import BranchPush
 from saywhy.core.policy.landing import Habit, habit_of
@@ -95,6 +95,16 @@ class ApiFacts:
 
     def pull_change(self, pull: Proposal) -> Change | None:
         return self.diffs.of_pull(pull)
+
+    def recent_subjects(self, pull: Proposal) -> tuple[str, ...]:
+        def fetch() -> tuple[str, ...]:
+            try:
+                commits = self._work.repository.latest_commits(pull.base_branch)
+            except Refused:
+                return ()
+            return tuple(commit.message[:120].partition("\n")[0] for commit in commits[-RECENT_SUBJECTS:])
+
+        return self._work.cached(self._key("subjects", pull.base_branch), tuple[str, ...], DAY, fetch)
 
     def template(self) -> str:
         def fetch() -> str:

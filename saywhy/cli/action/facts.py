@@ -86,6 +86,9 @@ class GitFacts:
     def pull_change(self, pull: Proposal) -> Change | None:
         return change_between(git.git("merge-base", pull.head_sha, *_bases(pull)), pull.head_sha)
 
+    def recent_subjects(self, pull: Proposal) -> tuple[str, ...]:
+        return git.recent_subjects(pull.base_sha)
+
     def template(self) -> str:
         """GitHub takes the template from the default branch. The base is the next best source."""
         pull = self._event.pull_request

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 from saywhy import git
 from saywhy.cli import judging, options
+from saywhy.cli.inputs import local_evidence
 from saywhy.cli.main import INTERRUPTED
 from saywhy.cli.report import print_verdict
 from saywhy.core.batches import bounded_list
@@ -54,6 +55,7 @@ def run(args: argparse.Namespace) -> int:
         scorer,
         total=total,
         changes=commit_changes,
+        evidence=local_evidence(),
         reword=reworder_from_environment(),
     )
     flagged = bounded_list((each for each in verdicts if each.findings), lambda each: len(each.commit.message))

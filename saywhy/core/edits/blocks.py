@@ -95,7 +95,8 @@ def enclosing_definition(block: Block) -> str:
     name = defined_name(block.added[0]) if block.removed and block.added else None
     if name and name == defined_name(block.removed[0]) and _is_one_definition(block.added):
         return name
-    return next(filter(None, map(defined_name, parents(block))), "")
+    inside = (line for line in parents(block) if not re.match(r"\s*(?:def)?module ", line))  # a module is the file
+    return next(filter(None, map(defined_name, inside)), "")
 
 
 def _is_one_definition(lines: Sequence[str]) -> bool:

@@ -15,9 +15,11 @@ _TARGET = re.compile(rf"(?<=\]\()[^()\s]+|{URL.pattern}")
 _CODE_SPAN = re.compile(r"`+([A-Za-z_-][\w.-]{2,40})(?:\(\))?`")
 _LINK_TEXT = re.compile(r"\[`[^`]*\.md`\]")
 _IMAGE_LINK = re.compile(r"\s*(?:\[!\[|\.\. image::|:target:|:alt:)")
+_IMAGE = re.compile(r"!\[|<img|image::")
 _FENCE = re.compile(r"\s*(?:```|\.\. code)")
 _SMALL_WORDS = frozenset("a an the is are be it its it's to of has have this these than then".split())
 _MOST_WORDS = 300
+_SPELLING = "Fix spelling"
 
 
 def enclosing_section(block: Block) -> str:
@@ -30,6 +32,11 @@ def enclosing_section(block: Block) -> str:
 def document_edits(block: Block) -> Iterator[Edit]:
     if edit := _sections(block) or (_rewording(block) if block.removed and block.added else _one_sided(block)):
         yield edit._replace(size=len(block.lines))
+
+
+def is_spelling_fix(block: Block) -> bool:
+    edit = _rewording(block)
+    return edit is not None and edit.action == _SPELLING
 
 
 def _headings(lines: list[str], block: Block) -> list[str]:
@@ -66,15 +73,16 @@ def _one_sided(block: Block) -> Edit | None:
         return Edit(f"{verb} a note on {{}}", names[:2], preposition, f"{verb} notes on {{}}")
     if any(map(_FENCE.match, block.lines[:3])) and len(block.lines) > 2:
         return Edit(f"{verb} an example", (), preposition)
-    if len(block.lines) == 1 and _TARGET.search(text) and "![" not in text and "<img" not in text:
-        return Edit(f"{verb} a link", (), preposition)
+    if len(block.lines) == 1 and _TARGET.search(text) and len(_TARGET.sub("", text)) < 120:
+        return Edit(f"{verb} {'an image' if _IMAGE.search(text) else 'a link'}", (), preposition)
     return None
 
 
 def _code_names(text: str) -> tuple[str, ...]:
     """Return the identifiers in code spans. A plain word there may be a value, so it is left out."""
     names = (name for name in _CODE_SPAN.findall(text) if re.search(r"\w[_.][A-Za-z]|[a-z][A-Z]|^--", name))
-    return () if mentions_secret(text) else tuple(dict.fromkeys(filter(is_name, names)))
+    by_last_part = {name.rpartition(".")[2] if "_" in name else name: name for name in names if is_name(name)}
+    return () if mentions_secret(text) else tuple(by_last_part.values())
 
 
 def _rewording(block: Block) -> Edit | None:
@@ -93,7 +101,7 @@ def _rewording(block: Block) -> Edit | None:
     if all(first.lower() == second.lower() for first, second in swaps):
         return Edit("Change the capitalization of a word" if len(swaps) == 1 else "Change capitalization")
     if all(_is_respelling(*swap) for swap in swaps):
-        return Edit("Fix spelling")
+        return Edit(_SPELLING)
     if [word for word, _ in groupby(old)] == new:
         return Edit("Remove a repeated word", (), "from")
     if _SMALL_WORDS.issuperset(" ".join(chain(*swaps)).lower().split()):

@@ -36,6 +36,11 @@ def question_about(message: Message, change: Change | None) -> str | None:
     return edit.question.replace("{}", edit.names[0]) if edit.names else edit.question
 
 
+def needs_its_own_reason(message: Message, change: Change) -> bool:
+    """Whether a reason that was given for a whole pull request would not explain this commit."""
+    return is_revert(message) or any(edit.concern is Concern.HIGH for edit in weighted_edits(change))
+
+
 def is_revert(message: Message) -> bool:
     header = message.conventional
     return bool(_REVERT.match(message.summary) or (header and header.type.lower() == "revert"))

@@ -8,10 +8,10 @@ from posixpath import basename, dirname
 
 from saywhy.core.change import Change, FileChange
 from saywhy.core.code_edits import code_tokens
-from saywhy.core.edits.blocks import Block, blocks_of, enclosing_definition
+from saywhy.core.edits.blocks import Block, blocks_of, enclosing_definition, indent_of
 from saywhy.core.edits.definitions import definition_edits, import_edits, is_import, test_edits
 from saywhy.core.edits.dependencies import dependency_edits, is_requirement
-from saywhy.core.edits.documents import document_edits, enclosing_section
+from saywhy.core.edits.documents import document_edits, enclosing_section, is_spelling_fix
 from saywhy.core.edits.edit import Concern, Edit, is_name, is_plain_path
 from saywhy.core.edits.replacements import statement_edits
 from saywhy.core.edits.settings import enclosing_key, is_settings_file, removed_names, setting_edits
@@ -27,6 +27,7 @@ _MINOR = 0.1
 """The weight of a line of comment, import or whitespace."""
 _COMMENT_MARK = re.compile(r"\s*(?:#+|//+|--|;+|/\*+|\*+/?|<!--)\s*")
 _SENTENCE = re.compile(r"\s*(?!(?:if|return|for|while|raise|assert|echo) )(?:[\w'`,.-]+ ){3,}[\w'`]+\.")
+_STATEMENT = re.compile(r"\):$|^\s*(?:[\w.]+ ?[=(]|(?:return|raise|if|for|with) .*[(:\[])")
 _SHELLS = frozenset({"sh", "bash", "zsh", "fish", "ps1"})
 _ASSIGNMENT = re.compile(r"\s*(?:(?:export|local|readonly|ENV|ARG) )?\w+=")
 
@@ -93,6 +94,8 @@ def _block_edits(block: Block, removed: Counter[str], added: Counter[str]) -> tu
     scope = enclosing_definition(block) if is_code else enclosing_section(block) if is_prose else ""
     scope = enclosing_key(block) if is_settings_file(path) else scope
     if "".join("".join(block.removed).split()) == "".join("".join(block.added).split()):
+        if suffix in ("yml", "yaml") and [*map(indent_of, block.removed)] != [*map(indent_of, block.added)]:
+            return scope, [Edit("Change the indentation", size=size)]
         return scope, [Edit("Adjust whitespace", size=_minor(size) / 2)]
     if all(line.strip() in added for line in block.removed) and all(line.strip() in removed for line in block.added):
         return scope, [Edit(REORDER, size=size if sum(map(len, block.lines)) > 30 else _minor(size))]
@@ -132,11 +135,12 @@ def _comment_edit(block: Block, *, is_code: bool) -> Edit | None:
         return Edit("Restore lines that were commented out", size=size)
     quotes = "\n".join([*block.above, *block.lines, *block.below])
     is_docstring = '"""' in quotes and block.file.path.endswith((".py", ".ex")) and '= """' not in quotes
+    is_docstring = is_docstring and not any(map(_STATEMENT.search, block.lines))
     if old or new or not (is_docstring or all(map(_COMMENT_MARK.match, block.lines))):
         return None
     noun = "comments" if all(map(_COMMENT_MARK.match, block.lines)) else "documentation"
     if block.removed and block.added:
-        return Edit(f"Reword the {noun}", size=_minor(size))
+        return Edit("Fix spelling" if is_spelling_fix(block) else f"Reword the {noun}", size=_minor(size))
     return (
         Edit(f"Add {noun}", (), "to", size=_minor(size))
         if block.added

@@ -25,6 +25,7 @@ from saywhy.core.edits.values import changed_value, set_value
 
 _GENERAL_KEYS = frozenset({"default", "value", "help", "type", "name", "description"})
 _MOST_TOKENS = 240
+_SENTENCE = re.compile(r"(?: [a-z]+){5}")
 _OUTPUT = re.compile(r"(?i)raise |throw |error|warn|panic|exception")
 _MODIFIERS = frozenset("await async const static final private public volatile constexpr inline mut pub raise".split())
 
@@ -112,7 +113,8 @@ def _swap(block: Block, old: str, tokens: list[str], index: int) -> Edit | None:
     if is_string(old) and is_string(new):
         if "://" in old and "://" in new and " " not in new:
             return Edit("Change a URL")
-        if old.count(" ") > 1 and (LOGGING.match(block.added[0]) or _OUTPUT.search(call)):
+        is_output = LOGGING.match(block.added[0]) or _OUTPUT.search(call)
+        if (is_output and old.count(" ") > 1) or (_SENTENCE.search(old) and _SENTENCE.search(new)):
             return Edit("Reword a message")
     return None
 
@@ -126,6 +128,8 @@ def _replaced(old: str, new: str, *, is_rename: bool = False) -> Edit:
 def _by_keyword(gained: list[str], lost: list[str]) -> Edit | None:
     if "try" in gained and len(lost) <= 1:
         return Edit("Catch errors", question="Which error does this catch?")
+    if "try" in lost and not gained:
+        return Edit("Stop catching errors", question="What handles these errors now?", concern=Concern.SOME)
     if gained and not lost and _MODIFIERS.issuperset(gained):
         return Edit("Add the keyword {}", tuple(gained), "to", "Add the keywords {}")
     if lost and not gained and _MODIFIERS.issuperset(lost):
@@ -150,6 +154,8 @@ def _by_identifier(block: Block, old: list[str], new: list[str], gained: list[st
     call, following = enclosing_call(tokens, index), tokens[index + 1 : index + 4]
     is_argument = tokens[index - 1] in "(," and following[:1] not in (["("], ["."])
     if call and call == defined_name(block.added[0]):
+        if tokens[0] == "class":
+            return Edit("Change the base classes of {}", (call,))
         if not is_argument or following[:1] not in ([","], [")"], [":"], ["="]):
             return Edit("Change the signature of {}", (call,))
         if gained:

@@ -132,6 +132,8 @@ def _phrases(edit: Edit) -> Iterator[str]:
     if edit.action == "Reword {}" and not edit.names:
         yield from (f"Reword {place}" for place in places[:2] if edit.scope)
         return
+    if len(edit.names) > 2 and edit.action.startswith(("Change the call", "Change how", "Call", "Remove a")):
+        return
     if len(edit.names) > 4 and edit.is_whole_file:
         yield from (f"{_verb(edit)} {len(edit.names)} files {edit.preposition} {place}" for place in places)
         return

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from saywhy.core.code_edits import KEYWORDS
 from saywhy.core.edits.blocks import Block, parents
@@ -80,7 +81,8 @@ def dotted_name(tokens: Sequence[str], index: int) -> str:
 def main_identifier(tokens: Sequence[str]) -> str:
     """Return the most specific identifier of a condition, which is usually its longest."""
     general = ("isinstance", "hasattr", "getattr", "defined", "length", "includes", "contains")
-    return max((token for token in tokens if is_identifier(token) and token not in general), key=len, default="")
+    names = (token for token, following in pairwise([*tokens, ""]) if following != "::" and token not in general)
+    return max(filter(is_identifier, names), key=len, default="")
 
 
 def enclosing_call(tokens: Sequence[str], index: int) -> str:

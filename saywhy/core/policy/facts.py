@@ -63,6 +63,9 @@ class Facts(Protocol):
     def pull_change(self, pull: Proposal) -> Change | None:
         """Return the whole diff of a pull request."""
 
+    def recent_subjects(self, pull: Proposal) -> tuple[str, ...]:
+        """Return the subjects of the latest commits on a pull request's base."""
+
     def template(self) -> str:
         """Return the pull request template, or an empty string."""
 

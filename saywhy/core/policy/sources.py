@@ -36,7 +36,12 @@ class PullEvidence:
         description = self._pull.body.strip()[:MAX_SOURCE_LENGTH]
         sources = [Source(DESCRIPTION, description)] if description else []
         sources += self._closed_issues(f"{commit.message[:MAX_SOURCE_LENGTH]}\n{description}")
-        return Evidence(self._pull.title, tuple(sources), self._template if description else "", self._sole)
+        template = self._template if description else ""
+        return Evidence(self._pull.title, tuple(sources), template, self._sole, self._recent_subjects)
+
+    @functools.cached_property
+    def _recent_subjects(self) -> tuple[str, ...]:
+        return self._facts.recent_subjects(self._pull)
 
     @functools.cached_property
     def _template(self) -> str:

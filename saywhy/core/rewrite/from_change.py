@@ -25,6 +25,7 @@ _GENERAL_WORDS = stems(
     tiny trying work working"""
 )
 _ONE_CLAUSE = re.compile(r"[\w`'./-]+(?: (?!(?:in|and|by|because|so|when|if|that)\b)[\w`'./-]+){1,6}")
+_FILE_NAME = re.compile(r"(?<!\S)\S+\.[a-z]{1,5}$")
 _MANY_LINES = 12
 
 
@@ -49,7 +50,11 @@ def summaries_from_change(message: Message, change: Change) -> Iterator[str]:
 
 def own_stems(message: Message, change: Change) -> frozenset[str]:
     """Return the stems of the subject that say more than the paths and the usual filler do."""
-    return stems(message.summary) - _GENERAL_WORDS - stems(" ".join(file.path for file in change[:20]))
+    return (
+        stems(_FILE_NAME.sub("", message.summary[:300]))
+        - _GENERAL_WORDS
+        - stems(" ".join(file.path for file in change[:20]))
+    )
 
 
 def _own_statement(message: Message, change: Change) -> str | None:

@@ -19,11 +19,12 @@ def in_habitual_style(summary: str, context: Context, history: Sequence[str]) ->
     others = [parse(subject) for subject in history if not subject.startswith(("Merge ", "Revert "))]
     others = [other for other in others if other.subject != old.subject and other.summary[:1].isalpha()]
     prefix = old.prefix or _habitual_prefix(context._replace(message=parse(summary)), others)
+    prefix = f"{prefix} " if prefix and not prefix.endswith((" ", "：")) else prefix
     alike = [other for other in others if bool(other.prefix) == bool(prefix)]
     if len(alike) >= _FEWEST_SUBJECTS:
         is_lower = _is_habit([other.summary[0].islower() for other in alike])
     else:
-        is_lower = bool(prefix) and not (old.prefix and old.summary[:1].isupper())
+        is_lower = prefix.endswith(": ") and not (old.prefix and old.summary[:1].isupper())
     return prefix + (summary[0].lower() + summary[1:] if is_lower else summary)
 
 

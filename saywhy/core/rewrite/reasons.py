@@ -1,86 +1,122 @@
 """Pick, from what the author wrote elsewhere, the sentences that give the reason for one commit."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from saywhy.core.assessor import Assessor
 from saywhy.core.change import Change
+from saywhy.core.edits.explanations import needs_its_own_reason
 from saywhy.core.evidence import Evidence
 from saywhy.core.message import Message, parse
 from saywhy.core.rewrite.prose import paragraphs
+from saywhy.core.rewrite.remarks import is_remark
 from saywhy.core.rewrite.words import stems
 
 _MOST_SENTENCES = 3
 _LONGEST = 600
 _MOST_PASSAGES = 32
-"""Scored for one commit; those nearest to it in wording go first."""
+"""The number that is scored for one commit. Those nearest to it in wording go first."""
 _LEAST_WHY = 0.25
-"""Far above what lets a message pass in doubt, so that a mere list of edits is not offered as the reason."""
-_LEANS_BACK = re.compile(r"(?:This|That|These|Those|It|They|But|However|So|Instead|Otherwise|Therefore|Thus|Hence)\b")
+"""This is far above what lets a message pass in doubt, so that a mere list of edits is not offered as the reason."""
+_REFERS_BACK = re.compile(r"(?:This|That|These|Those|It|They|But|However|So|Instead|Otherwise|Therefore|Thus|Hence)\b")
 
 
 class Passage(NamedTuple):
-    text: str
+    """One to three sentences in a row."""
+
+    sentences: tuple[str, ...]
     source: str
-    sentences: tuple[frozenset[str], ...]
-    """The stems of each."""
     stems: frozenset[str]
+    is_labelled_reason: bool
+    """Whether it stands under a heading such as "Why"."""
+    item_stems: frozenset[str]
+    """The stems of the list item that it is part of. There are none where it is not in a list."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.sentences)
 
 
-def reasons_for(
-    message: Message,
-    evidence: Evidence,
-    change: Change,
-    assessor: Assessor,
-    most_shared: Callable[[frozenset[str]], int],
-) -> list[Passage]:
-    """Passages that give this commit's reason, best first. `most_shared` counts stems shared with any one subject."""
-    topic = stems(message.subject) | stems(
-        " ".join(file.path.rpartition("/")[2].partition(".")[0] for file in change[:20])
-    )
-    passages = [
-        passage
-        for source in evidence.sources
-        for passage in _passages(source.text, source.name, evidence.template)
-        if passage.text.removesuffix(".").casefold() not in message.subject.casefold()
-    ]
-    if not evidence.sole:
-        # The description speaks for several commits: a passage must be about this one, and about no other more.
-        passages = [passage for passage in passages if passage.stems & topic]
-    passages.sort(key=lambda passage: (-len(passage.stems & topic) / len(passage.sentences), len(passage.sentences)))
-    passages = passages[:_MOST_PASSAGES]
-    if not evidence.sole:
-        passages = [p for p in passages if most_shared(p.stems) <= len(p.stems & topic)]
+class ReasonFinder:
+    """Finds reasons for the commits that are judged together, whose subjects it is given."""
 
-    scores = assessor.score([parse(f"{message.subject}\n\n{passage.text}") for passage in passages])
-    merits = {
-        passage: _merit(passage, score.why, topic)
-        for passage, score in zip(passages, scores, strict=True)
-        if score and score.why >= _LEAST_WHY
-    }
-    return sorted(merits, key=merits.__getitem__, reverse=True)
+    def __init__(self, assessor: Assessor, subjects: Sequence[str]) -> None:
+        self._assessor = assessor
+        self._topics = [stems(subject) for subject in subjects]
+        self._closest = cache(self._closest_commit)  # or each commit would compare each passage with every other
+
+    def reasons_for(self, message: Message, evidence: Evidence, change: Change) -> list[Passage]:
+        """Return the passages that give this commit's reason, best first."""
+        paths = [file.path for file in change[:20]]
+        topic = stems(" ".join([message.subject, *(path.rpartition("/")[2].partition(".")[0] for path in paths)]))
+        passages = [
+            passage
+            for source in evidence.sources
+            for passage in _passages(source.text, source.name, evidence.template)
+            if passage.text.removesuffix(".").casefold() not in message.subject.casefold()
+        ]
+        passages.sort(key=lambda each: (not each.is_labelled_reason, *_distance(each, topic)))
+        if not evidence.sole:
+            passages = self._about_this_commit(passages, topic, is_separate=needs_its_own_reason(message, change))
+        about = " ".join([message.subject, *paths])
+        passages = [
+            passage
+            for passage in passages[:_MOST_PASSAGES]
+            if not any(
+                is_remark(each, about, is_labelled_reason=passage.is_labelled_reason) for each in passage.sentences
+            )
+        ]
+        scores = self._assessor.score([parse(f"{message.subject}\n\n{passage.text}") for passage in passages])
+        merits = {
+            passage: _merit(passage, score.why, topic)
+            for passage, score in zip(passages, scores, strict=True)
+            if score and score.why >= _LEAST_WHY
+        }
+        return sorted(merits, key=merits.__getitem__, reverse=True)
+
+    def _about_this_commit(self, passages: list[Passage], topic: frozenset[str], *, is_separate: bool) -> list[Passage]:
+        """Where a text speaks for several commits, keep what is about them all, or about this one more than others."""
+        is_covered = not is_separate and not self._is_itemized(passages)
+        general = [passage for passage in passages if passage.is_labelled_reason and is_covered]
+        related = [passage for passage in passages[len(general) :] if passage.stems & topic][:_MOST_PASSAGES]
+        return general + [each for each in related if self._closest(each.stems)[0] <= len(each.stems & topic)]
+
+    def _closest_commit(self, words: frozenset[str]) -> tuple[int, int]:
+        """Return the most stems that any subject shares with the words, and that subject's position."""
+        return max(((len(words & topic), index) for index, topic in enumerate(self._topics)), default=(0, 0))
+
+    def _is_itemized(self, passages: Sequence[Passage]) -> bool:
+        """Whether the labelled reasons are a list with an item for each of several commits."""
+        closest = {self._closest(each.item_stems) for each in passages[:_MOST_PASSAGES] if each.is_labelled_reason}
+        return len({index for shared, index in closest if shared}) > 1
 
 
 @lru_cache(maxsize=16)
 def _passages(markdown: str, source: str, template: str) -> tuple[Passage, ...]:
-    runs = {" ".join(run): run for paragraph in paragraphs(markdown, template) for run in _runs(paragraph)}
-    return tuple(
-        Passage(text, source, tuple(map(stems, run)), stems(text))
-        for text, run in runs.items()
-        if len(text) <= _LONGEST
-    )
+    passages = {}
+    # A sentence that stands twice counts as labelled, if it is so once.
+    for paragraph in sorted(paragraphs(markdown, template), key=lambda each: each.is_labelled_reason):
+        item = stems(" ".join(paragraph.sentences) if paragraph.is_list_item else "")
+        for run in _runs(paragraph.sentences):
+            if sum(map(len, run)) <= _LONGEST:
+                passages[run] = Passage(run, source, stems(" ".join(run)), paragraph.is_labelled_reason, item)
+    return tuple(passages.values())
 
 
-def _runs(sentences: Sequence[str]) -> Iterator[Sequence[str]]:
+def _runs(sentences: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
     for start in range(len(sentences)):
         for end in range(start + 1, min(start + _MOST_SENTENCES, len(sentences)) + 1):
             yield sentences[start:end]
 
 
+def _distance(passage: Passage, topic: frozenset[str]) -> tuple[float, int]:
+    return -len(passage.stems & topic) / len(passage.sentences), len(passage.sentences)
+
+
 def _merit(passage: Passage, why: float, topic: frozenset[str]) -> float:
-    """The reason, in few sentences, about this commit, and readable without what stood before it."""
-    repeats = sum(sentence <= topic for sentence in passage.sentences)
-    flaws = len(passage.sentences) + 3 * repeats + 1.5 * bool(_LEANS_BACK.match(passage.text))
-    return why + 0.1 * min(len(passage.stems & topic), 3) - 0.12 * flaws
+    """Prefer a reason in few sentences that is about this commit and can be read without what stood before it."""
+    repeats = sum(stems(sentence) <= topic for sentence in passage.sentences)
+    flaws = len(passage.sentences) + 3 * repeats + 1.5 * bool(_REFERS_BACK.match(passage.text))
+    return why + 0.3 * passage.is_labelled_reason + 0.1 * min(len(passage.stems & topic), 3) - 0.12 * flaws

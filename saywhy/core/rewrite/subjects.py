@@ -39,7 +39,8 @@ def drafted_subjects(draft: Draft, evidence: Evidence, context: Context) -> Iter
         yield _replacing(draft, subject, context).crediting("the pull request's title")
     for subject in subjects_from_diff(evidence, context):
         yield _replacing(draft, subject, context).crediting(DIFF)
-    for summary in islice(_announcements(evidence), _MOST_SENTENCES):
+    about = " ".join([evidence.title, message.subject, *(file.path for file in (context.change or ())[:20])])
+    for summary in islice(_announcements(evidence, about), _MOST_SENTENCES):
         subject = in_habitual_style(summary, context, evidence.recent_subjects)
         yield _replacing(draft, subject, context).crediting(DESCRIPTION)
 
@@ -52,14 +53,16 @@ def subjects_from_diff(evidence: Evidence, context: Context) -> Iterator[str]:
         yield from islice((subject for subject in subjects if _fits(subject, context.config)), _MOST_FROM_DIFF)
 
 
-def _announcements(evidence: Evidence) -> Iterator[str]:
+def _announcements(evidence: Evidence, about: str) -> Iterator[str]:
     """Yield the description's sentences that read like a subject. Those of an issue ask for a change instead."""
     for source in evidence.sources:
         if evidence.sole and source.name == DESCRIPTION:
             from saywhy.core.rewrite.prose import paragraphs  # loads a Markdown parser
+            from saywhy.core.rewrite.remarks import is_remark
 
-            for sentence in chain.from_iterable(paragraphs(source.text, evidence.template)):
-                if opening_verb(summary := _PREAMBLE.sub("", sentence).removesuffix(".")):
+            for sentence in chain.from_iterable(each.sentences for each in paragraphs(source.text, evidence.template)):
+                summary = _PREAMBLE.sub("", sentence).removesuffix(".")
+                if opening_verb(summary) and not is_remark(summary, about):
                     yield summary[0].upper() + summary[1:]
 
 

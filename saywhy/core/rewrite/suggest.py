@@ -6,9 +6,11 @@ Each message is a generator that yields the drafts it wants judged, so that all 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from saywhy.core import placeholders
 from saywhy.core.assessor import Assessment, Assessor
+from saywhy.core.config.schema import Config
 from saywhy.core.edits.explanations import question_about
 from saywhy.core.message import parse
 from saywhy.core.references import find_references
@@ -18,10 +20,14 @@ from saywhy.core.rewrite.form import fixed
 from saywhy.core.rewrite.split import rejoined
 from saywhy.core.rewrite.subjects import DIFF, drafted_subjects, subject_with_question, subjects_from_diff
 from saywhy.core.rewrite.words import looks_english, stems
+from saywhy.core.rules.match import MATCH
 from saywhy.core.rules.rule import Context
 from saywhy.core.rules.unfinished import without_wip_mark
 from saywhy.core.scoring import EVEN, lacks_what
 from saywhy.core.verdict import Suggestion
+
+if TYPE_CHECKING:
+    from saywhy.core.rewrite.reasons import ReasonFinder
 
 MAX_REWRITTEN_LENGTH = 20_000
 MAX_REWORDED = 5
@@ -29,21 +35,21 @@ MAX_REWORDED = 5
 _MOST_REASONS = 3
 
 Search = Generator[Draft, Assessment, Draft | None]
-MostShared = Callable[[frozenset[str]], int]
+Finder = Callable[[], "ReasonFinder"]
 
 
 def suggest_all(
     cases: Sequence[Case], assessor: Assessor, subjects: Sequence[str], reword: Reworder | None
 ) -> list[Suggestion | None]:
     """A suggestion, or None, for each case. `subjects` are those of all the commits judged together."""
-    shared = any(case.evidence.sources and not case.evidence.sole for case in cases)
-    topics = [stems(subject) for subject in subjects] if shared else []
 
-    @cache  # or each commit would compare each passage with every other commit
-    def most_shared(words: frozenset[str]) -> int:
-        return max((len(words & topic) for topic in topics), default=0)
+    @cache
+    def finder() -> "ReasonFinder":
+        from saywhy.core.rewrite.reasons import ReasonFinder  # loads a Markdown parser
 
-    drafts = _run([_search(case, assessor, most_shared) for case in cases], cases, assessor)
+        return ReasonFinder(assessor, subjects)
+
+    drafts = _run([_search(case, assessor, finder) for case in cases], cases, assessor)
     if reword:
         drafts = _in_better_words(cases, drafts, assessor, reword)
     return [draft and draft.as_suggestion() for draft in drafts]
@@ -68,7 +74,7 @@ def _context(draft: Draft, case: Case, assessor: Assessor) -> Context:
     return assessor.context(case.message, case.commit, case.change).about(draft)
 
 
-def _search(case: Case, assessor: Assessor, most_shared: MostShared) -> Search:
+def _search(case: Case, assessor: Assessor, finder: Finder) -> Search:
     if len(case.message.own_text) > MAX_REWRITTEN_LENGTH:
         return None
     draft = _starting_point(case)
@@ -79,13 +85,13 @@ def _search(case: Case, assessor: Assessor, most_shared: MostShared) -> Search:
             return None
         draft = matching
     elif "what" in case.rules or not draft.subject:
-        better = yield from _better_subject(draft, case, assessor, most_shared)
+        better = yield from _better_subject(draft, case, assessor, finder)
         draft = better or subject_with_question(draft, _context(draft, case, assessor))
 
     if not needs_reason and (sound := (yield from _first_sound([draft], case, assessor))):
         return sound
     asking = draft.with_paragraph(_why_question(draft, case, assessor)).leaving_open("why")
-    return (yield from _first_sound([*_with_reasons(draft, case, assessor, most_shared), asking], case, assessor))
+    return (yield from _first_sound([*_with_reasons(draft, case, assessor, finder), asking], case, assessor))
 
 
 def _why_question(draft: Draft, case: Case, assessor: Assessor) -> str:
@@ -110,7 +116,7 @@ def _matching_subject(draft: Draft, case: Case, assessor: Assessor) -> Search:
     return None
 
 
-def _better_subject(draft: Draft, case: Case, assessor: Assessor, most_shared: MostShared) -> Search:
+def _better_subject(draft: Draft, case: Case, assessor: Assessor, finder: Finder) -> Search:
     for candidate in drafted_subjects(draft, case.evidence, _context(draft, case, assessor)):
         # Judged alone, so that the body cannot lend a vague subject its meaning.
         assessment = yield candidate._replace(body="", trailers="")
@@ -118,7 +124,7 @@ def _better_subject(draft: Draft, case: Case, assessor: Assessor, most_shared: M
         if not assessment.rules & {"what", "match"} and (DIFF in candidate.sources or _says_what(assessment)):
             return candidate
     # A subject that names a place will do, once the author's own sentences under it say the rest.
-    for candidate in _with_reasons(draft, case, assessor, most_shared) if stems(draft.message.summary) else ():
+    for candidate in _with_reasons(draft, case, assessor, finder) if stems(draft.message.summary) else ():
         if _says_what((yield candidate)):
             return candidate
     return None
@@ -139,12 +145,10 @@ def _starting_point(case: Case) -> Draft:
     return Draft(subject, body, footer, message.suffix)
 
 
-def _with_reasons(draft: Draft, case: Case, assessor: Assessor, most_shared: MostShared) -> Iterator[Draft]:
+def _with_reasons(draft: Draft, case: Case, assessor: Assessor, finder: Finder) -> Iterator[Draft]:
     if case.evidence.sources:
-        from saywhy.core.rewrite.reasons import reasons_for  # loads a Markdown parser
-
         message = parse(placeholders.without_placeholders(draft.text))
-        for passage in reasons_for(message, case.evidence, case.change or (), assessor, most_shared)[:_MOST_REASONS]:
+        for passage in finder().reasons_for(message, case.evidence, case.change or ())[:_MOST_REASONS]:
             paragraph = wrap(passage.text, assessor.config.body_limit)
             yield (
                 draft
@@ -177,6 +181,8 @@ def _in_better_words(
         answer = reword(wording.INSTRUCTIONS, wording.request_for(draft, case))
         if answer is None:
             break
-        if candidate := wording.reworded(draft, case, answer, assessor.config):
+        candidate = wording.reworded(draft, case, answer, assessor.config)
+        # The model's wording must match the change even where the config has the `match` rule off.
+        if candidate and not any(MATCH.check(_context(candidate, case, assessor)._replace(config=Config()))):
             drafts[index] = _run([_first_sound([candidate], case, assessor)], [case], assessor)[0] or draft
     return drafts

@@ -3,6 +3,7 @@
 import re
 
 from saywhy.core.config.schema import Config
+from saywhy.core.edits.edit import mentions_secret, quotable
 from saywhy.core.message import URL, is_trailer, parse
 from saywhy.core.placeholders import PLACEHOLDER, without_placeholders
 from saywhy.core.references import find_references
@@ -22,18 +23,24 @@ _DIFF_LENGTH = 4000
 _MOST_NEW_WORDS = 0.2
 _MOST_GROWTH = 1.3
 _WRAPPING = re.compile(r"(?s)<think>.*?</think>|```\w*")
+_STRING = re.compile(r"""(["'`])(.*?)\1""")
+_VALUE = re.compile(r"[=:](.*)")
 _PURPOSE = re.compile(r"(?i)\b(?:because|so that|in order to|to (?:prevent|avoid|improve|reduce|ensure|allow|make))\b")
 
 
 def request_for(draft: Draft, case: Case) -> str:
-    diff = "\n".join(f"{file.status} {file.path}\n{file.patch[:_DIFF_LENGTH]}" for file in (case.change or ())[:50])
     message = draft.message
     text = without_placeholders(f"{message.summary}\n\n{draft.body}").strip()[:_DIFF_LENGTH]
-    return f"Diff:\n{diff[:_DIFF_LENGTH] or '(not known)'}\n\nDraft:\n{text}"
+    return f"Diff:\n{_diff_for(case) or '(not known)'}\n\nDraft:\n{text}"
+
+
+def _diff_for(case: Case) -> str:
+    files = (f"{file.status} {file.path}\n{file.patch[:_DIFF_LENGTH]}" for file in (case.change or ())[:50])
+    return "\n".join(files)[:_DIFF_LENGTH]
 
 
 def reworded(draft: Draft, case: Case, answer: str, config: Config) -> Draft | None:
-    """The draft in the model's words, or None if the answer adds facts. Prefix and trailers stay the author's."""
+    """Return the draft in the model's words, or None if the answer adds facts. The prefix and trailers stay."""
     written = parse(_WRAPPING.sub("", answer).strip().strip('"'))
     subject = draft.message.prefix + written.summary
     # The body is the model's to word only where it is all a reason that we picked. A placeholder stays a placeholder.
@@ -53,9 +60,24 @@ def reworded(draft: Draft, case: Case, answer: str, config: Config) -> Draft | N
         or {*find_references(f"{subject}\n{body}")} != {*find_references(f"{draft.subject}\n{draft.body}")}
         or (_PURPOSE.search(written.summary) and "why" in draft.open_rules)
         or looks_english(new_text) != looks_english(without_placeholders(draft.message.summary))
+        or _quotes_a_value(new_text, draft, case)
         or not new_text.replace("\n", "").isprintable()
     ):
         return None
     if (subject, body) == (draft.subject, draft.body):
         return None
     return draft._replace(subject=subject, body=body, open_rules=draft.open_rules - {"what"}).crediting(SOURCE)
+
+
+def _quotes_a_value(text: str, draft: Draft, case: Case) -> bool:
+    """Whether the text has a word that the diff holds only in a string, or in a value under a secret-like name."""
+    values, rest = [], [draft.text]
+    for line in _diff_for(case).split("\n"):
+        pattern = _VALUE if mentions_secret(line) else _STRING
+        found = (match[match.lastindex or 0] for match in pattern.finditer(line))
+        values += [value for value in found if pattern is _VALUE or not quotable(value)]
+        rest.append(pattern.sub(" ", line))
+    written, hidden, known = (
+        {*re.findall(r"\w{3,}", each.lower())} for each in (text, " ".join(values), " ".join(rest))
+    )
+    return not written.isdisjoint(hidden - known)

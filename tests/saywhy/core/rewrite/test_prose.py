@@ -1,8 +1,12 @@
 import pytest
 
-from saywhy.core.rewrite.prose import paragraphs
+from saywhy.core.rewrite.prose import paragraphs as parsed
 
 REASON = "Workers hung for hours."
+
+
+def paragraphs(*texts):
+    return tuple(paragraph.sentences for paragraph in parsed(*texts))
 
 
 @pytest.mark.parametrize(

@@ -9,15 +9,15 @@ from saywhy.core.judge import judge
 SUBJECT = "Add a retry limit of three to the upload client"
 REASON = "Unlimited retries kept every worker busy for hours during an outage."
 TRAILER = "Signed-off-by: Example Dev <dev@example.com>"
-BUMP = (FileChange("requirements.txt", "modified", "@@ -1 +1 @@\n-examplelib==1.2.0\n+examplelib==1.3.0"),)
+BUMP = (FileChange("requirements.txt", "modified", "@@ -1 +1 @@\n-examplelib==1.2.0\n+examplelib==1.3.0", None, 1, 1),)
 
 
 @pytest.fixture
 def suggest(scorer):
-    def run(*texts, strictness="strict", files=None, **facts):
+    def run(*texts, strictness="strict", files=None, why=True, **facts):
         verdicts = judge(
             [Commit(text) for text in texts],
-            Config(strictness=strictness),
+            Config(strictness=strictness).with_rules(why=why),
             scorer,
             changes=lambda commits: [files] * len(commits),
             evidence=lambda _: Evidence(**facts),
@@ -61,7 +61,7 @@ def test_a_question_is_not_asked_twice(suggest):
 
 
 def test_a_vague_subject_is_drafted_from_the_diff(suggest):
-    [suggestion] = suggest(f"chore: stuff\n\n{TRAILER}", strictness="balanced", files=BUMP)
+    [suggestion] = suggest(f"chore: stuff\n\n{TRAILER}", files=BUMP, why=False)
     assert suggestion == (f"chore: bump examplelib from 1.2.0 to 1.3.0\n\n{TRAILER}", "the diff", False)
 
 
@@ -78,15 +78,12 @@ def test_a_vague_subject_is_taken_from_the_description_but_not_from_an_issue(sug
 
 
 def test_a_reference_in_a_vague_subject_survives(suggest):
-    assert (
-        suggest("Fix #12", strictness="balanced", files=BUMP)[0].text
-        == "Bump examplelib from 1.2.0 to 1.3.0\n\nFix #12"
-    )
+    assert suggest("Fix #12", files=BUMP, why=False)[0].text == "Bump examplelib from 1.2.0 to 1.3.0\n\nFix #12"
 
 
 @pytest.mark.parametrize("text", ["правки", "cambios"])
 def test_another_language_is_not_replaced_with_english(suggest, text):
-    [suggestion] = suggest(text, strictness="balanced", files=BUMP)
+    [suggestion] = suggest(text, files=BUMP)
     assert suggestion.text.startswith(f"{text} <What")
 
 
@@ -109,3 +106,73 @@ def test_the_footer_stays_last_and_in_its_paragraphs(suggest, footer):
 
 def test_both_questions_fit_a_bare_fix(suggest):
     assert suggest("fix")[0].text == "<What was broken, and where?>\n\n<What went wrong before this fix?>"
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "CI is red because of a flaky test, unrelated to this change.",
+        "I opened this as a draft because the upload client still needs documentation.",
+        "Rebased on main because the branch had conflicts.",
+    ],
+)
+def test_a_remark_about_the_pull_request_is_not_the_reason(suggest, remark):
+    [alone] = suggest(SUBJECT, sources=(Source(DESCRIPTION, remark),))
+    [beside] = suggest(SUBJECT, sources=(Source(DESCRIPTION, f"{REASON} {remark}"),))
+    assert (alone.source, alone.has_placeholder) == (None, True)
+    assert beside.text == f"{SUBJECT}\n\n{REASON}"
+
+
+def test_a_failing_check_is_a_reason_to_change_that_check(suggest):
+    reason = "The CI job fails at random because the runner is out of memory."
+    [suggestion] = suggest("Run the upload tests in two shards", sources=(Source(DESCRIPTION, reason),))
+    assert suggestion.text.endswith(reason)
+
+
+@pytest.mark.parametrize("label", ["## Why\n\n", "**Motivation**\n", "Why: "])
+def test_a_labelled_reason_serves_every_commit_but_a_revert(suggest, label):
+    subjects = [SUBJECT, "Add a Backoff class", "Rename Sender to Uploader", "Revert the new banner colour"]
+    sources = (Source(DESCRIPTION, f"Adds a limit.\n\n{label}{REASON}"),)
+    *covered, revert = suggest(*subjects, sources=sources, sole=False)
+    assert [suggestion.text for suggestion in covered] == [f"{subject}\n\n{REASON}" for subject in subjects[:3]]
+    assert revert.source is None
+
+
+def test_a_labelled_list_gives_each_commit_its_own_item(suggest):
+    other = "The grey banner text was unreadable on dark screens."
+    sources = (Source(DESCRIPTION, f"## Why\n\n- {REASON}\n- {other}"),)
+    subjects = SUBJECT, "Add a white variant of the banner text", "Rename Invoice to Bill"
+    retries, banner, unrelated = suggest(*subjects, sources=sources, sole=False)
+    assert (retries.text.endswith(REASON), banner.text.endswith(other), unrelated.source) == (True, True, None)
+
+
+def test_where_a_finding_asks_why_so_does_the_suggestion(scorer):
+    [verdict] = judge([Commit("stuff")], Config(strictness="strict"), scorer, changes=lambda _: [BUMP])
+    assert [finding.rule for finding in verdict.findings] == ["what", "why"]
+    assert verdict.findings[0].message == "Say what changed. The diff adds 1 line and removes 1 in requirements.txt."
+    assert verdict.findings[1].message.endswith(" The diff bumps examplelib from 1.2.0 to 1.3.0.")
+    assert verdict.suggestion.text == "Bump examplelib from 1.2.0 to 1.3.0\n\n<What needs `examplelib` 1.3.0?>"
+
+
+@pytest.mark.parametrize(
+    ("history", "start"),
+    [
+        (["feat: add a", "fix(ui): drop b", "docs: explain c"], "build: bump"),
+        (["feat: Add a", "fix(ui): Drop b", "docs: Explain c"], "build: Bump"),
+        (["add a", "drop b", "explain c", "Merge branch x"], "bump"),
+        (["ui: add a", "requirements: drop b", "net: explain c"], "requirements: bump"),
+        (["ui: add a", "Drop b", "Explain c", "Undo d"], "Bump"),
+    ],
+)
+def test_a_draft_follows_the_repositorys_habits(suggest, history, start):
+    assert suggest("stuff", files=BUMP, recent_subjects=tuple(history))[0].text.startswith(f"{start} examplelib")
+
+
+def test_a_subject_that_does_not_match_is_replaced_from_the_diff(suggest):
+    patch = "@@ -1,2 +1,2 @@\n def connect():\n-    verify_tls = True\n+    verify_tls = False"
+    [suggestion] = suggest("docs: fix typo in README", files=(FileChange("net.py", "modified", patch, None, 1, 1),))
+    assert suggestion.text == "Set verify_tls to False in connect in net.py\n\n<Why must `verify_tls` be False?>"
+
+
+def test_the_question_names_what_the_subject_deprecates(suggest):
+    assert suggest("refactor: deprecate customResolver")[0].text.endswith("<What replaces `customResolver`?>")

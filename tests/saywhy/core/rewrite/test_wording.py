@@ -23,6 +23,11 @@ def endpoint(monkeypatch):
             if server.answer == "hang":
                 released.wait(30)
                 return
+            if rejected := next((name for name in server.rejects if name in body), None):
+                self.send_response(server.status)
+                self.end_headers()
+                self.wfile.write(json.dumps({"error": {"message": server.rejects[rejected]}}).encode())
+                return
             self.send_response(500 if server.answer == "fail" else 200)
             self.end_headers()
             self.wfile.write(json.dumps({"choices": [{"message": {"content": server.answer}}]}).encode())
@@ -31,11 +36,11 @@ def endpoint(monkeypatch):
             pass
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-    server.requests = []
+    server.requests, server.rejects, server.status, server.answer = [], {}, 400, ""
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     monkeypatch.setenv("SAYWHY_LLM_URL", f"http://127.0.0.1:{server.server_port}/v1")
     monkeypatch.setenv("SAYWHY_LLM_MODEL", "small")
-    monkeypatch.setenv("SAYWHY_LLM_KEY", "key")
+    monkeypatch.setenv("SAYWHY_LLM_KEY", "sesame")
     yield server
     released.set()
     server.shutdown()
@@ -61,7 +66,7 @@ def test_a_faithful_wording_is_used(endpoint, check):
     assert result["suggestion"] == f"up: Limit upload retries to three\n\n{reason}\n\n{TRAILER}"
     assert "language model" in result["source"]
     [(path, authorization, body)] = endpoint.requests
-    assert (path, authorization, body["model"]) == ("/v1/chat/completions", "Bearer key", "small")
+    assert (path, authorization, body["model"]) == ("/v1/chat/completions", "Bearer sesame", "small")
     assert REASON in body["messages"][1]["content"]
 
 
@@ -96,3 +101,40 @@ def test_a_placeholder_stays(endpoint, repository, cli):
     endpoint.answer = f"Limit upload retries to three\n\n{REASON}"
     suggestion = json.loads(cli("check", "--format", "json", "--strictness", "strict").out)["suggestion"]
     assert suggestion == "Limit upload retries to three\n\n<Why must `LIMIT` be 3?>"
+
+
+@pytest.mark.parametrize(
+    ("rejects", "options"),
+    [
+        ({"max_tokens": "Use max_completion_tokens, not max_tokens."}, {"temperature", "max_completion_tokens"}),
+        ({"temperature": "temperature does not support 0"}, {"max_tokens"}),
+        ({"max_tokens": "max_tokens is unknown", "temperature": "temperature is unknown"}, set()),
+        ({"max_tokens": "Bad request"}, set()),
+    ],
+)
+def test_an_option_that_the_endpoint_rejects_is_left_out(endpoint, check, rejects, options):
+    endpoint.rejects, endpoint.answer = rejects, f"Limit upload retries to three\n\n{REASON}"
+    assert "language model" in check(count=2)["source"]
+    assert {*endpoint.requests[-1][2]} == {*endpoint.requests[-2][2]} == {"model", "messages", *options}
+
+
+def test_the_endpoints_error_is_shown_without_the_key_or_the_request(endpoint, check, caplog):
+    endpoint.status, endpoint.rejects = 401, {"model": f"sesame has expired. Input: {REASON}"}
+    assert check()["suggestion"] == PLAIN
+    assert caplog.messages[-1].endswith("HTTP 401: [key] has expired. Input:")
+
+
+@pytest.mark.parametrize(
+    ("answer", "is_used"),
+    [
+        ("Raise the upload retry limit in up.py", True),
+        ("Raise the upload retry limit for staging", False),  # the value of a string
+        ("Rename upload_limit_retry in up.py", False),  # not in the diff, which `match` finds
+    ],
+)
+def test_a_wording_must_match_the_diff_and_quote_no_string(endpoint, repository, cli, answer, is_used):
+    repository.commit("Start", {"up.py": "# upload\nRETRY = 1\nLIMIT = 3\nHOST = 'staging'\n"})
+    repository.commit("stuff", {"up.py": "# upload\nRETRY = 1\nLIMIT = 9\nHOST = 'staging'\n"})
+    repository.write({".github/saywhy.yml": "rules: {match: false}"})
+    endpoint.answer = answer
+    assert json.loads(cli("check", "--format", "json").out)["suggestion"].startswith(answer) is is_used
