@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from saywhy.core.assessor import Assessor, apply_rules
-from saywhy.core.change import ChangeReader
+from saywhy.core.assessor import Assessment, Assessor, apply_rules
+from saywhy.core.batches import batches
+from saywhy.core.change import ChangeReader, change_size
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
 from saywhy.core.evidence import Evidence
@@ -14,9 +15,11 @@ from saywhy.core.rules.rule import Context
 from saywhy.core.rules.unfinished import is_autosquash, is_fixup, is_marked_unfinished
 from saywhy.core.scoring import Scorer
 from saywhy.core.skips import skip_reason
-from saywhy.core.verdict import Outcome, Stage, Verdict
+from saywhy.core.verdict import Outcome, Stage, Suggestion, Verdict
 
 _SUGGESTED_FROM_CHANGE = frozenset({"what", "conventional", "type"})
+_MOST_CHANGE_CHARACTERS = 20_000_000
+"""Commits are judged in parts where their changes together hold more, so that memory stays bounded."""
 
 
 def judge(
@@ -52,34 +55,52 @@ def judge(
     # Where no rule looks at the change, it is read only for a suggestion.
     pending = (read if assessor.reads_change else _unknown)([commits[index] for index in messages]) if messages else ()
     assessor.score([*messages.values()])  # the model reads the messages while the diffs arrive
-    known = dict(zip(messages, pending, strict=True))
-    contexts = [assessor.context(message, commits[index], known[index]) for index, message in messages.items()]
-    for index, assessment in zip(messages, assessor.assess(contexts), strict=True):
-        outcome: Outcome = "flagged" if assessment.findings else "pass"
-        verdicts[index] = Verdict(commits[index], outcome, **assessment._asdict())
-
-    rules = {index: frozenset(finding.rule for finding in verdicts[index].findings) for index in messages if suggest}
-    if not assessor.reads_change and (wanted := [index for index in rules if rules[index] & _SUGGESTED_FROM_CHANGE]):
-        known.update(zip(wanted, read([commits[index] for index in wanted]), strict=True))
-    cases = {
-        index: Case(
-            messages[index],
-            commits[index],
-            broken,
-            evidence(commits[index]) if evidence and broken & {"what", "why", "match"} else Evidence(),
-            known[index],
-        )
-        for index, broken in rules.items()
-        if broken
-    }
-    if cases:
-        from saywhy.core.rewrite.suggest import suggest_all  # a good message never pays for this import
-
-        subjects = [message.summary for message in [*messages.values(), *(parse(other.message) for other in others)]]
-        suggestions = suggest_all([*cases.values()], assessor, subjects, reword)
-        for index, suggestion in zip(cases, suggestions, strict=True):
-            verdicts[index] = verdicts[index]._replace(suggestion=suggestion)
+    subjects = [message.summary for message in [*messages.values(), *(parse(other.message) for other in others)]]
+    arriving = zip(messages, pending, strict=True)
+    for part in batches(arriving, lambda pair: change_size(pair[1]), len(messages), _MOST_CHANGE_CHARACTERS):
+        contexts = [assessor.context(messages[index], commits[index], change) for index, change in part]
+        assessments = assessor.assess(contexts)
+        suggestions: Sequence[Suggestion | None] = [None] * len(part)
+        if suggest:
+            suggestions = _suggestions(
+                _cases(contexts, assessments, assessor, read, evidence), assessor, subjects, reword
+            )
+            reword = None  # its limit holds for the whole call
+        for (index, _), assessment, suggestion in zip(part, assessments, suggestions, strict=True):
+            outcome: Outcome = "flagged" if assessment.findings else "pass"
+            verdicts[index] = Verdict(commits[index], outcome, suggestion=suggestion, **assessment._asdict())
     return [verdicts[index] for index in range(len(commits))]
+
+
+def _cases(
+    contexts: Sequence[Context],
+    assessments: Sequence[Assessment],
+    assessor: Assessor,
+    read: ChangeReader,
+    evidence: Callable[[Commit], Evidence] | None,
+) -> list[Case | None]:
+    """Gather what a suggestion needs for each flagged message. The others get None."""
+    changes = {index: context.change for index, context in enumerate(contexts)}
+    wanted = [index for index, assessment in enumerate(assessments) if assessment.rules & _SUGGESTED_FROM_CHANGE]
+    if wanted and not assessor.reads_change:
+        changes.update(zip(wanted, read([contexts[index].commit for index in wanted]), strict=True))
+    cases: list[Case | None] = []
+    for context, assessment, change in zip(contexts, assessments, changes.values(), strict=True):
+        rules = frozenset(assessment.rules)
+        text = evidence(context.commit) if evidence and rules & {"what", "why", "match"} else Evidence()
+        cases.append(Case(context.message, context.commit, rules, text, change) if rules else None)
+    return cases
+
+
+def _suggestions(
+    cases: Sequence[Case | None], assessor: Assessor, subjects: Sequence[str], reword: Reworder | None
+) -> list[Suggestion | None]:
+    if not any(cases):
+        return [None] * len(cases)
+    from saywhy.core.rewrite.suggest import suggest_all  # a good message never pays for this import
+
+    suggestions = iter(suggest_all([case for case in cases if case], assessor, subjects, reword))
+    return [next(suggestions) if case else None for case in cases]
 
 
 def _without_reading(commit: Commit, message: Message, config: Config, stage: Stage) -> Verdict | None:

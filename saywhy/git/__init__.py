@@ -70,7 +70,7 @@ def resolve_range(text: str | None) -> list[str]:
     if first and not ask("merge-base", first, last):
         cause = f"This clone is shallow. {_DEEPEN}" if shallow else f"To check all of one, name it alone: {last[:12]}"
         raise GitError(f"The two ends of {text!r} share no history. {cause}")
-    if shallow and any(map(_has_parent, git("rev-list", "--max-parents=0", *revisions, "--").split())):
+    if shallow and any(map(has_parent, git("rev-list", "--max-parents=0", *revisions, "--").split())):
         raise GitError(f"This clone is shallow and holds only part of {text!r}. {_DEEPEN}")
     return revisions
 
@@ -162,7 +162,7 @@ def _commit(revision: str, shallow: bool) -> str:
     )
 
 
-def _has_parent(sha: str) -> bool:
+def has_parent(sha: str) -> bool:
     """Read from the commit itself, because a shallow clone hides the parents that it lacks."""
     return "\nparent " in git("cat-file", "commit", sha).partition("\n\n")[0]
 
@@ -171,4 +171,4 @@ def _is_before_root(revision: str) -> bool:
     """Whether it names the parent of a first commit, as `ROOT^..HEAD` does."""
     child = _PARENT_OF.fullmatch(revision)
     sha = child and _find(child[1])
-    return bool(sha and not _has_parent(sha))
+    return bool(sha and not has_parent(sha))

@@ -85,7 +85,7 @@ def staged_change(parent: str = "HEAD") -> Change | None:
 def _has_own_change(commit: Commit) -> bool:
     """A merge has none. The oldest commit of a shallow clone looks like a first commit, but did not add every file."""
     if commit.parents == 0 and commit.sha:
-        return not git._has_parent(commit.sha)
+        return not git.has_parent(commit.sha)
     return (commit.parents or 1) == 1
 
 

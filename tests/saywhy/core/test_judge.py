@@ -132,6 +132,16 @@ def test_changes_are_asked_for_once_and_without_the_model_only_for_a_suggestion(
     assert asked == [commits[:2], commits[1:2]]
 
 
+def test_huge_changes_are_judged_in_parts_with_the_same_verdicts(scorer, monkeypatch):
+    commits = [Commit("stuff"), Commit(GOOD), Commit("stuff", parents=2), Commit("things")]
+    changes = [(FileChange(f"part{number}.py", "added"),) for number in range(3)]
+    whole = judge(commits, Config(), scorer, changes=lambda _: iter(changes))
+    monkeypatch.setattr("saywhy.core.judge._MOST_CHANGE_CHARACTERS", 1)
+    parts = judge(commits, Config(), scorer, changes=lambda _: iter(changes))
+    assert [(each.findings, each.suggestion) for each in parts] == [(each.findings, each.suggestion) for each in whole]
+    assert "part2.py" in parts[3].suggestion.text
+
+
 def test_a_message_over_the_limit_is_refused_and_one_at_the_limit_is_read():
     at_limit = "Größe\n\n".ljust(MAX_MESSAGE_LENGTH, "x")
     assert [rules_of(verdict) for verdict in judge([Commit(at_limit), Commit(at_limit + "x")], Config(), None)] == [
