@@ -1,6 +1,7 @@
 """What `saywhy serve` says when it starts."""
 
 from bot.setup.link import setup_link
+from bot.setup.progress import saved_registration
 from saywhy.service.credentials import ADMIN_TOKEN_FILE, admin_token, load_credentials
 from saywhy.service.settings import Settings
 
@@ -21,4 +22,6 @@ def welcome(settings: Settings, address: str) -> str:
         lines.append(f"To use an App that you already have, set {', '.join(needed)}.")
     elif missing := [name for name, value in needed.items() if not value]:
         lines.append(f"\nNot set here: {', '.join(missing)}. A receiver needs the secret; a worker, the id and key.")
+    elif registration := saved_registration(settings):
+        lines.append(f"Choose the App's repositories: {registration.install_url}")
     return "\n".join(lines)

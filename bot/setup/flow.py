@@ -1,4 +1,4 @@
-"""The three steps: our form, the browser's post to GitHub, and GitHub's answer.
+"""The steps of set-up: our form, a page that confirms it and posts to GitHub, and GitHub's answer.
 
 Both the link's token and GitHub's code travel in query strings, so nothing here logs an address.
 """
@@ -7,12 +7,15 @@ import fcntl
 import hmac
 import json
 import logging
+from urllib.parse import urlencode, urlsplit
 
 from flask import Blueprint, abort, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from bot import home
 from bot.setup import link, manifest
-from bot.web.page import browser_origin, content_policy, serve_pages
+from bot.setup.address import is_loopback, webhook_address
+from bot.web.page import browser_origin, content_policy, problem_page, serve_pages
 from bot.web.service import service
 from bot.web.subprocesses import run_in_subprocess
 from saywhy.errors import SaywhyError
@@ -25,57 +28,82 @@ log = logging.getLogger(__name__)
 
 @blueprint.get("")
 def start() -> str:
-    settings = _admit("token")
-    address = settings.public_url or ("" if manifest.is_local(request.host_url) else f"https://{request.host}")
-    return _form(settings, webhook=address and f"{address}/webhook")
+    settings = _admit()
+    is_local = is_loopback(urlsplit(request.host_url).hostname or "")
+    address = settings.public_url or ("" if is_local else f"https://{request.host}")
+    fields = _fields()
+    return _form(settings, {**fields, "webhook": fields["webhook"] or (address and f"{address}/webhook")})
 
 
 @blueprint.post("")
-def hand_over() -> ResponseReturnValue:
-    settings = _admit("token")
-    typed = {name: request.form.get(name, "") for name in ("organisation", "webhook")}
+def submit() -> ResponseReturnValue:
+    """Redirect, so that the browser's Back button can return to the next page. Only a post names its origin."""
+    _admit()
+    return redirect(url_for(".confirm") + "?" + urlencode({**_fields(), "origin": browser_origin()}), 303)
+
+
+@blueprint.get("/confirm")
+def confirm() -> ResponseReturnValue:
+    settings, fields = _admit(), _fields()
     try:
-        organisation = manifest.organisation_from(typed["organisation"])
-        webhook = manifest.webhook_from(typed["webhook"], settings.github_api_url)
+        organisation = manifest.organisation_from(fields["organisation"])
+        webhook = webhook_address(fields["webhook"], settings.github_api_url)
     except SaywhyError as error:
-        return _form(settings, problem=str(error), **typed), 400
+        return _form(settings, fields, str(error)), 400
     # The browser comes back the way it came, so the key is fetched even if the tunnel is not up yet.
-    completed = manifest.completed(webhook, browser_origin() + url_for(".callback"), organisation)
-    action = f"{manifest.registration_url(settings.github_api_url, organisation)}?state={link.state(settings)}"
-    page = render_template("setup/hand_over.html", action=action, manifest=json.dumps(completed))
+    origin = request.args.get("origin") or browser_origin()
+    completed = manifest.completed(webhook.url, origin + url_for(".callback"), f"{origin}/", organisation)
+    page = render_template(
+        "setup/confirm.html",
+        action=f"{manifest.registration_url(settings.github_api_url, organisation)}?state={link.state(settings)}",
+        manifest=json.dumps(completed),
+        organisation=organisation,
+        webhook=webhook,
+        fields=fields,
+    )
     # Browsers hold a form's redirects to this policy too, and GitHub may send one through any sign-on service.
     return make_response(page, {"Content-Security-Policy": content_policy(form_action="*")})
 
 
 @blueprint.get("/callback")
 def callback() -> ResponseReturnValue:
-    settings = _admit("state")
-    code = request.args.get("code", "")
-    if not (code.isascii() and code.replace("-", "").replace("_", "").isalnum()):
-        abort(400, "GitHub sent no code. Open the set-up link again.")
-    # GitHub gives the key once. Taking the lock shows first that the folder can be written.
-    with (settings.private_dir() / "setup.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        install_page = run_in_subprocess("bot.setup.conversion", _admit("state"), code=code)
+    settings, code = _admit("state"), request.args.get("code", "")
+    try:
+        if not (code.isascii() and code.replace("-", "").replace("_", "").isalnum()):
+            raise SaywhyError("GitHub sent no code, so no App was registered.")
+        # GitHub gives the key once. Taking the lock shows first that the folder can be written.
+        with (settings.private_dir() / "setup.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            deliveries = json.dumps(home.delivery_counts())
+            install_page = run_in_subprocess("bot.setup.conversion", _admit("state"), code=code, deliveries=deliveries)
+    except SaywhyError as error:
+        again = url_for(".start", token=link.state(settings)) if link.is_open(settings) else ""
+        return problem_page(error, start_again=again)
     log.info("The App is registered")
     return redirect(install_page, 303)
 
 
-def _admit(field: str) -> Settings:
+def _admit(field: str = "token") -> Settings:
+    """Refuse a request without the link's token. The state serves too: whoever has it can already register an App."""
     settings = service().settings
     if not link.is_open(settings):
-        abort(404, "This server has its credentials, so set-up is closed. `saywhy doctor` checks them.")
-    expected = link.token(settings) if field == "token" else link.state(settings)
-    if not hmac.compare_digest(request.values.get(field, "").encode(), expected.encode()):
-        abort(403, "Open the whole set-up link, as `saywhy serve` printed it.")
+        abort(make_response(home.show("This server already has an App, so the set-up link is closed."), 404))
+    given = request.values.get(field, "").encode()
+    if not any(hmac.compare_digest(given, secret.encode()) for secret in (link.token(settings), link.state(settings))):
+        abort(403, "Open the whole set-up link, as `saywhy serve` printed it. It prints the link at every start.")
     return settings
 
 
-def _form(settings: Settings, **fields: str) -> str:
+def _fields() -> dict[str, str]:
+    """Return the form's fields, cut short so that they fit in an address."""
+    return {name: request.values.get(name, "")[:300] for name in ("token", "organisation", "webhook")}
+
+
+def _form(settings: Settings, fields: dict[str, str], problem: str | None = None) -> str:
     return render_template(
         "setup/start.html",
-        token=link.token(settings),
         github=manifest.web_url(settings.github_api_url).partition("://")[2],
         permissions=manifest.declared()["default_permissions"],
+        problem=problem,
         **fields,
     )

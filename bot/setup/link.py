@@ -9,12 +9,12 @@ TOKEN_FILE = "setup-token"
 
 
 def is_open(settings: Settings) -> bool:
-    """Any one credential closes it: a setting would overrule the part that set-up stores."""
+    """Set-up is closed as soon as any credential exists, because a setting would overrule what set-up stores."""
     return load_credentials(settings) == Credentials()
 
 
 def setup_link(settings: Settings, address: str) -> str | None:
-    """To be printed and never logged. `address` is the server's, as the operator's browser reaches it."""
+    """Return the link, which must never be logged. `address` is where the operator's browser reaches the server."""
     return f"{address}/setup?token={token(settings)}" if is_open(settings) else None
 
 
@@ -23,10 +23,10 @@ def token(settings: Settings) -> str:
 
 
 def state(settings: Settings) -> str:
-    """What GitHub hands back, to show that the flow began here. It does not give the token away."""
+    """Return the value that GitHub hands back, which proves that the flow began on this server."""
     return hmac.new(token(settings).encode(), b"manifest flow", "sha256").hexdigest()
 
 
 def forget(settings: Settings) -> None:
-    """So that the old link stays dead even if the credentials are deleted."""
+    """Delete the token, so that the old link stays invalid even if the credentials are deleted."""
     (settings.data_dir / TOKEN_FILE).unlink(missing_ok=True)

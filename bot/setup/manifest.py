@@ -1,6 +1,5 @@
-"""`app.yml`, completed with this server's addresses, and where on GitHub a browser must post it."""
+"""The App's manifest, which is `app.yml` with this server's addresses, and the GitHub page that takes it."""
 
-import ipaddress
 import re
 import secrets
 from pathlib import Path
@@ -14,7 +13,7 @@ _ORGANISATION = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,38}")
 
 
 def declared() -> dict[str, Any]:
-    """The permissions and events that saywhy needs. A wheel carries the file in `bot`; a checkout, at its root."""
+    """Return the contents of `app.yml`. A wheel has the file in `bot`, and a checkout has it at its root."""
     import yaml
 
     package = Path(__file__).parents[1]
@@ -23,7 +22,8 @@ def declared() -> dict[str, Any]:
     return manifest
 
 
-def completed(webhook: str, callback: str, organisation: str) -> dict[str, Any]:
+def completed(webhook: str, callback: str, home: str, organisation: str) -> dict[str, Any]:
+    """GitHub sends the browser to `callback` when the App is registered, and to `home` when it is installed."""
     manifest = declared()
     return {
         **manifest,
@@ -32,11 +32,12 @@ def completed(webhook: str, callback: str, organisation: str) -> dict[str, Any]:
         "url": urlunsplit(urlsplit(webhook)._replace(path="", query="")),
         "hook_attributes": {"url": webhook, "active": True},
         "redirect_url": callback,
+        "setup_url": home,
     }
 
 
 def web_url(api_url: str) -> str:
-    """GitHub's own site, from the address of its API: github.com, Enterprise Server or SUBDOMAIN.ghe.com."""
+    """Return the address of the GitHub site that has this API: github.com, Enterprise Server or SUBDOMAIN.ghe.com."""
     parts = urlsplit(api_url)
     return f"{parts.scheme}://{parts.netloc if parts.path else parts.netloc.removeprefix('api.')}"
 
@@ -47,34 +48,8 @@ def registration_url(api_url: str, organisation: str) -> str:
 
 
 def organisation_from(typed: str) -> str:
-    """The name, from `acme`, `@acme` or the address of its page. Empty for the user's own account."""
+    """Read the name from `acme`, `@acme` or the address of its page. It is empty for the user's own account."""
     name = re.sub(r"^(?:@|(?:https?://)?[^/]+\.[^/]+/(?:orgs/|organizations/)?)", "", typed.strip()).rstrip("/")
     if typed.strip() and not _ORGANISATION.fullmatch(name):
         raise SaywhyError("Give the organisation's name as it stands in its address on GitHub, such as acme.")
     return name
-
-
-def webhook_from(typed: str, api_url: str) -> str:
-    """A bare host gets https:// and /webhook. An address with a path, such as a forwarder's, is kept."""
-    address = typed.strip()
-    try:
-        parts = urlsplit(address if "://" in address else f"https://{address}")
-        is_address = parts.scheme in ("http", "https") and parts.port != 0 and not re.search(r"\s", address)
-    except ValueError:
-        is_address = False
-    if not is_address or not parts.hostname:
-        raise SaywhyError("Give the webhook's address, such as https://saywhy.example.com/webhook.")
-    if is_local(parts.geturl()) and not is_local(api_url):
-        raise SaywhyError(
-            f"GitHub cannot reach {parts.hostname}. Give this server's public address or, for a trial, a tunnel's."
-        )
-    return urlunsplit(parts._replace(path=parts.path if parts.path.strip("/") else "/webhook", fragment=""))
-
-
-def is_local(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host.rpartition(".")[2] == "localhost"
-    return address.is_loopback or address.is_unspecified

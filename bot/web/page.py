@@ -1,4 +1,4 @@
-"""What every page shares, the set-up pages too: assets, safe headers, error pages and ways to show values."""
+"""What every page shares: assets, security headers, error pages and template filters."""
 
 import logging
 import re
@@ -35,7 +35,21 @@ def serve_pages(blueprint: Blueprint) -> None:
     blueprint.before_request(_limit_forms)
     blueprint.after_request(_add_headers)
     for kind in (HTTPException, SaywhyError, OperationalError, InterfaceError, PoolTimeout):
-        blueprint.register_error_handler(kind, _problem)
+        blueprint.register_error_handler(kind, problem_page)
+
+
+def unknown_address(error: HTTPException) -> Response:
+    """Answer a request that matches no route with a page that says where to go."""
+    if error.code == 404:
+        title, text = "There is no such page", "Check the address, or use one of the links below."
+    elif request.path.rstrip("/") == "/webhook":
+        title, text = "This address is for GitHub", "It is reachable. GitHub posts its deliveries here."
+    elif request.method == "POST":
+        title, text = "This address takes no data", "GitHub must post its deliveries to `/webhook`."
+    else:
+        title, text = "This address only takes a form", "Go back to the page that has the form, and send it again."
+    page = render_template("problem.html", title=title, text=text, tone="warn")
+    return _add_headers(Response(page, error.code, error.get_headers()))
 
 
 def content_policy(form_action: str = "'self'") -> str:
@@ -44,20 +58,25 @@ def content_policy(form_action: str = "'self'") -> str:
 
 
 def browser_origin() -> str:
-    """This server's address as the browser that posted a form has it, which a proxy that ends TLS hides from us."""
+    """Return the origin of the page that posted a form. Behind a proxy that ends TLS, it is not the request's own."""
     origin = request.origin or ""
     return origin if origin.startswith(("http://", "https://")) else request.host_url.rstrip("/")
 
 
 @assets.app_template_filter()
 def visible(text: str) -> str:
-    """Someone's text, with the controls and the marks that would reorder it spelt out."""
+    """Show the control and text-direction characters in someone's text as escapes."""
     return "\n".join(escape_terminal(line.removesuffix("\r")) for line in text.split("\n"))
 
 
 @assets.app_template_filter()
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+@assets.app_template_filter()
+def thousands(number: int) -> str:
+    return f"{number:,}"
 
 
 @assets.app_template_filter()
@@ -76,9 +95,9 @@ def when(epoch: float) -> Markup:
 
 @assets.app_template_filter()
 def sentence(text: str) -> Markup:
-    """An error's text, which is written to follow `saywhy: ` in a terminal, with commands in backticks."""
+    """Turn an error's text into a sentence, with the parts in backticks shown as code."""
     first = text[:1] if text.startswith("saywhy") else text[:1].upper()
-    whole = f"{first}{text[1:]}{'.' * (not text.endswith(('.', '?', '!')))}"
+    whole = first + text[1:] + ("" if text.endswith((".", "?", "!")) else ".")
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(whole))))
 
 
@@ -92,7 +111,7 @@ def _add_headers(response: Response) -> Response:
     return response
 
 
-def _problem(error: Exception) -> tuple[str, int]:
+def problem_page(error: Exception, **context: str) -> tuple[str, int]:
     if isinstance(error, HTTPException):
         status, title, text = error.code or 500, error.name, error.description
     elif isinstance(error, SaywhyError):
@@ -100,4 +119,4 @@ def _problem(error: Exception) -> tuple[str, int]:
     else:
         log.warning("A page could not reach the database", exc_info=error)
         status, title, text = 503, "The database does not answer", "Try again, or run `saywhy doctor` for the cause."
-    return render_template("problem.html", title=title, text=text), status
+    return render_template("problem.html", title=title, text=text, **context), status

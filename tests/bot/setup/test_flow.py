@@ -7,9 +7,12 @@ import requests
 
 from bot.app import create_app
 from bot.setup.link import setup_link
+from bot.welcome import welcome
 from saywhy.service.credentials import CREDENTIALS_FILE, Credentials, load_credentials
+from saywhy.store import workers
+from saywhy.store.database import open_database
 from tests.support.services.fixtures import settings_in
-from tests.support.standin import StandIn
+from tests.support.standin import StandIn, webhooks
 from tests.support.standin.routes.registration import add_web_pages
 from tests.support.standin.server import MANIFEST
 
@@ -17,12 +20,16 @@ from tests.support.standin.server import MANIFEST
 class Flow:
     def __init__(self, hub, folder, **more):
         self.settings = settings_in(folder, SAYWHY_GITHUB_API_URL=hub.url, **more)
+        open_database(self.settings).dispose()
         self.client = create_app(self.settings).test_client()
         self.link = setup_link(self.settings, "")
 
     def submit(self, headers=None, **fields):
         fields = {"token": self.link.partition("=")[2], "webhook": "bot.example", **fields}
-        return self.client.post("/setup", data=fields, headers=headers)
+        return self.client.post("/setup", data=fields, headers=headers, follow_redirects=True)
+
+    def deliver(self, delivery):
+        return self.client.post("/webhook", data=delivery.body, headers=delivery.headers).status_code
 
     def register(self, **options):
         """Go as far as GitHub, and give the address that it sends the browser back to."""
@@ -106,8 +113,41 @@ def test_a_spent_or_missing_code_leaves_set_up_open(hub, flow):
     callback = flow.register()
     code = hub.state.pop("code")
     assert "over an hour old" in flow.client.get(callback).text
-    assert "sent no code" in flow.client.get(callback.replace(code, "../..")).text
+    page = flow.client.get(callback.replace(code, "../..")).text
+    assert "sent no code" in page and flow.link.partition("=")[2] not in page
+    flow.link = re.search('href="([^"]+)">Start set-up again', page)[1]
     assert flow.client.get(flow.link).status_code == 200
+    assert flow.client.get(flow.register()).status_code == 303
+
+
+def test_the_final_address_is_shown_before_anything_goes_to_github(hub, flow):
+    page = flow.submit(webhook=f"https//bot.example{flow.link}").text
+    assert 'id="webhook">https://bot.example/webhook<' in page and not hub.state
+
+
+def test_a_used_link_and_a_restart_both_lead_to_the_install_page(hub, flow):
+    callback = flow.register()
+    install_page = flow.client.get(callback).location
+    for address in (flow.link, callback, "/"):
+        assert f'href="{install_page}"' in flow.client.get(address).text
+    assert install_page in welcome(flow.settings, "")
+
+
+def test_the_front_page_follows_set_up_to_the_first_delivery(hub, flow):
+    installed = hub.delivery("installation", webhooks.installation(hub.repository(), "created"))
+    page = flow.client.get("/").text
+    assert "not set up yet" in page and flow.link.partition("=")[2] not in page
+    for _ in range(2):  # the second App does not inherit the first one's deliveries
+        flow.client.get(flow.register())
+        assert "No delivery has arrived" in flow.client.get("/").text
+        assert flow.deliver(installed._replace(body=b"{}")) == 401
+        assert "signature did not match" in flow.client.get("/").text
+        assert flow.deliver(installed) == 202
+        workers.beat(open_database(flow.settings), workers.Worker("box-1", "model", None))
+        page = flow.client.get("/").text
+        assert "It is set up" in page and "first delivery has arrived" in page and "acme" not in page
+        (flow.settings.data_dir / CREDENTIALS_FILE).unlink()
+        flow.link = setup_link(flow.settings, "")
 
 
 def test_an_app_that_comes_with_no_webhook_secret_is_given_one(hub, flow):

@@ -3,8 +3,6 @@ import pytest
 from bot.setup import manifest
 from saywhy.errors import SaywhyError
 
-ENTERPRISE = "https://git.corp.example/api/v3"
-
 
 @pytest.mark.parametrize(
     ("api", "organisation", "expected"),
@@ -28,24 +26,3 @@ def test_an_organisation_as_people_give_it(typed):
 def test_what_is_no_organisation(typed):
     with pytest.raises(SaywhyError):
         manifest.organisation_from(typed)
-
-
-@pytest.mark.parametrize(
-    ("typed", "expected"),
-    [
-        (" bot.example ", "https://bot.example/webhook"),
-        ("HTTPS://bot.example/", "https://bot.example/webhook"),
-        ("http://10.0.0.5:8000", "http://10.0.0.5:8000/webhook"),
-        ("https://relay.example/a1B2", "https://relay.example/a1B2"),
-    ],
-)
-def test_a_webhook_address_as_people_give_it(typed, expected):
-    assert manifest.webhook_from(typed, ENTERPRISE) == expected
-
-
-@pytest.mark.parametrize(
-    "typed", ["", "ftp://a.example", "my server", "a.example:port", "http://[", "localhost:8000", "[::1]", "0.0.0.0"]
-)
-def test_what_github_cannot_deliver_to(typed):
-    with pytest.raises(SaywhyError):
-        manifest.webhook_from(typed, ENTERPRISE)

@@ -32,7 +32,8 @@ def add_web_pages(hub):
 
     @web.get("/apps/<slug>/installations/new")
     def install(slug):
-        return f"<link rel=icon href=data:,><h1>Install {escape(slug)}</h1>"
+        back = escape(hub.state.get("manifest", {}).get("setup_url", ""))
+        return f'<link rel=icon href=data:,><h1>Install {escape(slug)}</h1><a href="{back}">Install</a>'
 
     def dispatch(environ, respond):
         is_page = environ["PATH_INFO"].startswith(("/settings/", "/organizations/", "/apps/"))
