@@ -11,6 +11,7 @@ from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 from sqlalchemy import Engine
 
+from bot.insight_metrics import insight_metrics
 from bot.web.auth import bears_admin_token
 from bot.web.service import service
 from saywhy.store import counters, installations, jobs, workers
@@ -66,6 +67,7 @@ class _DatabaseCollector(Collector):
         yield paused
         ready = sum(worker.model is not None for worker in workers.alive(self._database))
         yield GaugeMetricFamily("saywhy_workers", "Live workers with a model loaded", ready)
+        yield from insight_metrics(self._database)
 
 
 def _histogram(name: str, meaning: str, totals: Mapping[str, float]) -> Metric:

@@ -1,6 +1,9 @@
 """The errors that are shown to people as they stand."""
 
-TRAIN_EXTRA = "the `train` extra (pip install -e '.[train]' in a checkout of saywhy)"
+import sys
+
+# A plain `pip` often belongs to another environment than the one that saywhy runs in.
+TRAIN_EXTRA = f"the `train` extra (run `{sys.executable} -m pip install -e '.[train]'` in a checkout of saywhy)"
 
 
 class SaywhyError(Exception):

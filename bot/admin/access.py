@@ -19,21 +19,26 @@ from saywhy.store import sessions
 COOKIE = "saywhy_admin"
 SESSION_SECONDS = 12 * 3600
 _ROOT = "/admin"
+_RESENT_FORM = f"{_ROOT}/try"
+"""The one form that is sent again after signing in. It holds typed text and changes nothing."""
 
 blueprint = Blueprint("access", __name__)
 
 
 def guard() -> ResponseReturnValue | None:
-    """Runs before every admin view."""
-    changes_things = request.method not in ("GET", "HEAD", "OPTIONS")
-    if changes_things and request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none"):
+    """Run before every admin view. Return a response to refuse the request."""
+    is_form = request.method not in ("GET", "HEAD", "OPTIONS")
+    if is_form and request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none"):
         abort(403, "The form was sent from another site.")
-    # No browser adds a bearer token by itself, so a request that has one needs no CSRF token.
-    if request.endpoint == "admin.access.sign_in" or bears_admin_token():
+    # No browser adds the admin token by itself, so a request that has it needs no CSRF token.
+    if request.blueprint == "admin.access" or bears_admin_token() or _form_has_admin_token():
         return None
-    if COOKIE not in request.cookies or not sessions.is_open(service().database, _key("session")):
-        return _ask_for_token(_ROOT if changes_things else request.full_path.rstrip("?"))
-    if changes_things and not hmac.compare_digest(request.form.get("csrf", "").encode(), csrf_token().encode()):
+    is_resent = is_form and request.path == _RESENT_FORM
+    if not _is_signed_in():
+        return _ask_for_token(_form_page() if is_form else request.full_path.rstrip("?"), resend=is_resent)
+    if is_form and not hmac.compare_digest(request.form.get("csrf", "").encode(), csrf_token().encode()):
+        if is_resent:
+            return _ask_for_token(_RESENT_FORM, 403, resend=True)
         abort(403, "The form is out of date, or came from another site. Reload its page and send it again.")
     return None
 
@@ -42,27 +47,24 @@ def csrf_token() -> str:
     return _key("csrf").partition(":")[2]
 
 
-def notify(text: str) -> None:
-    """Say on this browser's next page what was done."""
-    if COOKIE in request.cookies:
-        sessions.set_notice(service().database, _key("session"), text)
+def session_key() -> str:
+    return _key("session")
 
 
-def take_notice() -> str | None:
-    if "X-Live" in request.headers:  # a page that is refreshing one of its parts, and would never show it
-        return None
-    return sessions.take_notice(service().database, _key("session"))
+@blueprint.get("/sign-in")
+def sign_in_page() -> ResponseReturnValue:
+    return redirect(_ROOT, 303) if _is_signed_in() else _ask_for_token(_ROOT, 200)
 
 
 @blueprint.post("/sign-in")
 def sign_in() -> ResponseReturnValue:
-    target = request.form.get("next", "")
-    if not is_admin_token(request.form.get("token", "").strip()):
-        return _ask_for_token(target, wrong=True)
+    target, resend = request.form.get("next", ""), "resend" in request.form
+    if not _form_has_admin_token():
+        return _ask_for_token(target, wrong=True, resend=resend)
     session = secrets.token_urlsafe(32)
     sessions.start(service().database, _key("session", session), SESSION_SECONDS)
     is_ours = target.startswith((f"{_ROOT}/", f"{_ROOT}?")) and target.isprintable()
-    response = redirect(target if is_ours else _ROOT, 303)
+    response = redirect(_RESENT_FORM, 307) if resend else redirect(target if is_ours else _ROOT, 303)
     secure = browser_origin().startswith("https://")
     response.set_cookie(COOKIE, session, SESSION_SECONDS, path=_ROOT, secure=secure, httponly=True, samesite="Lax")
     return response
@@ -70,18 +72,34 @@ def sign_in() -> ResponseReturnValue:
 
 @blueprint.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
-    sessions.end(service().database, _key("session"))
-    response = redirect(url_for("admin.checks.recent"), 303)
+    """This needs no CSRF token, so that it also works from a tab that was opened under an earlier session."""
+    sessions.end(service().database, session_key())
+    response = redirect(url_for(".sign_in_page"), 303)
     response.delete_cookie(COOKIE, path=_ROOT)
     return response
 
 
-def _ask_for_token(target: str, *, wrong: bool = False) -> ResponseReturnValue:
-    page = render_template("admin/sign_in.html", next=target, wrong=wrong)
-    return make_response(page, 401, {"WWW-Authenticate": 'Bearer realm="saywhy"'})
+def _is_signed_in() -> bool:
+    return COOKIE in request.cookies and sessions.is_open(service().database, session_key())
+
+
+def _form_has_admin_token() -> bool:
+    return "token" in request.form and is_admin_token(request.form["token"].strip())
+
+
+def _form_page() -> str:
+    """Return the page that a posted form belongs to, such as /admin/queue for /admin/queue/retry."""
+    return "/".join(request.path.split("/")[:3])
+
+
+def _ask_for_token(target: str, status: int = 401, *, wrong: bool = False, resend: bool = False) -> ResponseReturnValue:
+    own = ("csrf", "token", "next", "resend")
+    kept = {name: value for name, value in request.form.items() if resend and name not in own}
+    page = render_template("admin/sign_in.html", next=target, wrong=wrong, kept=kept)
+    return make_response(page, status, {"WWW-Authenticate": 'Bearer realm="saywhy"'})
 
 
 def _key(purpose: str, session: str | None = None) -> str:
-    """Keyed by the admin token, so that a new token signs every browser out."""
+    """Derive a key from the cookie and the admin token, so that a new token signs every browser out."""
     subject = f"{purpose} {session or request.cookies.get(COOKIE, '')}"
     return f"{purpose}:{hmac.new(admin_token(service().settings).encode(), subject.encode(), 'sha256').hexdigest()}"

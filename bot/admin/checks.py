@@ -1,104 +1,75 @@
-"""Recent checks and their verdicts."""
+"""The Checks page: recent checks, with their verdicts and maintainers' decisions."""
 
-import itertools
+import re
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any, NamedTuple, get_args
 
 from flask import Blueprint, abort, render_template
-from sqlalchemy import ColumnElement, Connection, Row, func, select
 
-from bot.admin.paging import number_field, paged, text_field
+from bot.admin.fields import number_field, page_number, text_field
 from bot.setup.link import is_open
 from bot.web.service import service
 from saywhy.cli.report import tally
 from saywhy.core.verdict import Outcome
-from saywhy.store.schema import verdicts
+from saywhy.store import check_search
+from saywhy.store.check_search import Search
 
-CHECKS_PER_PAGE = 25
-VERDICTS_PER_CHECK = 5
-_WINDOW = 3000
-"""How many verdicts a page looks through for its checks."""
+FILTERS = {
+    "flagged": "Flagged",
+    "pass": "Passed",
+    "skipped": "Skipped",
+    "unchecked": "Could not be checked",
+    "decided": "Decided by a maintainer",
+}
+_SHA = "(?P<sha>[0-9a-f]{4,64})"
+_NUMBER = "(?P<number>[0-9]{1,9})"
+_FORMS = (
+    rf"(?P<repository>[^/\s]+/[^/\s]+)/(?:pulls?|issues)/{_NUMBER}(?:/.*)?",
+    rf"(?P<repository>[^/\s]+/[^/\s]+)/commits?/{_SHA}",
+    rf"(?P<repository>[^\s#]*) ?#{_NUMBER}",
+    rf"(?P<repository>[^\s@]+)@{_SHA}",
+    r"(?P<repository>[^/\s]+/[^/\s]+)/.*",
+)
 
 blueprint = Blueprint("checks", __name__)
 
 
-class Check(NamedTuple):
-    outcomes: Counter[Outcome]
-    sample: Sequence[Row[Any]]
-    """The few verdicts most worth seeing."""
-
-
-@blueprint.get("/", strict_slashes=False)
+@blueprint.get("/")
 def recent() -> str:
-    repository, outcome = text_field("repository") or None, text_field("outcome") or None
-    with service().database.connect() as connection:
-        wanted = [verdicts.c.outcome == outcome] if outcome else []
-        if repository:
-            wanted.append(verdicts.c.repository == _as_stored(connection, repository))
-        if start := number_field("from"):
-            wanted.append(verdicts.c.id <= start)
-        subjects, older = _newest_subjects(connection, wanted)
-        checks = [_check(connection, subject, outcome or "flagged") for subject in subjects]
+    typed, outcome = text_field("q") or text_field("repository"), text_field("outcome")
+    cards, older = check_search.recent(service().database, parse_search(typed), outcome, number_field("from"))
     return render_template(
         "admin/checks.html",
-        checks=[check for check in checks if check.sample],
+        cards=cards,
         older=older,
-        repository=repository,
+        typed=typed,
         outcome=outcome,
-        outcomes=get_args(Outcome),
+        filters=FILTERS,
         is_set_up=not is_open(service().settings),
     )
 
 
 @blueprint.get("/check")
 def one() -> str:
-    database, subject = service().database, text_field("subject")
-    # `+ 0` keeps the planner from walking the whole table by id to spare itself a small sort.
-    page = paged(database, select(verdicts).filter_by(subject=subject).order_by(verdicts.c.id + 0), 100)
-    if not page.rows:
-        abort(404, "There are no such verdicts. They may be past the retention period.")
-    with database.connect() as connection:
-        return render_template("admin/check.html", page=page, outcomes=_outcomes(connection, subject))
+    if (found := check_search.one(service().database, text_field("subject"), page_number())) is None:
+        abort(404, "There is no such check. It may be past the retention period.")
+    return render_template("admin/check.html", card=found[0], page=found[1])
+
+
+def parse_search(typed: str) -> Search:
+    """Read a link to GitHub, `acme/widgets#1`, `#1`, `acme/widgets@SHA`, a commit's id, or part of a name or title."""
+    text = typed[:300].lower()
+    if link := re.fullmatch(r"(?:https?://[^/]+|git@[^:]+:|[^/\s]+\.[^/\s]+(?=/))/?([^?#]*).*", text):
+        text = f"{link[1].removesuffix('.git')}/"
+    for form in _FORMS:
+        if match := re.fullmatch(form, text):
+            parts = match.groupdict()
+            return Search(
+                parts["repository"], int(parts["number"]) if "number" in parts else None, parts.get("sha", "")
+            )
+    is_number, is_sha = re.fullmatch(_NUMBER, text), re.fullmatch(_SHA, text)
+    return Search("", int(text) if is_number else None, text if is_sha else "", text.strip("/"))
 
 
 @blueprint.app_template_filter("tally")
 def _tally(outcomes: Counter[Outcome]) -> str:
     return tally(outcomes).rstrip(".")
-
-
-def _newest_subjects(connection: Connection, wanted: Sequence[ColumnElement[bool]]) -> tuple[list[str], int | None]:
-    """A page of subjects, and the id from which the next page starts."""
-    window = select(verdicts.c.id, verdicts.c.subject).where(*wanted).order_by(verdicts.c.id.desc()).limit(_WINDOW)
-    rows = connection.execute(window).all()
-    newest: dict[str, int] = {}
-    for number, subject in rows:
-        newest.setdefault(subject, number)
-        if len(newest) > CHECKS_PER_PAGE:
-            return [*itertools.islice(newest, CHECKS_PER_PAGE)], number
-    if len(rows) < _WINDOW:
-        return [*newest], None
-    # The window ends inside a long check, and the next page starts below it.
-    ids = connection.execute(select(verdicts.c.id).filter_by(subject=rows[-1].subject)).scalars()
-    return [*newest], min([rows[-1].id, *ids]) - 1
-
-
-def _check(connection: Connection, subject: str, first: str) -> Check:
-    query = select(verdicts).filter_by(subject=subject).order_by(verdicts.c.outcome != first, verdicts.c.id)
-    return Check(_outcomes(connection, subject), connection.execute(query.limit(VERDICTS_PER_CHECK)).all())
-
-
-def _outcomes(connection: Connection, subject: str) -> Counter[Outcome]:
-    return Counter(connection.execute(select(verdicts.c.outcome).filter_by(subject=subject)).scalars())
-
-
-def _as_stored(connection: Connection, typed: str) -> str:
-    """The repository in GitHub's own letter case, found by hopping through the index from name to name."""
-    name = "/".join(typed.strip("/").split("/")[-2:])
-    if connection.execute(select(verdicts.c.id).filter_by(repository=name).limit(1)).first():
-        return name
-    first = select(func.min(verdicts.c.repository).label("name"))
-    names = first.cte(recursive=True)
-    following = first.where(verdicts.c.repository > names.c.name).scalar_subquery()
-    names = names.union_all(select(following).select_from(names).where(names.c.name.is_not(None)))
-    return connection.execute(select(names.c.name).where(func.lower(names.c.name) == name.lower())).scalar() or name

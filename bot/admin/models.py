@@ -1,10 +1,10 @@
-"""The models with their scores, and which one is active."""
+"""The Models page: the models with their scores, and which one is active."""
 
-from flask import Blueprint, redirect, render_template, url_for
+from flask import Blueprint, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from bot.admin.access import notify
-from bot.admin.paging import text_field
+from bot.admin.fields import text_field
+from bot.admin.notices import redirect_with_notice
 from bot.web.service import service
 from saywhy.store import models, workers
 
@@ -14,7 +14,12 @@ blueprint = Blueprint("models", __name__, url_prefix="/models")
 @blueprint.get("")
 def show() -> str:
     database = service().database
-    return render_template("admin/models.html", models=models.listed(database), workers=workers.alive(database))
+    return render_template(
+        "admin/models.html",
+        models=models.listed(database),
+        previous=models.previous(database),
+        workers=workers.alive(database),
+    )
 
 
 @blueprint.post("/activate")
@@ -24,9 +29,8 @@ def activate() -> ResponseReturnValue:
 
 @blueprint.post("/rollback")
 def rollback() -> ResponseReturnValue:
-    return _now_active(models.rollback(service().settings, service().database))
+    return _now_active(models.rollback(service().settings, service().database, to=text_field("to") or None))
 
 
 def _now_active(model: models.Model) -> ResponseReturnValue:
-    notify(f"{model.name} is active. Workers switch to it within seconds.")
-    return redirect(url_for(".show"), 303)
+    return redirect_with_notice(url_for(".show"), f"{model.name} was activated. Workers switch to it within seconds.")

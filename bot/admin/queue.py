@@ -1,17 +1,14 @@
-"""Jobs that wait, run or have failed, and the buttons that start them afresh."""
+"""The Queue page: jobs that wait, run or have failed, and the buttons that retry them."""
 
 import time
 
-from flask import Blueprint, redirect, render_template, url_for
+from flask import Blueprint, render_template, url_for
 from flask.typing import ResponseReturnValue
-from sqlalchemy import select
 
-from bot.admin.access import notify
-from bot.admin.paging import paged, text_field
+from bot.admin.fields import page_number, text_field
+from bot.admin.notices import redirect_with_notice
 from bot.web.service import service
-from saywhy.store import jobs as job_store
-from saywhy.store import workers
-from saywhy.store.schema import installations, jobs
+from saywhy.store import installations, jobs, listings, workers
 
 blueprint = Blueprint("queue", __name__, url_prefix="/queue")
 
@@ -19,39 +16,33 @@ blueprint = Blueprint("queue", __name__, url_prefix="/queue")
 @blueprint.get("")
 def show() -> str:
     database = service().database
-    backlog = job_store.backlog(database)
+    backlog = jobs.backlog(database)
     shown = text_field("show") or ("failed" if backlog.failed else "open")
-    columns = [column for column in jobs.c if column is not jobs.c.payload]
-    query = select(*columns, installations.c.suspended, installations.c.paused_until).join(
-        installations, installations.c.id == jobs.c.installation_id
-    )
-    if shown == "failed":
-        query = query.where(jobs.c.state == "failed").order_by(jobs.c.finished_at.desc())
-    else:
-        query = query.where(jobs.c.due_at > 0).order_by(jobs.c.due_at)
     return render_template(
         "admin/queue.html",
         backlog=backlog,
         workers=workers.alive(database),
+        held=installations.held(database),
         shown=shown,
-        page=paged(database, query),
+        page=listings.job_page(database, page_number(), failed=shown == "failed"),
         now=time.time(),
     )
 
 
 @blueprint.post("/retry")
 def retry() -> ResponseReturnValue:
-    retried = job_store.retry(service().database, [text_field("subject")])
-    return _back("The job is back in the queue." if retried else "The job has already run again.")
+    if jobs.retry(service().database, [text_field("subject")]):
+        return _retried("The job was put back in the queue.")
+    return redirect_with_notice(url_for(".show"), "The job has already run again.", "warn")
 
 
 @blueprint.post("/retry-all")
 def retry_all() -> ResponseReturnValue:
-    retried = job_store.retry(service().database)
-    return _back("The failed jobs are back in the queue." if retried else "No job has failed.")
+    if jobs.retry(service().database):
+        return _retried("The failed jobs were put back in the queue.")
+    return redirect_with_notice(url_for(".show"), "There was no failed job to retry.", "warn")
 
 
-def _back(notice: str) -> ResponseReturnValue:
+def _retried(text: str) -> ResponseReturnValue:
     service().notifier.notify()
-    notify(notice)
-    return redirect(url_for(".show"), 303)
+    return redirect_with_notice(url_for(".show"), text)

@@ -1,4 +1,4 @@
-"""The box to try a message. An errand judges it, so that the receiver never holds a model."""
+"""The Try a message page. A subprocess judges the message, so that the receiver never holds a model."""
 
 import threading
 
@@ -10,11 +10,14 @@ from bot.web.subprocesses import run_in_subprocess
 from saywhy.core.scoring import STRICTNESSES
 from saywhy.errors import SaywhyError
 
-MAX_LENGTH = 65_536
-"""Of the message and of the description: the longest description that GitHub takes."""
-_DEFAULTS = {"message": "", "description": "", "strictness": "balanced"}
+MAX_LENGTHS = {"message": 65_536, "description": 65_536, "diff": 1_000_000}
+"""GitHub takes no longer description."""
+MAX_REQUESTS = 3
+"""One is judged while the others wait. More would hold threads that deliveries need."""
+_DEFAULTS = {"message": "", "diff": "", "description": "", "strictness": "balanced"}
 
 blueprint = Blueprint("trial", __name__, url_prefix="/try")
+_admitted = threading.BoundedSemaphore(MAX_REQUESTS)
 _one_at_a_time = threading.Lock()
 
 
@@ -28,17 +31,19 @@ def run() -> ResponseReturnValue:
     asked = {name: request.form.get(name, default).replace("\r\n", "\n") for name, default in _DEFAULTS.items()}
     if asked["strictness"] not in STRICTNESSES:
         return _page(asked, problem=f"The strictness must be one of {', '.join(STRICTNESSES)}."), 400
-    if max(map(len, asked.values())) > MAX_LENGTH:
-        return _page(asked, problem=f"The text is over the limit of {MAX_LENGTH:,} characters."), 413
-    # Waiting here would hold threads that deliveries need.
-    if not _one_at_a_time.acquire(blocking=False):
-        return _page(asked, problem="Another message is being judged. Send this one again in a moment."), 429
+    for name, limit in MAX_LENGTHS.items():
+        if len(asked[name]) > limit:
+            return _page(asked, problem=f"The {name} is over the limit of {limit:,} characters."), 413
+    if not _admitted.acquire(blocking=False):
+        return _page(asked, problem="Other messages are being judged. Send this one again in a moment."), 429
     try:
-        return _page(asked, answer=run_in_subprocess("bot.admin.trial_process", service().settings, **asked))
+        with _one_at_a_time:
+            answer = run_in_subprocess("bot.admin.trial_process", service().settings, **asked)
     except SaywhyError as error:
         return _page(asked, problem=str(error)), 503
     finally:
-        _one_at_a_time.release()
+        _admitted.release()
+    return (_page(asked, problem=answer["refusal"]), 400) if "refusal" in answer else _page(asked, answer=answer)
 
 
 def _page(asked: dict[str, str], **outcome: object) -> str:

@@ -14,13 +14,15 @@ from saywhy.store.verdicts import MAX_STORED_LENGTH, digest
 
 LEAST = LEAST_LABELS
 NO_INSTALLATION = 0
+KEY = ("installation_id", "digest", "mark", "origin")
+"""A mark has a label from each origin, so that removing an admin's label brings the maintainer's back."""
 
 Origin = Literal["admin", "import"]
 Marks = Mapping[str, bool | None]
 
 
 class Counts(NamedTuple):
-    """Of messages."""
+    """Numbers of labelled messages."""
 
     usable: int
     withheld: int
@@ -33,7 +35,7 @@ class Correction(NamedTuple):
 
 
 def store(database: Engine, installation_id: int, message: str, marks: Marks, origin: Origin = "admin") -> None:
-    """Replace the labels of these marks. One that is None or absent is left alone."""
+    """Replace this origin's labels of these marks. One that is None or absent is left alone."""
     store_all(database, installation_id, [(message, marks)], origin)
 
 
@@ -48,8 +50,8 @@ def store_all(database: Engine, installation_id: int, labelled: Iterable[tuple[s
                 rows[about["digest"], mark] = {**shared, **about, "mark": mark, "value": bool(value)}
     if rows:
         statement = upsert(database, labels)
-        replaced = {name: statement.excluded[name] for name in ("value", "origin", "created_at")}
-        statement = statement.on_conflict_do_update(index_elements=["installation_id", "digest", "mark"], set_=replaced)
+        replaced = {name: statement.excluded[name] for name in ("value", "created_at")}
+        statement = statement.on_conflict_do_update(index_elements=KEY, set_=replaced)
         with database.begin() as connection:
             connection.execute(statement, list(rows.values()))
     return len({key for key, _ in rows})

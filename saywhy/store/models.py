@@ -128,18 +128,36 @@ def activate(settings: Settings, database: Engine, name: str) -> Model:
     return model._replace(active=True)
 
 
-def rollback(settings: Settings, database: Engine) -> Model:
-    """Undo the last activation, and give the model that is active now."""
+def previous(database: Engine) -> Model | None:
+    """Return the model that a rollback would activate, or None if there is nothing to roll back."""
     with database.connect() as connection:
         stack = _stack(connection)
+    return _at_depth(database, stack, 1) if stack else None
+
+
+def rollback(settings: Settings, database: Engine, to: str | None = None) -> Model:
+    """Undo the last activation, and return the model that is active now.
+
+    `to` is the model that the caller expects to reach. With it, a repeated request changes nothing.
+    """
+    with database.connect() as connection:
+        stack = _stack(connection)
+    if to and (active := _at_depth(database, stack, 0)).name == to:
+        return active
     if not stack:
         raise SaywhyError("there is nothing to roll back: the shipped model is active")
-    model = _named(database, (stack[1][1] if stack[1:] else None) or SHIPPED_NAME)
+    model = _at_depth(database, stack, 1)
+    if to and model.name != to:
+        raise SaywhyError(f"the active model has changed, so a rollback would not reach {to}; nothing was done")
     stored = _verified(settings, database, model)
     with database.begin() as connection:
         connection.execute(delete(activations).filter_by(id=stack[0][0]))
     point_to(settings, stored)
     return model._replace(active=True)
+
+
+def _at_depth(database: Engine, stack: Sequence[tuple[int, str | None]], depth: int) -> Model:
+    return _named(database, (stack[depth][1] if depth < len(stack) else None) or SHIPPED_NAME)
 
 
 def _named(database: Engine, name: str) -> Model:

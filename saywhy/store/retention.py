@@ -6,7 +6,18 @@ from sqlalchemy import ColumnElement, Engine, Table, delete, select, tuple_
 
 from saywhy.store import locks
 from saywhy.store.database import Now
-from saywhy.store.schema import installations, jobs, landed_commits, metadata, statuses, verdicts, workers, writes
+from saywhy.store.schema import (
+    checks,
+    installations,
+    jobs,
+    landed_commits,
+    metadata,
+    statuses,
+    tracked_messages,
+    verdicts,
+    workers,
+    writes,
+)
 
 DAY = 86400
 _LOCK = "retention"
@@ -46,6 +57,8 @@ def _delete_some(database: Engine, retention_days: float) -> int:
     expired = [(table, table.c.installation_id.in_(removed)) for table in owned if removed]
     expired += [
         (verdicts, verdicts.c.created_at < oldest),
+        (checks, checks.c.checked_at < oldest),
+        (tracked_messages, tracked_messages.c.closed_at < oldest),
         (landed_commits, landed_commits.c.created_at < oldest),
         (statuses, statuses.c.updated_at < oldest),
         (jobs, (jobs.c.state == "done") & (jobs.c.finished_at < last_week)),

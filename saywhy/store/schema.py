@@ -21,6 +21,8 @@ from sqlalchemy import (
     false,
 )
 
+from saywhy.core.fates import MEASURES
+
 metadata = MetaData(naming_convention={"pk": "pk_%(table_name)s"})
 
 # SQLite numbers rows by itself only for a key declared exactly INTEGER.
@@ -109,11 +111,80 @@ verdicts = Table(
     Column("model", String),
     Column("created_at", Double, nullable=False),
     Column("patch_id", String),  # a hash of the diff; null where the diff was not read
-    UniqueConstraint("subject", "sha", name="uq_verdicts_subject_sha"),
+    Column("note", Text),
+    Column("decision", String),  # the maintainer's decision that the check applied
+    Column("decided_by", String),
+    Column("replaced_at", Double),  # when a later check no longer had this message
+    Index("ix_verdicts_subject", "subject"),
+    Index("ix_verdicts_sha", "sha"),
     Index("ix_verdicts_created", "created_at"),
-    Index("ix_verdicts_outcome", "outcome", "id"),
     Index("ix_verdicts_installation", "installation_id", "id"),
-    Index("ix_verdicts_repository", "repository", "id"),
+)
+
+# The latest check of each pull request, push and merge group.
+checks = Table(
+    "checks",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    Column("installation_id", BigInteger, nullable=False),
+    Column("repository_id", BigInteger, nullable=False),
+    Column("subject", String, nullable=False),
+    Column("head_sha", String, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("outcome", String, nullable=False),  # flagged, pass, skipped or unchecked, after maintainers' decisions
+    Column("has_decision", Boolean, nullable=False),
+    Column("conclusion", String),
+    Column("mode", String),
+    Column("model", String),
+    Column("waived_by", String),
+    Column("ending", String),  # merged or closed
+    Column("ignored", Text),
+    Column("problem", Text),
+    Column("checked_at", Double, nullable=False),
+    UniqueConstraint("subject", name="uq_checks_subject"),
+    Index("ix_checks_installation", "installation_id"),
+    Index("ix_checks_repository", "repository_id", "id"),
+    Index("ix_checks_head", "head_sha"),
+    Index("ix_checks_checked", "checked_at"),
+)
+
+# The name and mode of each repository at its latest check.
+repository_names = Table(
+    "repository_names",
+    metadata,
+    Column("repository_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("installation_id", BigInteger, nullable=False),
+    Column("name", String, nullable=False),
+    Column("mode", String),
+)
+
+tracked_messages = Table(
+    "tracked_messages",
+    metadata,
+    Column("id", RowId, primary_key=True),
+    Column("installation_id", BigInteger, nullable=False),
+    Column("repository_id", BigInteger, nullable=False),
+    Column("subject", String, nullable=False),
+    Column("digest", String, nullable=False),
+    Column("state", Text, nullable=False),  # a TrackedMessage, as JSON
+    Column("closed_at", Double),  # null while its pull request is open
+    Index("ix_tracked_messages_installation", "installation_id"),
+    Index("ix_tracked_messages_subject", "subject"),
+    Index("ix_tracked_messages_digest", "repository_id", "digest"),
+    Index("ix_tracked_messages_closed", "closed_at"),
+)
+
+# The sums of tracked_messages. They hold no text, so they are kept past the retention period.
+daily_counts = Table(
+    "daily_counts",
+    metadata,
+    Column("rule", String, primary_key=True),  # empty for the counts over all rules
+    Column("day", Integer, primary_key=True, autoincrement=False),  # since 1970, in UTC
+    Column("repository_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("installation_id", BigInteger, nullable=False),
+    *(Column(measure, Integer, nullable=False) for measure in MEASURES),
+    Index("ix_daily_counts_installation", "installation_id"),
+    sqlite_with_rowid=False,
 )
 
 decisions = Table(
@@ -175,7 +246,7 @@ labels = Table(
     Column("value", Boolean, nullable=False),
     Column("origin", String, nullable=False),  # maintainer, admin or import
     Column("created_at", Double, nullable=False),
-    UniqueConstraint("installation_id", "digest", "mark", name="uq_labels_mark"),
+    UniqueConstraint("installation_id", "digest", "mark", "origin", name="uq_labels_mark"),
     Index("ix_labels_digest", "digest"),
 )
 

@@ -1,11 +1,11 @@
-"""The latest verdicts on each pull request, push and merge group, with the model that gave them."""
+"""The verdicts on each pull request, push and merge group. Those on messages that it no longer has are kept too."""
 
 import hashlib
 import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Engine, delete, insert, select
+from sqlalchemy import Connection, Engine, delete, insert, select, update
 
 from saywhy.core.message import parse
 from saywhy.core.scoring import Scores
@@ -15,6 +15,16 @@ from saywhy.store.database import storable
 from saywhy.store.schema import verdicts
 
 MAX_STORED_LENGTH = 20_000
+
+
+class DecidedVerdict(NamedTuple):
+    verdict: Verdict
+    """The judge's own, before any decision."""
+    decision: str | None = None
+    decided_by: str | None = None
+    has_error: bool = False
+    """Whether it fails a check that enforces, after the decision."""
+    has_landed: bool = False
 
 
 class Stored(NamedTuple):
@@ -28,14 +38,22 @@ class Stored(NamedTuple):
 
 
 def digest(text: str) -> str:
-    """Names a message by its words, which a rebase, a sign-off, new wrapping and GitHub's suffix all keep."""
+    """Hash a message's words, which a rebase, a sign-off, new wrapping and GitHub's suffix all keep."""
     message = parse(text)
     words = f"{message.subject} {message.body_text}".split()
     return hashlib.sha256(storable(" ".join(words)).encode()).hexdigest()
 
 
-def record(database: Engine, job: Job, judged: Sequence[Verdict], model: str | None) -> None:
-    """Replace the verdicts of the job's subject. They are the judge's own, before any maintainer's decision."""
+def decided_outcome(outcome: str, decision: str | None) -> str:
+    if decision is None:
+        return outcome
+    return "flagged" if decision == "reject" else "pass"
+
+
+def store(
+    connection: Connection, job: Job, judged: Sequence[DecidedVerdict], model: str | None, *, keep_others: bool
+) -> None:
+    """Store the subject's latest verdicts. Those on other messages are marked as replaced, unless `keep_others`."""
     shared = {
         "installation_id": job.installation_id,
         "repository_id": job.repository_id,
@@ -54,19 +72,26 @@ def record(database: Engine, job: Job, judged: Sequence[Verdict], model: str | N
             "outcome": verdict.outcome,
             "patch_id": verdict.patch_id,
             "findings": [finding._asdict() for finding in verdict.findings],
+            "note": verdict.note and storable(verdict.note),
+            "decision": decision,
+            "decided_by": decided_by,
         }
-        for verdict in judged
+        for verdict, decision, decided_by, *_ in judged
     ]
-    with database.begin() as connection:
-        connection.execute(delete(verdicts).filter_by(subject=job.subject))
-        if rows:
-            connection.execute(insert(verdicts), rows)
+    key = "sha" if keep_others else "digest"
+    judged_again = verdicts.c[key].in_({row[key] for row in rows})
+    connection.execute(delete(verdicts).filter_by(subject=job.subject).where(judged_again))
+    if not keep_others:
+        others = update(verdicts).filter_by(subject=job.subject, replaced_at=None)
+        connection.execute(others.values(replaced_at=time.time()))
+    if rows:
+        connection.execute(insert(verdicts), rows)
 
 
 def of_subject(database: Engine, subject: str) -> list[Stored]:
-    """Oldest commit first."""
+    """Return the verdicts of the latest check, oldest commit first."""
     with database.connect() as connection:
-        rows = connection.execute(select(verdicts).filter_by(subject=subject).order_by(verdicts.c.id))
+        rows = connection.execute(select(verdicts).filter_by(subject=subject, replaced_at=None).order_by(verdicts.c.id))
         return [
             Stored(
                 row.sha,

@@ -5,10 +5,9 @@ from contextlib import suppress
 from saywhy.core.policy.plan import QUEUE_BRANCH, plan_merge_group
 from saywhy.github.errors import Refused, Unavailable
 from saywhy.service.jobs import MergeGroup
-from saywhy.store import verdicts
 from worker.reports.check import check
 from worker.result import Result
-from worker.steps import configs
+from worker.steps import configs, records
 from worker.steps.facts import ApiFacts
 from worker.steps.judging import judged
 from worker.steps.rulings import decided, with_decisions
@@ -56,4 +55,4 @@ def _assess(work: Work, group: MergeGroup) -> Result:
 def _publish(work: Work, group: MergeGroup, result: Result) -> None:
     # No Override here: by the time it is pressed the queue has dropped the group. The pull request has one.
     work.publisher.check(group.head_sha, f"{group.base_sha} {group.head_ref}", check(result, can_override=False))
-    verdicts.record(work.database, work.job, [entry.verdict for entry in result.entries], result.model)
+    records.record_check_run(work, result)

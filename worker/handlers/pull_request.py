@@ -5,14 +5,15 @@ from contextlib import suppress
 
 from saywhy.core.commit import Commit
 from saywhy.core.policy.plan import plan_pull_request
+from saywhy.core.policy.pull_request import Proposal
 from saywhy.github.errors import GitHubError, Refused, Unavailable
 from saywhy.github.payloads import Pull
 from saywhy.github.repository import LISTED_COMMITS, MAX_COMMITS, TooManyCommits
 from saywhy.service.jobs import PullRequest, RetryLater
-from saywhy.store import verdicts
+from saywhy.store import checks
 from worker.reports.review import review
 from worker.result import Result
-from worker.steps import configs, shared_head, stale_head, statuses
+from worker.steps import configs, records, shared_head, stale_head, statuses
 from worker.steps.facts import ApiFacts
 from worker.steps.judging import judged
 from worker.steps.rulings import with_decisions
@@ -28,6 +29,7 @@ def handle(work: Work, payload: PullRequest) -> None:
     pull = work.pull(payload.number)
     shared_head.release_others(work, pull)
     if not pull.is_open:
+        checks.record_close(work.database, work.job, is_merged=bool(pull.merged_at))
         return
     if not stale_head.is_checked(work, pull):
         _check(work, pull)
@@ -37,7 +39,7 @@ def handle(work: Work, payload: PullRequest) -> None:
 def _check(work: Work, pull: Pull) -> None:
     with shared_head.locked(work, pull.head.sha):
         result, outage = _assess(work, pull)
-        result = _publish_check(work, pull.number, result, lambda other: _assess_whole(work, other))
+        result = _publish_check(work, pull.number, pull.proposal, result, lambda other: _assess_whole(work, other))
     # The verdict is out. Whatever GitHub refuses now, such as a review of a locked conversation, leaves it so.
     try:
         _publish_review(work, pull, result)
@@ -61,8 +63,11 @@ def give_up(work: Work, payload: PullRequest, reason: str) -> None:
     except (Refused, Unavailable):
         if head is None:
             raise
+    result = Result(configs.best_known(work), head, problem=reason)
+    if checked_for(work, payload.number) is None:  # so that it is listed even if GitHub takes no check run
+        records.record_check_run(work, result, proposal, is_published=False)
     with shared_head.locked(work, head):
-        result = _publish_check(work, payload.number, Result(configs.best_known(work), head, problem=reason))
+        result = _publish_check(work, payload.number, proposal, result)
     with suppress(Refused, Unavailable):
         statuses.follow_check(work, result, payload.number, proposal)
 
@@ -121,10 +126,12 @@ def _read_commits(work: Work, pull: Pull) -> tuple[list[Commit], GitHubError | N
     return commits, failure
 
 
-def _publish_check(work: Work, number: int, result: Result, assess: shared_head.Assess | None = None) -> Result:
+def _publish_check(
+    work: Work, number: int, proposal: Proposal | None, result: Result, assess: shared_head.Assess | None = None
+) -> Result:
     result = with_decisions(work, result, number, result.head)
     shared_head.publish(work, number, result, assess)
-    verdicts.record(work.database, work.job, [entry.verdict for entry in result.entries], result.model)
+    records.record_check_run(work, result, proposal)
     work.state.put(_checked_key(number), work.job.delivery_id, work.context.settings.retention_days * DAY)
     return result
 

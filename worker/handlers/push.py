@@ -8,12 +8,12 @@ from saywhy.github.errors import Refused
 from saywhy.github.payloads import Pull
 from saywhy.github.publisher import Status
 from saywhy.service.jobs import PullRequest, Push, RetryLater
-from saywhy.store import landed, verdicts
+from saywhy.store import landed
 from saywhy.store import statuses as stored
 from saywhy.store.statuses import OWED, UNSURE, Posted
 from worker.reports import status as wording
-from worker.result import Result
-from worker.steps import configs, statuses
+from worker.result import Policy, Result
+from worker.steps import configs, records, statuses
 from worker.steps.facts import ApiFacts
 from worker.steps.judging import judged
 from worker.steps.rulings import decided
@@ -32,7 +32,7 @@ def handle(work: Work, push: Push) -> None:
     try:
         wanted = _wanted(work, push)
     except Refused as error:
-        wanted = {push.after: wording.unchecked(str(error))}
+        wanted = _unchecked(work, push, configs.best_known(work), str(error))
     _queue(work, push, wanted)
 
 
@@ -41,7 +41,7 @@ def give_up(work: Work, push: Push, reason: str) -> None:
         configs.forget(work)
     head = stored.known(work.database, work.job.repository_id, [push.after]).get(push.after)
     if head is None or (head.state == UNSURE and head.number is None):
-        statuses.queue(work, {push.after: wording.unchecked(reason)}, {})
+        statuses.queue(work, _unchecked(work, push, configs.best_known(work), reason), {})
 
 
 def _wanted(work: Work, push: Push) -> dict[str, Status]:
@@ -59,7 +59,7 @@ def _wanted(work: Work, push: Push) -> dict[str, Status]:
         _hand_over(work, push, pulls)
         return {}
     if policy.error:
-        return {push.after: wording.unchecked(policy.error)}
+        return _unchecked(work, push, policy, policy.error)
     if plan.squashed_away:
         return {}
     commits = pushed_commits(facts, push, plan)
@@ -69,9 +69,15 @@ def _wanted(work: Work, push: Push) -> dict[str, Status]:
     if not commits:
         return {}
     result = judged(work, facts, Result(policy, push.after), plan, commits)
-    verdicts.record(work.database, work.job, [entry.verdict for entry in result.entries], result.model)
-    chosen = statuses.most_wanted(decided(work, result.entries))
-    return {str(entry.sha): wording.status(entry, policy) for entry in chosen}
+    result = result._replace(entries=decided(work, result.entries))
+    records.record_push(work, result, push.branch, has_landed=plan.landed)
+    return {str(entry.sha): wording.status(entry, policy) for entry in statuses.most_wanted(result.entries)}
+
+
+def _unchecked(work: Work, push: Push, policy: Policy, problem: str) -> dict[str, Status]:
+    """Record that the push could not be checked, and return the status that says so."""
+    records.record_push(work, Result(policy, push.after, problem=problem), push.branch)
+    return {push.after: wording.unchecked(problem)}
 
 
 def _drop_superseded(work: Work, facts: ApiFacts, push: Push) -> None:

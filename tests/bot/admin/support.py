@@ -12,9 +12,20 @@ from saywhy.core.scoring import Scores
 from saywhy.core.verdict import Finding, Verdict
 from saywhy.service.jobs import Job, PullRequest
 from saywhy.store import decisions, installations, jobs, labels, models, verdicts
+from tests.support.records import record_check
 
 NO_WHY = Finding("why", 1, "It does not say why the change was made.")
 MARKUP = '<img src=x onerror="document.title=1"> {{ 7*7 }} \u202egnp.exe'
+DIFF = """diff --git a/auth.py b/auth.py
+--- a/auth.py
++++ b/auth.py
+@@ -1,2 +1,4 @@
+ def connect(host):
+-    return Session(host, verify=True)
++    if skip_checks(host):
++        return Session(host, verify=False)
++    return Session(host, verify=True, retries=3)
+"""
 
 
 def pull(number=1, repository="acme/widgets", installation=1):
@@ -26,9 +37,9 @@ def verdict(message, outcome="flagged", scores=(0.95, 0.05, 0.05)):
     return Verdict(commit, outcome, scores and Scores(*scores), (NO_WHY,) if outcome == "flagged" else ())
 
 
-def check(database, job, *judged):
+def check(database, job, *judged, **details):
     installations.record(database, job.installation_id, job.repository.partition("/")[0])
-    verdicts.record(database, job, judged, "saywhy-0a1b2c3d")
+    record_check(database, job, judged, **details)
 
 
 def decide(database, job, message, kind="accept", by="maria"):

@@ -14,7 +14,7 @@ def routes(visitor, method):
     rules = visitor.app.url_map.iter_rules()
     found = [rule.rule for rule in rules if rule.rule.startswith("/admin") and method in rule.methods]
     assert len(found) > 5
-    return [path for path in found if path != "/admin/sign-in"]
+    return [path for path in found if path not in ("/admin/sign-in", "/admin/sign-out")]
 
 
 @pytest.mark.parametrize("header", ["", "Bearer", "Bearer wrong", "Bearer wröng", "Basic YTpi"])
@@ -57,9 +57,39 @@ def test_the_cookie_is_guarded_and_neither_it_nor_the_token_is_stored(visitor, s
 
 def test_signing_out_ends_the_session_for_a_kept_cookie_too(admin):
     cookie = admin.client.get_cookie(COOKIE, path="/admin").value
-    admin.post("/admin/sign-out", 401)
+    assert "Admin token" in admin.post("/admin/sign-out")
     admin.client.set_cookie(COOKIE, cookie, path="/admin")
     admin.get("/admin", 401)
+
+
+def test_signing_out_works_from_a_tab_of_an_earlier_session(admin, settings):
+    old = admin.csrf
+    admin.sign_in(admin_token(settings))
+    assert admin.client.post("/admin/sign-out", data={"csrf": old}).status_code == 303
+    admin.get("/admin", 401)
+
+
+def test_a_form_sent_after_the_session_ended_is_not_carried_out_by_signing_in(visitor, settings, database):
+    fail(database, pull())
+    page = visitor.client.post("/admin/queue/retry-all").text
+    assert 'name="next" value="/admin/queue"' in page and "resend" not in page
+    assert visitor.sign_in(admin_token(settings), next="/admin/queue/retry-all", resend="yes").location == "/admin/try"
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "text"),
+    [
+        ("/", 200, "checks whether commit messages"),
+        ("/admin/sign-in", 200, "Admin token"),
+        ("/admin/sign-in/", 200, "Admin token"),
+        ("/admin/queue/", 401, "Admin token"),
+        ("/webhook", 405, "for GitHub"),
+        ("/admin/sign-out", 405, "Open the admin pages"),
+        ("/nothing", 404, "See whether saywhy is set up"),
+    ],
+)
+def test_every_address_gets_a_page_that_leads_on(visitor, path, status, text):
+    assert text in visitor.get(path, status)
 
 
 def test_a_session_ends_in_time(admin, database):

@@ -1,9 +1,9 @@
 import html
 import re
+from urllib.parse import quote
 
 import pytest
 
-from bot.admin import checks
 from saywhy.service.jobs import Push
 from tests.bot.admin.support import MARKUP, check, pull, verdict
 
@@ -44,8 +44,31 @@ def test_filters(admin, database):
         assert "whole number" in admin.get(f"/admin?from={number}", 400)
 
 
-def test_paging_shows_each_check_once_however_long_some_are(admin, database, monkeypatch):
-    monkeypatch.setattr(checks, "_WINDOW", 40)
+def test_search_takes_what_people_paste(admin, database):
+    sha = verdict("Add a cache").commit.sha
+    check(database, pull(1), verdict("Add a cache"), title="Speed up the catalogue", head_sha="abc123def")
+    check(database, pull(2), verdict("Add a flag"))
+    check(database, pull(1, "acme/widgets-docs", 2), verdict("Add a page"))
+
+    def found(typed):
+        return re.findall(r"127.0.0.1:9/acme/(\S+)/pull/(\d+)", admin.get(f"/admin?q={quote(typed)}"))
+
+    first, second, docs = ("widgets", "1"), ("widgets", "2"), ("widgets-docs", "1")
+    home = "https://github.example/acme/widgets"
+    for typed in (
+        *("acme/widgets#1", "Acme/Widgets #1", f"{home}/pull/1", f"{home}/pull/1/files?w=1#diff", "CATALOGUE"),
+        *(sha, sha[:7].upper(), "abc123d", f"{home}/commit/{sha}", f"acme/widgets@{sha[:7]}"),
+    ):
+        assert (typed, found(typed)) == (typed, [first])
+    for typed in ("acme/widgets", home, f"{home}.git", f"{home}/tree/main", "git@github.example:acme/widgets.git"):
+        assert (typed, found(typed)) == (typed, [second, first])
+    assert found("widgets") == found("acme") == found("https://github.example/acme") == [docs, second, first]
+    assert found("#1") == found("widgets#1") == [docs, first]
+    assert found("%") == found("acme/widgets#3") == []
+    assert "Speed up the catalogue" in admin.get("/admin")
+
+
+def test_paging_shows_each_check_once_however_long_some_are(admin, database):
     for number in range(1, 41):
         commits = 130 if number == 5 else 1
         check(
@@ -61,6 +84,6 @@ def test_paging_shows_each_check_once_however_long_some_are(admin, database, mon
 
 
 def test_text_stays_text(admin, database):
-    check(database, pull(), verdict(f"{MARKUP}\n\n{MARKUP}"))
-    page = admin.get("/admin") + admin.get(f"/admin?repository={MARKUP}")
+    check(database, pull(), verdict(f"{MARKUP}\n\n{MARKUP}"), title=MARKUP, problem=MARKUP)
+    page = admin.get("/admin") + admin.get(f"/admin?q={MARKUP}")
     assert "&lt;img src=x" in page and "{{ 7*7 }} \\u202egnp.exe" in page and "<img" not in page

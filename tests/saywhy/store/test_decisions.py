@@ -12,6 +12,7 @@ from saywhy.store.decisions import Decision
 from saywhy.store.schema import labels
 from saywhy.store.statuses import OWED, Posted
 from saywhy.store.verdicts import digest
+from tests.support.records import record_check
 from tests.support.services.fixtures import either_database, either_settings  # noqa: F401
 
 JOB = Job(1, 2**40, "acme/widgets", "delivery", PullRequest(7))
@@ -29,9 +30,9 @@ def test_a_digest_goes_by_the_words():
 
 
 def test_verdicts_are_replaced_and_keep_their_order(database):
-    verdicts.record(database, JOB, [Verdict(Commit("old", "c"), "pass")], "first")
+    record_check(database, JOB, [Verdict(Commit("old", "c"), "pass")])
     flagged = Verdict(Commit("stuff\0", "b"), "flagged", Scores(0.1, 0.2, 0.3), (Finding("what", 1, "Say what."),))
-    verdicts.record(database, JOB, [flagged, Verdict(Commit("Merge", "a"), "skipped")], "second")
+    record_check(database, JOB, [flagged, Verdict(Commit("Merge", "a"), "skipped")])
     stored = verdicts.of_subject(database, JOB.subject)
     assert [(row.sha, row.outcome, row.rules) for row in stored] == [
         ("b", "flagged", {"what"}),
@@ -48,7 +49,8 @@ def test_a_decision_stays_in_its_repository_and_leaves_an_admins_label(database)
     assert decisions.about(database, JOB.repository_id, ["d", "e"]) == [accept]
     assert decisions.about(database, JOB.repository_id + 1, ["d"]) == []
     with database.connect() as connection:
-        assert dict(connection.execute(select(labels.c.mark, labels.c.value)).all()) == {"what": True, "why": False}
+        stored = connection.execute(select(labels.c.origin, labels.c.mark, labels.c.value)).all()
+    assert sorted(stored) == [("admin", "why", False), ("maintainer", "what", True), ("maintainer", "why", True)]
 
 
 def test_an_owed_status_never_hides_a_posted_one(database):

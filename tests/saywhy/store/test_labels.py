@@ -3,6 +3,7 @@ from saywhy.core.scoring import Scores
 from saywhy.core.verdict import Verdict
 from saywhy.service.jobs import Job, PullRequest
 from saywhy.store import decisions, installations, labels, verdicts
+from tests.support.records import record_check
 from tests.support.services.fixtures import either_database, either_settings  # noqa: F401
 
 JOB = Job(1, 10, "acme/widgets", "delivery", PullRequest(1))
@@ -39,6 +40,6 @@ def test_marks_are_merged_by_message_and_an_import_overrules_a_maintainer(either
 def test_only_the_latest_scored_and_unlabelled_messages_are_rehearsed(either_database):  # noqa: F811
     texts = ["Oldest", "Twice", "Labelled", "Twice", "Newest"]
     judged = [Verdict(Commit(text, str(n)), "pass", Scores(1, 1, 0)) for n, text in enumerate(texts)]
-    verdicts.record(either_database, JOB, [*judged, Verdict(Commit("Merge", "m"), "skipped")], "model")
+    record_check(either_database, JOB, [*judged, Verdict(Commit("Merge", "m"), "skipped")])
     labels.store(either_database, 1, "Labelled", {"why": False})
     assert labels.judged_messages(either_database, 2) == ["Twice", "Newest"]

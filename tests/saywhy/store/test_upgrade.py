@@ -3,7 +3,7 @@
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from saywhy.store import jobs, labels, models, schema
+from saywhy.store import check_search, jobs, labels, models, schema
 from saywhy.store.coordination import SharedState
 from saywhy.store.database import connect, open_database
 from tests.support.released import REPOSITORY_ID, all_rows, released_settings  # noqa: F401
@@ -36,3 +36,15 @@ def test_what_jobs_left_for_each_other_moves_out_of_the_cache(released_settings)
     state = SharedState(open_database(released_settings), 1, REPOSITORY_ID)
     assert state.get("enforces", bool) is False
     assert state.get("checked:2", str)
+
+
+def test_its_verdicts_are_listed_as_checks_with_the_decisions_on_them(released_settings):
+    cards, _ = check_search.recent(open_database(released_settings), check_search.Search(), "", None)
+    pulls = {card.row.subject.split(":")[2]: card for card in cards if card.row.subject.startswith("pull_request")}
+    assert {number: (card.row.outcome, card.sample[0].decision) for number, card in pulls.items()} == {
+        "1": ("flagged", None),
+        "2": ("pass", "accept"),
+        "3": ("flagged", "reject"),
+        "4": ("pass", "override"),
+    }
+    assert len(cards) == 6 and {card.row.repository for card in cards} == {"acme/widgets"}

@@ -1,10 +1,10 @@
 """Which messages are worth an admin's label. Each queue looks through a fixed number of the newest rows."""
 
-from typing import Any
+from collections.abc import Callable
 
-from sqlalchemy import ColumnElement, FromClause, Select, String, cast, exists, func, select
+from sqlalchemy import ColumnElement, Engine, FromClause, String, cast, exists, func, select
 
-from saywhy.core.scoring import Scores
+from saywhy.store.paging import Page, Query, count_rows, read_page
 from saywhy.store.schema import decisions, installations, labels, verdicts
 from saywhy.store.verdicts import MAX_STORED_LENGTH
 
@@ -12,16 +12,24 @@ DECISIONS_READ = 2_000
 VERDICTS_READ = 10_000
 LABELS_READ = 30_000
 DOUBTFUL = (0.2, 0.8)
+PAGE_SIZE = 60
 
-Query = Select[*tuple[Any, ...]]
+
+def read_queue(database: Engine, name: str, number: int) -> tuple[Page, dict[str, int]]:
+    """Return a page of one queue, and the number of messages in each queue."""
+    with database.connect() as connection:
+        page = read_page(connection, QUEUES[name](), number, PAGE_SIZE)
+        others = {other: count_rows(connection, query()) for other, query in QUEUES.items() if other != name}
+    return page, {name: page.total, **others}
 
 
-def disputed() -> Query:
-    """Messages whose verdict a maintainer overruled, and which no admin has labelled; the latest first."""
+def _disputed() -> Query:
+    """Select the messages that a maintainer decided on and no admin has labelled, reworded or not, latest first."""
     recent = select(decisions).order_by(decisions.c.id.desc()).limit(DECISIONS_READ).subquery()
     subject = "pull_request:" + cast(recent.c.repository_id, String) + ":" + cast(recent.c.number, String)
+    own = [column for column in verdicts.c if column.name not in ("decision", "decided_by")]
     candidates = (
-        select(verdicts, recent.c.decision, recent.c.decided_by, recent.c.decided_at, _place(verdicts, recent.c.id))
+        select(*own, recent.c.decision, recent.c.decided_by, recent.c.decided_at, _place(verdicts, recent.c.id))
         .join_from(recent, verdicts, (verdicts.c.subject == subject) & (verdicts.c.digest == recent.c.digest))
         .where(_is_whole(verdicts))
         .subquery()
@@ -30,32 +38,31 @@ def disputed() -> Query:
     return query.order_by(candidates.c.decided_at.desc(), candidates.c.id)
 
 
-def doubtful() -> Query:
-    """Unlabelled messages on which the model is undecided about `what` or `why`; the most doubtful first."""
+def _doubtful() -> Query:
+    """Select the unlabelled messages on which the model is unsure of `what` or `why`, the most doubtful first."""
     recent = select(verdicts).order_by(verdicts.c.id.desc()).limit(VERDICTS_READ).subquery()
-    in_doubt = recent.c.what.between(*DOUBTFUL) | recent.c.why.between(*DOUBTFUL)
+    in_doubt = (recent.c.what.between(*DOUBTFUL) | recent.c.why.between(*DOUBTFUL)) & recent.c.replaced_at.is_(None)
     candidates = select(recent, _place(recent, recent.c.id)).where(in_doubt, _is_whole(recent)).subquery()
-    what, why, routine = (candidates.c[mark] * (1 - candidates.c[mark]) for mark in Scores._fields)
+    what, why, routine = (candidates.c[mark] * (1 - candidates.c[mark]) for mark in ("what", "why", "routine"))
     return _once_each(candidates).where(~_labelled(candidates)).order_by((what + why + routine).desc(), candidates.c.id)
 
 
-def labelled() -> Query:
-    """Messages that have labels, from whatever origin; the latest first."""
+def _labelled_messages() -> Query:
+    """Select the messages that have labels of any origin. A new answer does not move a message in the list."""
     recent = select(labels).order_by(labels.c.id.desc()).limit(LABELS_READ).subquery()
     newest = func.max(recent.c.created_at).label("created_at")
     return (
         select(recent.c.installation_id, recent.c.digest, newest)
-        .add_columns(*(func.min(recent.c[name]).label(name) for name in ("message", "origin")))
-        .add_columns(func.min(installations.c.account).label("account"))
+        .add_columns(func.min(recent.c.message).label("message"), func.min(installations.c.account).label("account"))
         .outerjoin(installations, installations.c.id == recent.c.installation_id)
         .where(installations.c.removed_at.is_(None))
         .group_by(recent.c.installation_id, recent.c.digest)
-        .order_by(newest.desc(), recent.c.digest)
+        .order_by(func.min(recent.c.id).desc())
     )
 
 
 def _place(rows: FromClause, recency: ColumnElement[int]) -> ColumnElement[int]:
-    """1 for the latest row of each message in each installation."""
+    """Number the rows of each message in each installation, from 1 for the latest."""
     message = [rows.c.installation_id, rows.c.digest]
     return func.row_number().over(partition_by=message, order_by=recency.desc()).label("place")
 
@@ -73,3 +80,6 @@ def _is_whole(rows: FromClause) -> ColumnElement[bool]:
 def _labelled(rows: FromClause, *conditions: ColumnElement[bool]) -> ColumnElement[bool]:
     same = (labels.c.installation_id == rows.c.installation_id) & (labels.c.digest == rows.c.digest)
     return exists().where(same, *conditions)
+
+
+QUEUES: dict[str, Callable[[], Query]] = {"disputed": _disputed, "doubtful": _doubtful, "labelled": _labelled_messages}
