@@ -105,9 +105,10 @@ def test_the_published_schema_is_current():
     assert (DOCS / "saywhy.schema.json").read_text() == config_schema(), "write config_schema() to that file"
 
 
-def test_the_schema_and_the_loader_agree_on_the_manuals_example():
-    example = re.search(r"```yaml\n(.*?)```", (DOCS / "configuration.md").read_text(), re.DOTALL)[1]
+def test_the_schema_and_the_loader_agree_on_the_manuals_examples():
+    manual = (DOCS / "configuration.md").read_text() + (DOCS / "format.md").read_text()
     validator = jsonschema.Draft202012Validator(json.loads(config_schema()))
-    assert parse_config(example.encode(), "example") == Config()
-    assert validator.is_valid(yaml.safe_load(example))
+    for example in re.findall(r"```yaml\n(.*?)```", manual, re.DOTALL):
+        assert (parse_config(example.encode(), "example") == Config()) == example.startswith("mode: advise  ")
+        assert validator.is_valid(yaml.safe_load(example))
     assert not validator.is_valid({"rules": {"wipp": True}})
