@@ -4,6 +4,7 @@ import functools
 import threading
 from collections.abc import Iterator
 from datetime import datetime
+from urllib.parse import quote
 
 import jwt
 import msgspec
@@ -14,7 +15,7 @@ from github import Auth
 
 from saywhy.errors import SaywhyError
 from saywhy.github.client import TIMEOUT_SECONDS, Client
-from saywhy.github.errors import Refused
+from saywhy.github.errors import NotFound, Refused
 from saywhy.github.payloads import Account
 from saywhy.github.tokens import InstallationToken
 from saywhy.service.credentials import load_credentials
@@ -55,6 +56,17 @@ class App:
     def installation(self, installation_id: int) -> Client:
         return self._client(installation_id)
 
+    def may_push(self, installation_id: int, *, afresh: bool = False) -> bool:
+        """Whether the installation has the optional permission `contents: write`."""
+        return self._token(installation_id).permissions(afresh=afresh).get("contents") == "write"
+
+    def installation_on(self, repository: str) -> int | None:
+        """Return the id of the installation that covers a repository, if there is one."""
+        try:
+            return int(self.client.get(f"/repos/{quote(repository)}/installation")["id"])
+        except NotFound:
+            return None
+
     def is_own(self, account: Account) -> bool:
         """Whether the App's reviews and comments appear under this account. Renaming the App renames it."""
         if account.is_bot and account.login != self._login:
@@ -80,9 +92,12 @@ class App:
     def _connect(self, installation_id: int | None) -> Client:
         if installation_id is None:
             return Client(self._base_url, self._auth, self._timeout)
+        return Client(self._base_url, self._token(installation_id), self._timeout)
+
+    def _token(self, installation_id: int) -> InstallationToken:
         path = f"/app/installations/{installation_id}/access_tokens"
         token = InstallationToken(lambda: self.client.request("POST", path).data)
-        return Client(self._base_url, self._tokens.setdefault(installation_id, token), self._timeout)
+        return self._tokens.setdefault(installation_id, token)
 
 
 def configured_app(settings: Settings) -> App | None:

@@ -109,6 +109,15 @@ class Client:
             self._connection.close()
             self._connection = None
 
+    def graphql(self, document: str, **variables: Any) -> Any:
+        """Return the answer's `data`. GraphQL reports its errors under the status 200, and they are raised here."""
+        reply = self.request("POST", self._requester.graphql_url, body={"query": document, "variables": variables})
+        if errors := reply.data.get("errors"):
+            status = 429 if any(error.get("type") == "RATE_LIMITED" for error in errors) else 422
+            body = json.dumps({"message": "; ".join(error.get("message", "") for error in errors)})
+            raise classify("a GraphQL request", status, reply.headers, body)
+        return reply.data["data"]
+
     def pages(self, path: str, **query: Any) -> Iterator[Reply]:
         """Each page is fetched only when it is asked for."""
         reply = self.request("GET", path, {"per_page": PAGE_SIZE, **query})

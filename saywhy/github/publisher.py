@@ -96,6 +96,10 @@ class Publisher:
         if (marked := f"{_REVIEW_MARKER}\n{body}") != review.body:
             self._write("PUT", f"pulls/{number}/reviews/{review.id}", {"body": marked})
 
+    def edit_pull(self, number: int, fields: dict[str, str]) -> None:
+        """Set a pull request's `title`, its `body`, or both."""
+        self._write("PATCH", f"pulls/{number}", fields)
+
     def reply(self, number: int, key: str, body: str) -> None:
         """Comment on a pull request, once for each key."""
         path, marker = f"issues/{number}/comments", f"<!-- saywhy:reply {key} -->"

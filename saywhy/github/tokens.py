@@ -19,6 +19,7 @@ class InstallationToken(Auth.Auth):
         self._lock = threading.Lock()
         self._token = ""
         self._expires = 0.0
+        self._permissions: dict[str, str] = {}
 
     @property
     def token_type(self) -> str:
@@ -37,8 +38,14 @@ class InstallationToken(Auth.Auth):
                         raise AccessDenied(str(error), error.status) from None
                     raise
                 self._token = granted["token"]
+                self._permissions = granted.get("permissions") or {}
                 self._expires = datetime.fromisoformat(granted["expires_at"]).timestamp()
             return self._token
+
+    def permissions(self, *, afresh: bool) -> dict[str, str]:
+        """A token keeps the permissions that it was issued with, so `afresh` asks for a new one."""
+        _ = self.renew() if afresh else self.token
+        return self._permissions
 
     def renew(self) -> str:
         self._expires = 0

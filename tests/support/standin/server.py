@@ -94,6 +94,7 @@ class StandIn:
         """Empty the world but keep the address and the tokens, which is much quicker than a new stand-in."""
         self.faults, self.delay = Faults(), 0
         self.behind_allow_list.clear()
+        self.permissions = dict(MANIFEST["default_permissions"])
         for things in (self.repositories, self.suspended, self.calls, self.violations, self.deliveries, self.state):
             things.clear()
 
@@ -138,6 +139,8 @@ class StandIn:
         for rule in list(app.url_map.iter_rules()):
             if REPOSITORY in rule.rule:
                 app.add_url_rule(rule.rule.replace(REPOSITORY, BY_ID), rule.endpoint, methods=rule.methods)
+        graphql = importlib.import_module(f"{routes.__name__}.git_data").graphql
+        app.add_url_rule(f"{self.prefix.removesuffix('/v3')}/graphql", view_func=graphql, methods=["POST"])
         app.before_request(lambda: self._answer(app.view_functions.get(request.endpoint)))
         app.after_request(self._record)
         return app
@@ -193,6 +196,8 @@ class StandIn:
                 refuse(403, "Resource not accessible by integration")
 
     def _validate(self):
+        if request.endpoint == "graphql":
+            return
         route = request.url_rule.rule.removeprefix(self.prefix).replace(BY_ID, REPOSITORY)
         if request.headers.get("X-GitHub-Api-Version") != "2022-11-28":
             invalid("the API version is not pinned")

@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import os
 import subprocess
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -54,6 +55,8 @@ class Pull:
     author: str = "ada"
     draft: bool = False
     fork: bool = False
+    source: "Repository | None" = field(default=None, repr=False)
+    """The fork, where the stand-in holds it too. It is loaded from the same git repository."""
     locked: bool = False
     labels: list[str] = field(default_factory=list)
     state: str = "open"
@@ -110,7 +113,7 @@ class Pull:
             "draft": self.draft,
             "user": account(self.author),
             "labels": [{"name": name} for name in self.labels],
-            "head": {"sha": self.head, "ref": self.branch, "repo": source},
+            "head": {"sha": self.head, "ref": self.branch, "repo": self.source.json() if self.source else source},
             "base": {"sha": self.repo.branches[self.base], "ref": self.base, "repo": home},
             "merged_at": "2027-01-01T13:00:00Z" if self.merge_commit_sha else None,
             "merge_commit_sha": self.merge_commit_sha,
@@ -122,6 +125,7 @@ class Repository:
         self.id, self.name, self.installation = next(ids), name, installation
         self.default_branch = default_branch
         self.former_names = []
+        self.git_path = None
         self.commits, self.branches, self.pulls = {}, {}, {}
         self.files = {}  # path -> bytes or text, on the default branch
         self.issues = {}  # number -> (title, body)
@@ -156,21 +160,24 @@ class Repository:
         self.pulls[number] = pull
         return pull
 
-    def load_git(self, path):
+    def git(self, *args, input="", env=()):
+        command = ["git", "-C", self.git_path, "-c", "core.quotePath=off", *args]
+        done = subprocess.run(
+            command, input=input.encode(), env=os.environ | dict(env), capture_output=True, check=True
+        )
+        return done.stdout.decode(errors="replace")
+
+    def load_git(self, path, revisions="--branches"):
         """Take every branch, with its commits and their diffs, from a real repository. May be repeated."""
-
-        def git(*args):
-            output = subprocess.check_output(["git", "-C", path, "-c", "core.quotePath=off", *args])
-            return output.decode(errors="replace")
-
+        self.git_path = path
         layout = "--format=%x00%H%x00%P%x00%an%x00%ae%x00%B%x00"
-        log = git("log", "--branches", "--topo-order", "--reverse", "--patch", "--find-renames", layout)
+        log = self.git("log", revisions, "--topo-order", "--reverse", "--patch", "--find-renames", layout)
         fields = iter(log.split("\0")[1:])
         for sha, parents, name, email, message, diff in zip(*[fields] * 6, strict=True):
             files = [_file_of(part) for part in diff.split("\ndiff --git ")[1:]]
             commit = Commit(sha, message.rstrip("\n"), parents.split(), None, files, name=name, email=email)
             self.commits.setdefault(sha, commit)
-        heads = git("for-each-ref", "--format=%(refname:short) %(objectname)", "refs/heads")
+        heads = self.git("for-each-ref", "--format=%(refname:short) %(objectname)", "refs/heads")
         self.branches.update(line.split() for line in heads.splitlines())
 
     def rename(self, name):
@@ -204,6 +211,7 @@ class Repository:
         owner, _, name = self.name.partition("/")
         return {
             "id": self.id,
+            "node_id": f"R_{self.id}",
             "name": name,
             "full_name": self.name,
             "owner": {"login": owner, "type": "Organization"},

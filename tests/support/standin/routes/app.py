@@ -37,7 +37,7 @@ def access_token(installation):
     found(next((repo for repo in g.hub.repositories.values() if repo.installation == installation), None))
     require_access(installation)
     expires = timestamp(time.time() + g.hub.token_seconds)
-    return {"token": g.hub.new_token(installation), "expires_at": expires}, 201
+    return {"token": g.hub.new_token(installation), "expires_at": expires, "permissions": g.hub.permissions}, 201
 
 
 @routes.get("/app/hook/deliveries")

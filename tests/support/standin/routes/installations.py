@@ -3,6 +3,7 @@
 from flask import Blueprint, g, request
 
 from tests.support.standin.replies import found, needs, paged
+from tests.support.standin.server import REPOSITORY
 
 routes = Blueprint("installations", __name__)
 
@@ -21,6 +22,12 @@ def installation(number):
         "html_url": f"{request.host_url}settings/installations/{number}",
         "suspended_at": "2027-01-01T12:00:00Z" if number in g.hub.suspended else None,
     }
+
+
+@routes.get(f"{REPOSITORY}/installation")
+@needs("jwt")
+def installation_on(repo):
+    return installation(repo.installation)
 
 
 @routes.get("/installation/repositories")

@@ -144,7 +144,7 @@ def contents(repo, path):
 @needs("contents")
 def branch(repo, branch):
     found(repo.branches.get(branch))
-    return {"name": branch, "protected": branch in repo.protected}
+    return {"name": branch, "protected": branch in repo.protected, "commit": {"sha": repo.branches[branch]}}
 
 
 @routes.get(f"{REPOSITORY}/rules/branches/<path:branch>")

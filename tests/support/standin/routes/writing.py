@@ -87,6 +87,16 @@ def create_status(repo, sha):
     return status, 201
 
 
+@routes.patch(f"{REPOSITORY}/pulls/<int:number>")
+@needs("pull_requests", "write")
+def update_pull(repo, number):
+    pull, fields = found(repo.pulls.get(number)), request.get_json()
+    if len(fields.get("title", "")) > 256 or len(fields.get("body", "")) > 65536:
+        refuse(422, "The title or the body is too long")
+    pull.title, pull.body = fields.get("title", pull.title), fields.get("body", pull.body)
+    return pull.json()
+
+
 @routes.get(f"{REPOSITORY}/pulls/<int:number>/reviews")
 @needs("pull_requests")
 def reviews(repo, number):
