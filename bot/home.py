@@ -32,5 +32,5 @@ def show(notice: str | None = None) -> str:
 
 def delivery_counts() -> dict[str, float]:
     """Return the number of deliveries by outcome, including those that this process has not saved yet."""
-    service().tally.save(service().database)
+    service().counters.save(service().database)
     return counters.totals(service().database)["deliveries"]

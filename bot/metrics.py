@@ -34,7 +34,7 @@ HISTOGRAMS = {
 def metrics() -> ResponseReturnValue:
     if not bears_admin_token():
         return {"detail": "send the admin token as a bearer token"}, 401, {"WWW-Authenticate": "Bearer"}
-    service().tally.save(service().database)
+    service().counters.save(service().database)
     return Response(generate_latest(_DatabaseCollector(service().database)), content_type=CONTENT_TYPE_PLAIN_0_0_4)
 
 

@@ -84,14 +84,14 @@ class _Receiver(BaseApplication):  # type: ignore[misc]
 
         app = create_app(self._settings)
         service = app.extensions["saywhy"]
-        service.tally.keep_saving(service.database)
+        service.counters.keep_saving(service.database)
         return app
 
 
 def _save_counters(_master: object, receiver: Any) -> None:
     if app := getattr(receiver, "wsgi", None):
         service = app.extensions["saywhy"]
-        service.tally.try_to_save(service.database)
+        service.counters.try_to_save(service.database)
 
 
 class _Logger(Logger):  # type: ignore[misc]

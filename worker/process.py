@@ -108,8 +108,8 @@ class WorkerProcess:
         every(workers.HEARTBEAT_SECONDS, "send a heartbeat", self._send_heartbeat)
         every(2, "delete old data", lambda: retention.delete_old_data(database, settings.retention_days))
         every(2, "verify installations", lambda: verify_due(settings, database, self._name))
-        every(60, "recover missed deliveries", Recovery(settings, database, runner.tally).tick)
-        runner.tally.keep_saving(database)
+        every(60, "recover missed deliveries", Recovery(settings, database, runner.counters).tick)
+        runner.counters.keep_saving(database)
 
     def _stop(self) -> None:
         self._runner.stop()
@@ -172,7 +172,7 @@ class WorkerProcess:
         # The alarm ends the process even if the database does not answer the calls below.
         signal.alarm(2)
         log.log(logging.ERROR if status else logging.INFO, why)
-        self._runner.tally.try_to_save(self._database)
+        self._runner.counters.try_to_save(self._database)
         with contextlib.suppress(SQLAlchemyError):
             workers.leave(self._database, self._name)
         os._exit(status)

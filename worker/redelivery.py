@@ -14,7 +14,7 @@ from saywhy.service.logs import log_fields
 from saywhy.service.settings import Settings
 from saywhy.store import locks
 from saywhy.store.coordination import SharedState
-from saywhy.store.counters import Tally
+from saywhy.store.counters import Counters
 
 SCAN_SECONDS = 300
 WINDOW_SECONDS = 3 * 86400
@@ -45,8 +45,8 @@ class ScanState(msgspec.Struct):
 
 
 class Recovery:
-    def __init__(self, settings: Settings, database: Engine, tally: Tally) -> None:
-        self._settings, self._database, self._tally = settings, database, tally
+    def __init__(self, settings: Settings, database: Engine, counters: Counters) -> None:
+        self._settings, self._database, self._counters = settings, database, counters
         self._just_started = True
 
     def tick(self) -> None:
@@ -84,7 +84,7 @@ class Recovery:
                 del state.missed[guid]
                 return
             log.info("Asked GitHub to send a missed delivery again")
-        self._tally.count("redeliveries", missed.event)
+        self._counters.count("redeliveries", missed.event)
         # The longer the receiver has been out of reach, the less often it is tried.
         missed.ask_at = now + max(SCAN_SECONDS, (now - missed.since) / 4)
 

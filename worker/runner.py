@@ -17,7 +17,7 @@ from saywhy.service.jobs import Job, LeaseLost, PauseInstallation, RetryLater
 from saywhy.service.logs import describe, log_fields
 from saywhy.service.settings import Settings
 from saywhy.store import installations, jobs
-from saywhy.store.counters import Tally
+from saywhy.store.counters import Counters
 from saywhy.store.jobs import Claim
 from worker.context import Context
 
@@ -61,7 +61,7 @@ class Runner:
         wake_worker: Callable[[], None],
         concurrency: int = 1,
     ) -> None:
-        self.tally = Tally()
+        self.counters = Counters()
         self.stopping_since: float | None = None
         self._settings, self._database, self._handlers = settings, database, handlers
         self._scorer, self._wake_worker, self._concurrency = scorer, wake_worker, concurrency
@@ -138,11 +138,11 @@ class Runner:
             log.warning("Another worker has taken over the job, or it was cancelled")
             outcome = "lease_lost"
         seconds = time.monotonic() - started
-        self.tally.count("attempts", outcome)
-        self.tally.observe("attempt_seconds", seconds)
+        self.counters.count("attempts", outcome)
+        self.counters.observe("attempt_seconds", seconds)
         if outcome == "done":
             if claim.job.kind != "statuses":  # which no delivery asks for, and which may wait on purpose
-                self.tally.observe("delivery_to_done_seconds", claim.waited + seconds)
+                self.counters.observe("delivery_to_done_seconds", claim.waited + seconds)
             with log_fields(seconds=round(seconds, 3)):
                 log.info("Job done")
 
@@ -195,7 +195,7 @@ class Runner:
             if retry.backs_off:
                 delay = max(delay, min(delay * 2 ** min(claim.pauses, 10), LONGEST_PAUSE_SECONDS))
             installations.pause(self._database, claim.job.installation_id, delay, retry.cause, describe(retry))
-            self.tally.count("pauses", retry.cause)
+            self.counters.count("pauses", retry.cause)
         jobs.put_back(self._database, claim, reason, delay, counts=retry.counts)
         level = logging.WARNING if retry.counts or is_pause else logging.INFO
         log.log(level, "%s for %.0f s: %s", "Installation paused" if is_pause else "Job put back", delay, reason)

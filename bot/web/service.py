@@ -11,7 +11,7 @@ from saywhy.service.broker import WorkerNotifier, create_celery
 from saywhy.service.jobs import Job
 from saywhy.service.settings import Settings
 from saywhy.store import jobs
-from saywhy.store.counters import Tally
+from saywhy.store.counters import Counters
 from saywhy.store.database import connect
 
 # GitHub gives up on a delivery after ten seconds, so an answer after that is heard by nobody.
@@ -24,7 +24,7 @@ class Service:
         self.database = connect(settings)
         self.celery = create_celery(settings)
         self.notifier = WorkerNotifier(self.celery)
-        self.tally = Tally()
+        self.counters = Counters()
         self._unrecorded: queue.SimpleQueue[tuple[Job, Future[None]]] = queue.SimpleQueue()
         threading.Thread(target=self._record, name="recorder", daemon=True).start()
 

@@ -35,7 +35,7 @@ def receive() -> ResponseReturnValue:
     event = request.headers.get("X-GitHub-Event", "")
     delivery_id = request.headers.get("X-GitHub-Delivery") or str(uuid.uuid4())
     status, outcome, detail = _answer(event, delivery_id)
-    service().tally.count("deliveries", outcome)
+    service().counters.count("deliveries", outcome)
     with log_fields(delivery=delivery_id[:100], event=event[:100], status=status):
         log.log(logging.INFO if status < 400 else logging.WARNING, "Delivery %s: %s", outcome, detail)
     return {"outcome": outcome, "detail": detail}, status

@@ -16,7 +16,7 @@ SAVE_SECONDS = 5
 BUCKETS = (0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 30.0, 60.0, 300.0, 3600.0, float("inf"))
 
 
-class Tally:
+class Counters:
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._unsaved: defaultdict[tuple[str, str], float] = defaultdict(float)

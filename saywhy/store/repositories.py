@@ -82,7 +82,7 @@ def confirm_absent(database: Engine, installation_id: int, repository_id: int) -
 def _move(connection: Connection, repository_id: int, source: int, target: int) -> None:
     other = labels.alias()
     is_duplicate = exists().where(
-        other.c.installation_id == target, other.c.digest == labels.c.digest, other.c.mark == labels.c.mark
+        other.c.installation_id == target, *(other.c[name] == labels.c[name] for name in ("digest", "mark", "origin"))
     )
     own_labels = _labels_of(source, repository_id)
     connection.execute(update(labels).where(own_labels, ~is_duplicate).values(installation_id=target))

@@ -165,7 +165,7 @@ def test_metrics_need_the_admin_token_and_count_what_happened(receiver, opened):
     receiver.post(opened, secret="wrong")
     installations.pause(receiver.database, 7, 600, "access_denied", "403")
     for seconds in (0.1, 0.3, 9999):
-        receiver.client.application.extensions["saywhy"].tally.observe("attempt_seconds", seconds)
+        receiver.client.application.extensions["saywhy"].counters.observe("attempt_seconds", seconds)
     for wrong in ("", "Bearer ", "Bearer é"):
         assert receiver.client.get("/metrics", headers={"Authorization": wrong}).status_code == 401
 

@@ -76,7 +76,7 @@ def test_a_lock_has_one_holder_until_it_expires(either_database):
 
 def test_counts_of_several_processes_add_up_once(either_database):
     for amount in (2, 3):
-        tally = counters.Tally()
+        tally = counters.Counters()
         tally.count("deliveries", "accepted", amount)
         tally.save(either_database)
         tally.save(either_database)

@@ -58,23 +58,24 @@ def test_a_review_that_was_too_quick_is_retried_less_and_less_often(app, repo, c
     assert later.check["conclusion"] == "success"
 
 
-@pytest.fixture
-def slow_github(app, monkeypatch):
-    """On the runner's clock, each request takes seven seconds."""
-    monkeypatch.setattr(runner, "time", SimpleNamespace(monotonic=lambda: 1 + 7 * len(app.hub.calls)))
+def slow_down(app, monkeypatch, seconds):
+    """On the runner's clock, each request takes that long."""
+    monkeypatch.setattr(runner, "time", SimpleNamespace(monotonic=lambda: 1 + seconds * len(app.hub.calls)))
 
 
-def test_a_slow_github_gets_the_best_answer_within_the_deadline(app, repo, slow_github):
+def test_a_slow_github_gets_the_best_answer_within_the_deadline(app, repo, monkeypatch):
+    slow_down(app, monkeypatch, 7)
     pull = app.opened(repo.open_pull([VAGUE, NO_WHY] * 30))
     assert (pull.check["conclusion"], len(pull.reviews), app.retries) == ("neutral", 1, [])
     assert "were not read" in app.summary(pull)
     assert 7 * len(app.hub.calls) <= app.settings.job_seconds
 
 
-def test_reading_stops_at_the_deadline_and_the_job_is_put_back(app, repo, slow_github):
-    pull = repo.open_pull([GOOD] * 5000)
+def test_reading_stops_at_the_deadline_and_the_job_is_put_back(app, repo, monkeypatch):
+    slow_down(app, monkeypatch, 70)
+    pull = repo.open_pull([GOOD])
     app.receive("pull_request", webhooks.pull_request(pull))
     app.drain()
     assert "took longer than 300 seconds" in str(app.retries[0])
-    assert 7 * len(app.hub.calls) <= app.settings.job_seconds + 7
+    assert len(app.hub.calls) == 5
     assert jobs.backlog(app.database).queued == 1
