@@ -9,6 +9,10 @@ inputs:
     description: lenient, balanced or strict. Overrules the repository's config.
     required: false
     default: ""
+  config-token:
+    description: A token that can read the owner's .github repository, if that is private and the config extends it.
+    required: false
+    default: ""
 
 runs:
   using: composite
@@ -29,6 +33,7 @@ runs:
       shell: bash
       env:
         STRICTNESS: ${{ inputs.strictness }}
+        SAYWHY_CONFIG_TOKEN: ${{ inputs.config-token }}
         GITHUB_TOKEN: ${{ github.token }}
       run: |
         # In a container job another user owns the checkout, and git would refuse to read it.

@@ -11,7 +11,4 @@ class SaywhyError(Exception):
 
 
 class ConfigError(SaywhyError):
-    def __init__(self, report: str, *, enforcing: bool) -> None:
-        super().__init__(report)
-        self.enforcing = enforcing
-        """Whether the broken file asks to enforce, so that a slip in it does not open a required check."""
+    """A config file is not valid. The text is the report."""

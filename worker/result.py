@@ -3,23 +3,11 @@
 from typing import NamedTuple
 
 from saywhy.core.commit import Commit
-from saywhy.core.config.schema import Config
+from saywhy.core.config.loaded import LoadedConfig
 from saywhy.core.policy.landing import Landing
 from saywhy.core.verdict import Verdict
 from saywhy.github.publisher import Conclusion
 from saywhy.store.decisions import Decision
-
-
-class Policy(NamedTuple):
-    config: Config
-    source: str | None = None
-    """The file that it came from; None for the defaults."""
-    error: str | None = None
-    """Why that file could not be used. `config` then holds only its mode."""
-
-    @property
-    def enforces(self) -> bool:
-        return self.config.mode == "enforce"
 
 
 class Entry(NamedTuple):
@@ -65,7 +53,7 @@ class Entry(NamedTuple):
 
 
 class Result(NamedTuple):
-    policy: Policy
+    loaded: LoadedConfig
     head: str
     entries: tuple[Entry, ...] = ()
     """Oldest first."""
@@ -87,7 +75,7 @@ class Result(NamedTuple):
     @property
     def failing(self) -> list[Entry]:
         """The messages that fail the check."""
-        return [entry for entry in self.entries if self.policy.enforces and entry.has_error]
+        return [entry for entry in self.entries if self.loaded.enforces and entry.has_error]
 
     @property
     def worth_a_review(self) -> list[Entry]:
@@ -95,7 +83,7 @@ class Result(NamedTuple):
         return [
             entry
             for entry in self.flagged
-            if (self.policy.enforces and entry.has_error) or not (entry.is_of_form or entry.has_landed)
+            if (self.loaded.enforces and entry.has_error) or not (entry.is_of_form or entry.has_landed)
         ]
 
     @property
@@ -104,8 +92,10 @@ class Result(NamedTuple):
 
     @property
     def conclusion(self) -> Conclusion:
+        if self.loaded.observes:
+            return "success"
         if self.ignored:
             return "skipped"
-        if self.failing or (self.is_incomplete and self.policy.enforces):
+        if self.failing or (self.is_incomplete and self.loaded.enforces):
             return "failure"
         return "neutral" if self.flagged or self.problem else "success"

@@ -9,11 +9,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from saywhy import git
-from saywhy.cli import inputs, judging, report
+from saywhy.cli import configs, inputs, judging, report
 from saywhy.cli.main import COULD_NOT_RUN, describe_failure
 from saywhy.cli.options import WaitForScorer
 from saywhy.core.batches import batches
 from saywhy.core.commit import Commit
+from saywhy.core.config.loaded import LoadedConfig
 from saywhy.core.config.schema import Config
 from saywhy.core.judge import judge
 from saywhy.core.scoring import Scorer
@@ -32,42 +33,49 @@ REJECTED_FILE = "SAYWHY_REJECTED_MSG"
 def check(args: argparse.Namespace, scorer: WaitForScorer) -> int:
     # The hook and the Action stand in someone's way, so they fail only where the config enforces.
     follows_mode = args.edit is not None or args.format == "github"
-    enforcing = False
+    loaded = LoadedConfig(Config())
     try:
-        config, source = _config(args)
-        enforcing = config.mode == "enforce"
-        status = FLAGGED if _report(args, config, source, scorer()) else 0
+        loaded = _config(args)
+        if loaded.error:
+            raise ConfigError(loaded.error)
+        if args.edit and loaded.observes:
+            return 0
+        status = FLAGGED if _report(args, loaded, scorer()) else 0
     except Exception as error:
         if not follows_mode or isinstance(error, BrokenPipeError):
             raise
-        cause = describe_failure(error)
-        enforcing = enforcing or (isinstance(error, ConfigError) and error.enforcing)
-        if args.format == "github":
+        if args.edit and loaded.is_unavailable:
+            print_error(f"saywhy could not check, so the commit goes ahead: {loaded.error}")
+            return 0
+        if args.format == "github" and not loaded.observes:
             from saywhy.cli.action.annotations import annotate
 
-            annotate("saywhy could not check", cause, enforcing)
+            annotate("saywhy could not check", describe_failure(error), loaded.enforces)
         else:
-            print_error(f"saywhy could not check: {cause}")
+            print_error(f"saywhy could not check: {describe_failure(error)}")
         status = COULD_NOT_RUN
-    if follows_mode and not enforcing:
+    if follows_mode and not loaded.enforces:
         return 0
     if status and args.edit:
         _keep_rejected(args.edit)
     return status
 
 
-def _config(args: argparse.Namespace) -> tuple[Config, str]:
+def _config(args: argparse.Namespace) -> LoadedConfig:
     if args.event:
-        from saywhy.cli.action import event
+        from saywhy.cli.action.configs import find_config
 
-        return event.load_config(args)
-    return judging.load_config(args)
+        return find_config(args.event, args.config)
+    return configs.find_config(
+        args.config, "background" if args.edit else "when old", is_public=args.format == "github"
+    )
 
 
-def _report(args: argparse.Namespace, config: Config, source: str, scorer: Scorer | None) -> bool:
+def _report(args: argparse.Namespace, loaded: LoadedConfig, scorer: Scorer | None) -> bool:
     """Print the report, and say whether any finding is an error."""
+    config = loaded.config.at_strictness(args.strictness)
     notes: list[str] = []
-    verdicts: Iterable[Verdict] = _verdicts(args, config, scorer, notes)
+    verdicts: Iterable[Verdict] = map(loaded.without_private_texts, _verdicts(args, config, scorer, notes))
     if args.explain:
         from saywhy.cli.explain import explained
 
@@ -75,7 +83,7 @@ def _report(args: argparse.Namespace, config: Config, source: str, scorer: Score
     outcomes: Counter[Outcome] = Counter()
     errors: Counter[bool] = Counter()
     verdicts = _counted(verdicts, outcomes, errors)
-    setting = f"Config: {source}; {config.strictness}{'' if scorer else ', without the model'}."
+    setting = f"Config: {loaded.source}; {config.strictness}{'' if scorer else ', without the model'}."
 
     if args.format == "json":
         for verdict in verdicts:
@@ -83,19 +91,21 @@ def _report(args: argparse.Namespace, config: Config, source: str, scorer: Score
     elif args.format == "github":
         from saywhy.cli.action.annotations import publish
 
-        publish(verdicts, outcomes, setting, notes, config.mode == "enforce")
+        publish(verdicts, outcomes, setting, notes, loaded)
     else:
         for verdict in verdicts:
             if args.explain or (verdict.findings if args.edit else verdict.is_notable):
                 report.print_verdict(verdict)
             if args.edit or args.staged:
                 report.print_next_step(verdict)
+        if outcomes["flagged"] and loaded.guidelines:
+            print(f"This project's guidelines: {escape_terminal(loaded.guidelines)}")
         if not args.edit:
             print(report.tally(outcomes), styled(escape_terminal(setting), "dim"))
         elif outcomes["flagged"]:
             amend = _git_commit(inputs.read_message_file(args.edit), "--amend")
             advice = f"Only advice: the commit goes ahead. Reword it with {amend}. "
-            is_rejected = config.mode == "enforce" and errors[True]
+            is_rejected = loaded.enforces and errors[True]
             print(("" if is_rejected else advice) + styled(escape_terminal(setting), "dim"))
     if args.format != "github":
         sys.stderr.writelines(f"{note}\n" for note in notes)

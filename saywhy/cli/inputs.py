@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from saywhy import git
-from saywhy.cli.judging import read_file
+from saywhy.cli.configs import read_file
 from saywhy.core.change import Change, change_size
 from saywhy.core.commit import Commit
 from saywhy.core.diff_parser import DiffError, parse_diff

@@ -17,6 +17,7 @@ COMMANDS = {
     "fix": ("saywhy.cli.commands.fix", "reword the flagged commits of a range"),
     "audit": ("saywhy.cli.commands.audit", "write a report on a repository's history"),
     "init": ("saywhy.cli.commands.init", "write a first config, from another linter's or from the history"),
+    "config": ("saywhy.cli.commands.config", "print the settings in force, and where each came from"),
     "hook": ("saywhy.cli.commands.hook", "install or remove the commit-msg hook"),
     "serve": ("bot.serve", "run the GitHub App"),
     "worker": ("worker.commands.worker", "run a worker on its own"),

@@ -40,6 +40,7 @@ class RepositoryRef(MergeSettings, frozen=True):
     id: Id = 0
     full_name: FullName = ""
     default_branch: Name = ""
+    private: bool = False
     node_id: Name = ""
 
     @property

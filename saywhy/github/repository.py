@@ -196,10 +196,17 @@ class Repository:
         return frozenset(methods)
 
     def is_public(self) -> bool:
+        return self._private_flag() is False
+
+    def is_private(self) -> bool:
+        """Where GitHub does not say, a repository is neither public nor private."""
+        return self._private_flag() is True
+
+    def _private_flag(self) -> object:
         try:
-            return self.client.get(self.path).get("private") is False
+            return self.client.get(self.path).get("private")
         except Refused:
-            return False
+            return None
 
     def is_protected(self, branch: str) -> bool:
         return bool((self._if_allowed(f"branches/{quote(branch)}") or {}).get("protected"))

@@ -98,3 +98,8 @@ def assumption(landing: Landing) -> str:
         f"Assumed a squash merge: {basis}. Only the squash message was judged, "
         f"with {title} as its subject and {_BODIES[landing.message]}."
     )
+
+
+def guidelines_link(address: str) -> str:
+    """The config allows no space, angle bracket or backslash in the address, so it cannot end the link."""
+    return f"See also [this project's guidelines for commit messages](<{address}>)."

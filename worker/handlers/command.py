@@ -17,7 +17,7 @@ from saywhy.store.decisions import MARKS, Decision, Kind
 from saywhy.store.verdicts import Stored
 from worker.handlers import pull_request, rerun
 from worker.reports import replies
-from worker.steps import rulings
+from worker.steps import configs, rulings
 from worker.steps.work import Work
 
 _SHA = re.compile(r"[0-9a-f]{4,64}")
@@ -47,7 +47,7 @@ def parse_order(line: str) -> Order:
 
 def handle(work: Work, command: Command) -> None:
     pull = work.pull(command.number)
-    if not pull.is_open:
+    if not pull.is_open or configs.best_known(work).observes:
         return
     may_write = functools.cache(lambda: work.repository.can_write(command.sender))
     deciding: list[Order] = []
@@ -69,7 +69,8 @@ def handle(work: Work, command: Command) -> None:
 
 
 def give_up(work: Work, command: Command, reason: str) -> None:
-    work.publisher.reply(command.number, _source(work, command), replies.failed(reason))
+    if not configs.best_known(work).observes:
+        work.publisher.reply(command.number, _source(work, command), replies.failed(reason))
 
 
 def _record(work: Work, command: Command, pull: Pull, orders: Sequence[Order]) -> None:

@@ -27,7 +27,7 @@ def handle(work: Work, group: MergeGroup) -> None:
 def give_up(work: Work, group: MergeGroup, reason: str) -> None:
     result = Result(configs.best_known(work), group.head_sha, problem=reason)
     with suppress(Unavailable):
-        if pull := plan_merge_group(result.policy.config, ApiFacts(work), group.head_ref).pull:
+        if pull := plan_merge_group(result.loaded.config, ApiFacts(work), group.head_ref).pull:
             result = with_decisions(work, result, pull.number, pull.head_sha)
     _publish(work, group, result)
 
@@ -40,12 +40,12 @@ def group_of(head_sha: str, external_id: str) -> MergeGroup | None:
 
 
 def _assess(work: Work, group: MergeGroup) -> Result:
-    policy, facts = configs.load(work), ApiFacts(work)
-    plan = plan_merge_group(policy.config, facts, group.head_ref)
-    result = Result(policy, group.head_sha, ignored=plan.ignored, problem=policy.error)
+    loaded, facts = configs.load(work), ApiFacts(work)
+    plan = plan_merge_group(loaded.config, facts, group.head_ref)
+    result = Result(loaded, group.head_sha, ignored=plan.ignored, problem=loaded.error)
     if plan.ignored:
         return result
-    if not policy.error:
+    if not loaded.error:
         result = judged(work, facts, result, plan, work.repository.compare(group.base_sha, group.head_sha).commits)
     if plan.pull:
         return with_decisions(work, result, plan.pull.number, plan.pull.head_sha)

@@ -87,14 +87,14 @@ def _assess_whole(work: Work, pull: Pull) -> Result:
 def _assess(work: Work, pull: Pull) -> tuple[Result, Unavailable | None]:
     """Return the result so far, and the temporary failure, if any, that left it incomplete."""
     try:
-        policy = configs.load(work)
+        loaded = configs.load(work)
     except Refused as error:
         return Result(configs.best_known(work), pull.head.sha, problem=f"The config could not be read. {error}"), None
-    result = Result(policy, pull.head.sha, problem=policy.error)
-    if policy.error:
+    result = Result(loaded, pull.head.sha, problem=loaded.error)
+    if loaded.error:
         return result, None
     facts = ApiFacts(work)
-    plan = plan_pull_request(policy.config, facts, pull.proposal)
+    plan = plan_pull_request(loaded.config, facts, pull.proposal)
     commits, failure = _read_commits(work, pull)
     result = result._replace(ignored=plan.ignored, commits=tuple(commits))
     if result.ignored:
@@ -137,11 +137,11 @@ def _publish_check(
 
 
 def _publish_review(work: Work, pull: Pull, result: Result) -> None:
-    if result.problem and not result.worth_a_review:
+    if result.problem and not (result.worth_a_review or result.loaded.observes):
         return  # nothing is known to be fixed
     if existing := work.publisher.find_review(pull.number):
         work.publisher.edit_review(pull.number, existing, review(result))
-    elif result.worth_a_review and not pull.draft:
+    elif result.worth_a_review and not (pull.draft or result.loaded.observes):
         _create_review(work, pull.number, review(result))
 
 

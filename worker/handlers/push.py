@@ -1,6 +1,7 @@
 """Give the commits of a push their statuses."""
 
 from saywhy.core.commit import Commit
+from saywhy.core.config.loaded import LoadedConfig
 from saywhy.core.config.schema import CONFIG_PATHS
 from saywhy.core.policy.description import TEMPLATE_NAME
 from saywhy.core.policy.plan import plan_push, pushed_commits
@@ -12,7 +13,7 @@ from saywhy.store import landed
 from saywhy.store import statuses as stored
 from saywhy.store.statuses import OWED, UNSURE, Posted
 from worker.reports import status as wording
-from worker.result import Policy, Result
+from worker.result import Result
 from worker.steps import configs, records, statuses
 from worker.steps.facts import ApiFacts
 from worker.steps.judging import judged
@@ -50,16 +51,16 @@ def _wanted(work: Work, push: Push) -> dict[str, Status]:
         _drop_superseded(work, facts, push)
     if push.branch == push.default_branch:
         _forget_changed_files(work, facts, push)
-    policy = configs.load(work)
-    plan = plan_push(policy.config, facts, push)
+    loaded = configs.load(work)
+    plan = plan_push(loaded.config, facts, push)
     if plan.ignored:
         return {}
     if not plan.landed and (pulls := work.repository.pulls_from(push.branch)):
         stored.note(work.database, work.job, [push.after], Posted(OWED, "", None), replace=False)
         _hand_over(work, push, pulls)
         return {}
-    if policy.error:
-        return _unchecked(work, push, policy, policy.error)
+    if loaded.error:
+        return _unchecked(work, push, loaded, loaded.error)
     if plan.squashed_away:
         return {}
     commits = pushed_commits(facts, push, plan)
@@ -68,16 +69,18 @@ def _wanted(work: Work, push: Push) -> dict[str, Status]:
     commits = _unsettled(work, commits) if plan.landed else _without_status(work, push, commits)
     if not commits:
         return {}
-    result = judged(work, facts, Result(policy, push.after), plan, commits)
+    result = judged(work, facts, Result(loaded, push.after), plan, commits)
     result = result._replace(entries=decided(work, result.entries))
     records.record_push(work, result, push.branch, has_landed=plan.landed)
-    return {str(entry.sha): wording.status(entry, policy) for entry in statuses.most_wanted(result.entries)}
+    if loaded.observes:
+        return {}
+    return {str(entry.sha): wording.status(entry, loaded) for entry in statuses.most_wanted(result.entries)}
 
 
-def _unchecked(work: Work, push: Push, policy: Policy, problem: str) -> dict[str, Status]:
+def _unchecked(work: Work, push: Push, loaded: LoadedConfig, problem: str) -> dict[str, Status]:
     """Record that the push could not be checked, and return the status that says so."""
-    records.record_push(work, Result(policy, push.after, problem=problem), push.branch)
-    return {push.after: wording.unchecked(problem)}
+    records.record_push(work, Result(loaded, push.after, problem=problem), push.branch)
+    return {} if loaded.observes else {push.after: wording.unchecked(problem)}
 
 
 def _drop_superseded(work: Work, facts: ApiFacts, push: Push) -> None:

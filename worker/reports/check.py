@@ -18,6 +18,8 @@ OVERRIDE = Button("override", "Override", "Let these messages pass as they are")
 
 def check(result: Result, *, can_override: bool = True, sharing: Sequence[int] = ()) -> Check:
     """`sharing` are the open pull requests with this head; the result is the first one's."""
+    if result.loaded.observes:
+        return _observed(result)
     stands = bool(result.flagged) or result.is_incomplete
     buttons = (RERUN, OVERRIDE) if stands and can_override else (RERUN,)
     summary = fitted(lambda rows: paragraphs(_shared(sharing), _summary(result, rows, can_override)), MAX_ROWS)
@@ -28,6 +30,17 @@ def check(result: Result, *, can_override: bool = True, sharing: Sequence[int] =
 def superseded() -> Check:
     summary = "This commit is no longer the head of its pull request. The verdict is on the newest commit."
     return Check("neutral", "Superseded by a newer commit", summary)
+
+
+def _observed(result: Result) -> Check:
+    """Show no findings. A config that cannot be used is reported, because nothing is recorded until it is fixed."""
+    title = "Only observing: the config cannot be used" if result.loaded.error else "Only observing"
+    summary = paragraphs(
+        "saywhy is being tried out in this repository. This check always passes, and asks nothing of you.",
+        result.loaded.error and _problem(result, can_override=False),
+        _settings(result),
+    )
+    return Check(result.conclusion, title, summary, buttons=(RERUN,))
 
 
 def _shared(numbers: Sequence[int]) -> str | None:
@@ -46,8 +59,9 @@ def _title(result: Result) -> str:
     if result.ignored:
         return "Skipped by the config"
     if result.problem:
+        fault = "could not be read" if result.loaded.is_unavailable else "is not valid"
         what = "every commit message" if result.entries else "the commit messages"
-        title = "Could not check: the config is not valid" if result.policy.error else f"Could not check {what}"
+        title = f"Could not check: the config {fault}" if result.loaded.error else f"Could not check {what}"
         return f"{title} (overridden)" if result.waiver else title
     if not (judged or result.flagged):
         return "Nothing to check"
@@ -87,9 +101,9 @@ def _unread_diffs(result: Result) -> str | None:
 def _problem(result: Result, can_override: bool) -> str | None:
     if not result.problem:
         return None
-    if result.policy.error:
-        cause = paragraphs("The config could not be used:", fence(shorten(result.policy.error, 5000)))
-        remedy = "Mend it on the default branch, then press **Re-run**."
+    if result.loaded.error:
+        cause = paragraphs("The config could not be used:", fence(shorten(result.loaded.error, 5000)))
+        remedy = f"Fix {'that' if result.loaded.is_unavailable else 'it on the default branch'}, then press **Re-run**."
     else:
         cause, remedy = plain(result.problem, 1000), "Press **Re-run** to try again."
     if result.waiver:
@@ -126,8 +140,8 @@ def _row(entry: Entry) -> str:
 
 
 def _settings(result: Result) -> str:
-    config, source = result.policy.config, result.policy.source
-    parts = [f"Config: {code(source) if source else 'the defaults'}", f"mode {code(config.mode)}"]
+    config, source = result.loaded.config, result.loaded.source
+    parts = [f"Config: {code(source) if result.loaded.has_file else source}", f"mode {code(config.mode)}"]
     if not result.problem or result.entries:
         parts.append(f"strictness {code(config.strictness)}")
     if result.model:

@@ -2,7 +2,7 @@
 
 from saywhy.core.message import parse
 from saywhy.core.policy.landing import Landing, own_commits
-from saywhy.render.findings import advice_list, subject, suggested_text, suggestion_lead
+from saywhy.render.findings import advice_list, guidelines_link, subject, suggested_text, suggestion_lead
 from saywhy.render.markdown import code, fence, paragraphs, plain
 from worker.reports.rewording import Rewording, script
 from worker.reports.wording import advice, count, fitted, named, section
@@ -12,6 +12,8 @@ MAX_SECTIONS = 10
 
 
 def review(result: Result) -> str:
+    if result.loaded.observes:
+        return "Nothing to do here: saywhy now only observes this repository."
     if not result.worth_a_review:
         return _closing_line(result)
     return fitted(lambda most: _review(result, _most_needed(result.worth_a_review, most)), MAX_SECTIONS)
@@ -49,6 +51,7 @@ def _review(result: Result, shown: list[Entry]) -> str:
         _opening(result),
         body,
         f"The `saywhy` check has notes on {count(rest, 'more message')}." if rest else None,
+        result.loaded.guidelines and guidelines_link(result.loaded.guidelines),
         "<sub>Think this is wrong? A maintainer can comment `/saywhy accept`. This review updates itself.</sub>",
     )
 

@@ -1,24 +1,26 @@
 """A commit's status: one state and one line."""
 
+from saywhy.core.config.loaded import LoadedConfig
 from saywhy.github.publisher import Status
 from saywhy.render.markdown import shorten
 from worker.reports.wording import advice, decided
-from worker.result import Entry, Policy
+from worker.result import Entry
 
 THROWN_AWAY = Status("success", "Not judged: this message is squashed away when the pull request merges.")
+OBSERVING = Status("success", "saywhy now only observes this repository.")
 
 
-def status(entry: Entry, policy: Policy) -> Status:
-    state, description = _verdict(entry, policy)
+def status(entry: Entry, loaded: LoadedConfig) -> Status:
+    state, description = _verdict(entry, loaded)
     if entry.verdict.is_diff_unread:
         description = f"{shorten(description, 110)} The diff was not read."
     return Status(state, description)
 
 
-def _verdict(entry: Entry, policy: Policy) -> Status:
+def _verdict(entry: Entry, loaded: LoadedConfig) -> Status:
     prefix = "" if entry.sha else "Squash message: "
     if entry.is_flagged:
-        return Status("failure" if policy.enforces and entry.has_error else "success", prefix + " ".join(advice(entry)))
+        return Status("failure" if loaded.enforces and entry.has_error else "success", prefix + " ".join(advice(entry)))
     if entry.decision and entry.verdict.outcome == "flagged":
         return Status("success", f"{prefix}{decided(entry.decision)}.")
     if entry.is_skipped:

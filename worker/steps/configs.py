@@ -3,38 +3,45 @@
 from functools import partial
 from typing import NamedTuple
 
-from saywhy.core.config.parsing import MAX_CONFIG_BYTES, parse_config
-from saywhy.core.config.schema import CONFIG_PATHS, Config
-from saywhy.errors import ConfigError
+from saywhy.core.config.layering import ConfigFile, ConfigUnavailable, load_layers, other_owner
+from saywhy.core.config.loaded import LoadedConfig
+from saywhy.core.config.parsing import MAX_CONFIG_BYTES
+from saywhy.core.config.schema import CONFIG_PATHS, Config, Mode
 from saywhy.github.errors import Refused, Unavailable
 from saywhy.github.repository import Repository
-from worker.result import Policy
 from worker.steps.work import DAY, HOUR, Work
 
 CACHE_SECONDS = HOUR
 """Matters only when a push was never delivered: one that changes the file clears the cache."""
-_ENFORCES = "enforces"
+_STATE_KEYS: dict[Mode, str] = {"enforce": "enforces", "observe": "observes"}
+"""The last mode is kept as a flag for each mode but the default."""
 
 
 class _File(NamedTuple):
     path: str = ""
     """Empty when there is none."""
     data: bytes = b""
+    is_public: bool = False
+    """Only the owner's `.github` repository is asked."""
 
 
-def load(work: Work) -> Policy:
-    policy = _find(work)
-    if work.state.get(_ENFORCES, bool) != policy.enforces:
-        work.state.put(_ENFORCES, policy.enforces, 365 * DAY)
-    return policy
+def load(work: Work) -> LoadedConfig:
+    last_mode = _last_mode(work)
+    loaded = _find(work, last_mode)
+    if loaded.config.mode != last_mode:
+        for mode, key in _STATE_KEYS.items():
+            work.state.put(key, mode == loaded.config.mode, 365 * DAY)
+    if loaded.private_texts and work.repository.is_private():
+        return loaded._replace(private_texts={})
+    return loaded
 
 
-def best_known(work: Work) -> Policy:
+def best_known(work: Work) -> LoadedConfig:
     """For reporting a failure. A repository that enforces must not pass because its config cannot be read."""
     try:
         return load(work)._replace(error=None)
     except (Refused, Unavailable):
-        return Policy(Config(mode="enforce" if work.state.get(_ENFORCES, bool) else "advise"), "not read")
+        return LoadedConfig(Config(mode=_last_mode(work)), "not read")
 
 
 def forget(work: Work, *, organisation_too: bool = False) -> None:
@@ -42,34 +49,49 @@ def forget(work: Work, *, organisation_too: bool = False) -> None:
         work.forget(_key(work, repository))
 
 
-def _find(work: Work) -> Policy:
-    for repository in work.with_organisation():
-        is_own = repository.name == work.repository.name
-        file = work.cached(_key(work, repository), _File, CACHE_SECONDS, partial(_fetch, repository, is_own))
-        if not file.path:
-            continue
-        source = file.path if is_own else f"{repository.name}:{file.path}"
-        try:
-            return Policy(parse_config(file.data, source), source)
-        except ConfigError as error:
-            # A slip in the file must not switch enforcement off, nor a size that keeps us from reading its mode.
-            enforces = error.enforcing or (len(file.data) > MAX_CONFIG_BYTES and work.state.get(_ENFORCES, bool))
-            return Policy(Config(mode="enforce" if enforces else "advise"), source, _report(repository, is_own, error))
-    return Policy(Config())
+def _last_mode(work: Work) -> Mode:
+    return next((mode for mode, key in _STATE_KEYS.items() if work.state.get(key, bool)), "advise")
 
 
-def _report(repository: Repository, is_own: bool, error: ConfigError) -> str:
-    """The report quotes the file, so it is withheld where the file is in another repository that is not public."""
-    if is_own or repository.is_public():
-        return str(error)
-    return f"The config in {repository.name} is not valid. A pull request in that repository shows the report."
+def _find(work: Work, last_mode: Mode) -> LoadedConfig:
+    if own := _read(work, work.repository):
+        return load_layers(own, partial(_extended, work), last_mode)
+    if shared := _read(work, work.with_organisation()[-1]):
+        return load_layers(shared, None, last_mode)
+    return LoadedConfig(Config())
+
+
+def _extended(work: Work, named: str | None) -> ConfigFile:
+    if named and named.lower() != work.repository.owner.lower():
+        raise other_owner(named, work.repository.owner)
+    repository = work.with_organisation()[-1]
+    if file := _read(work, repository):
+        return file
+    # No push tells us when the installation gains that repository, so its absence is not trusted for long.
+    work.forget(_key(work, repository))
+    if file := _read(work, repository):
+        return file
+    raise ConfigUnavailable(
+        f"Either {repository.name} has no {CONFIG_PATHS[0]} on its default branch, "
+        "or the App is not installed on that repository."
+    )
+
+
+def _read(work: Work, repository: Repository) -> ConfigFile | None:
+    is_own = repository.name == work.repository.name
+    file = work.cached(_key(work, repository), _File, CACHE_SECONDS, partial(_fetch, repository, is_own))
+    if not file.path:
+        return None
+    if is_own:
+        return ConfigFile(file.path, file.data)
+    return ConfigFile(f"{repository.name}:{file.path}", file.data, is_private=not file.is_public)
 
 
 def _fetch(repository: Repository, is_own: bool) -> _File:
     for path in CONFIG_PATHS:
         try:
             if (data := repository.file(path, MAX_CONFIG_BYTES)) is not None:
-                return _File(path, data)
+                return _File(path, data, repository.name.lower().endswith("/.github") and repository.is_public())
         except Refused:
             if is_own:
                 raise

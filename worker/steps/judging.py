@@ -24,14 +24,14 @@ def judged(work: Work, facts: ApiFacts, result: Result, plan: Plan, commits: Seq
     verdicts = judge_plan(
         plan,
         commits,
-        result.policy.config,
+        result.loaded.config,
         scorer,
         facts,
         suggest=suggest,
         reword=reword,
         judge_commits=CachingJudge(work, diffs),
     )
-    entries = tuple(Entry(_with_diff_facts(verdict, diffs)) for verdict in verdicts)
+    entries = tuple(Entry(_with_diff_facts(result.loaded.without_private_texts(each), diffs)) for each in verdicts)
     return result._replace(entries=entries, landing=plan.landing, model=scorer.name)
 
 

@@ -10,7 +10,8 @@ from worker.steps.work import Work
 
 def record_check_run(work: Work, result: Result, pull: Proposal | None = None, *, is_published: bool = True) -> None:
     """Record the check of a pull request or a merge group. `result` has its decisions applied."""
-    record = _record(result)._replace(conclusion=result.conclusion if is_published else None)
+    shows_verdict = is_published and not result.loaded.observes
+    record = _record(result)._replace(conclusion=result.conclusion if shows_verdict else None)
     checks.record(work.database, work.job, record._replace(title=pull.title, is_draft=pull.draft) if pull else record)
 
 
@@ -22,7 +23,7 @@ def _record(result: Result) -> CheckRecord:
     return CheckRecord(
         result.head,
         [_decided(entry) for entry in result.entries],
-        mode=result.policy.config.mode,
+        mode=result.loaded.config.mode,
         model=result.model,
         ignored=result.ignored,
         problem=result.problem,

@@ -90,7 +90,7 @@ def _worst_first(
     """Return the numbers of all that share the head, worst verdict first, and the first one's result."""
     if len(pulls) >= MAX_SHARING:
         problem = f"This commit is the head of more open pull requests than the limit of {MAX_SHARING}."
-        refusal = with_decisions(work, Result(result.policy, result.head, problem=problem), number, result.head)
+        refusal = with_decisions(work, Result(result.loaded, result.head, problem=problem), number, result.head)
         return [number, *(pull.number for pull in pulls)], refusal
     results = {number: result} | {pull.number: assess(pull) for pull in pulls}
     numbers = sorted(results, key=lambda one: (_WORST_FIRST.index(results[one].conclusion), one))

@@ -64,7 +64,9 @@ def follow_check(work: Work, result: Result, number: int, pull: Proposal | None)
     result = result._replace(entries=tuple(item for item in result.entries if (item.sha or result.head) not in landed))
     owed = [sha for sha, posted in known.items() if posted.state == OWED]
     chosen = [sha for sha in known if sha not in owed]
-    if owed or (not result.problem and any(posted.state == "error" for posted in known.values())):
+    if result.loaded.observes:  # only what an earlier mode left failing is corrected
+        chosen = [sha for sha in chosen if known[sha].state in ("failure", "error")]
+    elif owed or (not result.problem and any(posted.state == "error" for posted in known.values())):
         unposted = [entry for entry in result.entries if (entry.sha or result.head) not in chosen]
         chosen += [entry.sha or result.head for entry in most_wanted(unposted)]
         chosen += [result.head] if result.problem and result.head not in landed else []
@@ -77,10 +79,12 @@ def follow_check(work: Work, result: Result, number: int, pull: Proposal | None)
 
 
 def _status(result: Result, sha: str, entry: Entry | None) -> Status | None:
+    if result.loaded.observes:
+        return wording.OBSERVING
     if result.ignored:
         return wording.ignored(result.ignored)
     if result.problem and sha == result.head and not (entry and entry.is_flagged):
         return wording.waived() if result.waiver else wording.unchecked(result.problem)
     if entry:
-        return wording.status(entry, result.policy)
+        return wording.status(entry, result.loaded)
     return wording.THROWN_AWAY if result.landing and result.landing.squash else None

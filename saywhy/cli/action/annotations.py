@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from saywhy.cli.report import print_verdict, subject_of, tally
+from saywhy.core.config.loaded import LoadedConfig
 from saywhy.core.verdict import Outcome, Verdict
 from saywhy.render import findings, markdown
 from saywhy.render.terminal import escape_terminal
@@ -23,15 +24,15 @@ def annotate(title: str, text: str, is_error: bool) -> None:
 
 
 def publish(
-    verdicts: Iterable[Verdict], outcomes: Counter[Outcome], setting: str, notes: Sequence[str], enforcing: bool
+    verdicts: Iterable[Verdict], outcomes: Counter[Outcome], setting: str, notes: Sequence[str], loaded: LoadedConfig
 ) -> None:
     """`outcomes` and `notes` are complete once `verdicts` has been read."""
     sections, size = [], 0
     annotations: dict[bool, list[list[str]]] = {True: [], False: []}
     for verdict in verdicts:
-        if verdict.findings:
+        if verdict.findings and not loaded.observes:
             heading = f"{(verdict.commit.sha or '')[:8]} {subject_of(verdict)}".strip()
-            annotations[enforcing and verdict.has_error].append([heading, *findings.advice(verdict)])
+            annotations[loaded.enforces and verdict.has_error].append([heading, *findings.advice(verdict)])
         if verdict.is_notable:
             print_verdict(verdict)
             section = _section(verdict)
@@ -44,6 +45,8 @@ def publish(
     print(tally(outcomes), *map(escape_terminal, [setting, *notes]))
     if size > _SUMMARY_BYTES:
         sections.append("The rest is in the job's log.")
+    if outcomes["flagged"] and loaded.guidelines:
+        sections.append(findings.guidelines_link(loaded.guidelines))
     if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
         opening = f"{tally(outcomes)} {markdown.plain(setting)}"
         with Path(summary).open("a", encoding="utf-8") as file:

@@ -1,23 +1,21 @@
-"""`saywhy check --event`: judge what a GitHub Actions event brings, by a config that the event cannot change."""
+"""`saywhy check --event`: judge what a GitHub Actions event brings."""
 
-import argparse
 from pathlib import Path
 
 import msgspec
 
 from saywhy import git
-from saywhy.cli import judging
-from saywhy.cli.action.checkout import FULL_CHECKOUT, branch_tip, require
+from saywhy.cli.action.checkout import require
 from saywhy.cli.action.facts import GitFacts
+from saywhy.cli.configs import read_file
 from saywhy.core.commit import Commit
-from saywhy.core.config.parsing import MAX_CONFIG_BYTES, parse_config
-from saywhy.core.config.schema import CONFIG_PATHS, Config
+from saywhy.core.config.schema import Config
 from saywhy.core.policy.judging import judge_plan
 from saywhy.core.policy.plan import Plan, plan_merge_group, plan_pull_request, plan_push, pushed_commits
 from saywhy.core.rewrite.case import Reworder
 from saywhy.core.scoring import Scorer
 from saywhy.core.verdict import Verdict
-from saywhy.errors import ConfigError, SaywhyError
+from saywhy.errors import SaywhyError
 from saywhy.github.payloads import WorkflowEvent
 from saywhy.render.findings import assumption
 
@@ -33,33 +31,11 @@ _UNREAD_PULL = (
 )
 
 
-def load_config(args: argparse.Namespace) -> tuple[Config, str]:
-    """As `judging.load_config`, but from the base of a pull request or merge group, or a push's default branch."""
-    if args.config:
-        return judging.load_config(args)
-    try:
-        base = _trusted_commit(_read(args.event))
-    except SaywhyError as error:
-        # The checkout's config may not loosen the check, but it may well keep a required one from passing unread.
-        raise ConfigError(str(error), enforcing=judging.load_config(args)[0].mode == "enforce") from None
-    config, source = Config(), "the defaults"
-    if base and (found := git.git("ls-tree", "--full-tree", "--name-only", base, "--", *CONFIG_PATHS).split()):
-        path = min(found, key=CONFIG_PATHS.index)
-        source = f"{path} at {base[:8]}"
-        with git.start("cat-file", "blob", f"{base}:{path}") as process:
-            assert process.stdout
-            data = process.stdout.read(MAX_CONFIG_BYTES + 1)
-        if process.returncode and len(data) <= MAX_CONFIG_BYTES:
-            raise ConfigError(f"{source} could not be fetched. {FULL_CHECKOUT}", enforcing=True)
-        config = parse_config(data, source)
-    return config.at_strictness(args.strictness), source
-
-
 def verdicts(
     path: Path, config: Config, scorer: Scorer | None, reword: Reworder | None, notes: list[str]
 ) -> list[Verdict]:
     """Judge the event, and add to `notes` what had to be assumed."""
-    event = _read(path)
+    event = read_event(path)
     facts = GitFacts(event)
     plan, commits = _plan(event, config, facts)
     if plan.landing and plan.landing.squash:
@@ -87,21 +63,8 @@ def _plan(event: WorkflowEvent, config: Config, facts: GitFacts) -> tuple[Plan, 
     return Plan(), []
 
 
-def _trusted_commit(event: WorkflowEvent) -> str | None:
-    pull, group = event.pull_request, event.merge_group
-    if base := pull.base.sha if pull else group.base_sha if group else None:
-        require(base)
-        return base
-    if not event.push:
-        return None
-    require(event.after)
-    if tip := branch_tip(event.repository.default_branch):
-        return tip
-    raise SaywhyError(f"The default branch, which holds the config, could not be fetched. {FULL_CHECKOUT}")
-
-
-def _read(path: Path) -> WorkflowEvent:
-    if len(data := judging.read_file(path, MAX_EVENT_BYTES + 1)) > MAX_EVENT_BYTES:
+def read_event(path: Path) -> WorkflowEvent:
+    if len(data := read_file(path, MAX_EVENT_BYTES + 1)) > MAX_EVENT_BYTES:
         raise SaywhyError(f"{path} is over the limit of {MAX_EVENT_BYTES:,} bytes.")
     try:
         return msgspec.json.decode(data, type=WorkflowEvent)

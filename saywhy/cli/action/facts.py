@@ -98,6 +98,10 @@ class GitFacts:
     def issue_text(self, number: int) -> str | None:
         return self._ask(lambda api: api.issue_text(number))
 
+    def is_public(self, name: str) -> bool:
+        """Whether another repository is known to be public."""
+        return bool(self._ask(lambda api: Repository(api.client, name).is_public()))
+
     def _ask(self, question: Callable[[Repository], T]) -> T | None:
         """Return the API's answer, or None if there is no token, it lacks the permission, or GitHub is down."""
         try:

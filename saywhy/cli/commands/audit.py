@@ -7,7 +7,7 @@ from saywhy import git
 from saywhy.audit.page import Scope, render, share
 from saywhy.audit.survey import survey
 from saywhy.audit.tally import RECENT, Tally
-from saywhy.cli import judging, options
+from saywhy.cli import configs, options
 from saywhy.cli.arguments import positive
 from saywhy.errors import SaywhyError
 from saywhy.render.progress import tracked
@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
     if args.html and (args.html.is_dir() or not args.html.parent.is_dir()):
         raise SaywhyError(f"Cannot write {args.html}: name a file in a folder that exists.")
     revisions, description = _revisions(args.range, args.last)
-    config, source = judging.load_config(args)
+    config, source = configs.load_config(args)
     scorer = options.load_scorer(args)
 
     tally = Tally(config.strictness)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 
 from saywhy import git
-from saywhy.cli import judging, options
+from saywhy.cli import configs, judging, options
 from saywhy.cli.inputs import local_evidence
 from saywhy.cli.main import INTERRUPTED
 from saywhy.cli.report import print_verdict
@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
         hint = "" if args.range else " Every commit is pushed, or on the main branch; name a range to go further."
         print(f"Nothing to fix.{hint}")
         return 0
-    config, _ = judging.load_config(args)
+    config, _ = configs.load_config(args)
     scorer = options.load_scorer(args)
     verdicts = judging.judge_stream(
         git.read_commits(revisions),

@@ -11,6 +11,7 @@ from pathlib import Path
 from saywhy import git
 from saywhy.errors import SaywhyError
 from saywhy.git.hook_managers import SHELL_LINE, advice_if_managed, contents, place_for_hook
+from saywhy.render.terminal import print_error
 
 KEPT = "commit-msg.before-saywhy"
 PROGRAM_SETTING = "saywhy.program"
@@ -52,6 +53,12 @@ def run(args: argparse.Namespace) -> int:
         print(_install(hook) if args.action == "install" else _uninstall(hook))
     except OSError as error:
         raise SaywhyError(f"Cannot change {hook}: {error.strerror}.") from None
+    if args.action == "install":
+        from saywhy.cli.configs import find_config
+
+        # The hook never waits for the network, so the organisation's config is fetched now.
+        if (loaded := find_config(None, "always")).is_unavailable:
+            print_error(f"saywhy: the hook checks nothing yet. {loaded.error}")
     return 0
 
 

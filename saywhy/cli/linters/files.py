@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 import yaml
 
-from saywhy.cli.judging import read_file
+from saywhy.cli.configs import read_file
 from saywhy.errors import SaywhyError
 
 MAX_FILE_BYTES = 1_000_000

@@ -11,17 +11,26 @@ import yaml
 
 from saywhy.core.config.options import MAX_SECTIONS, RE2, Section
 from saywhy.core.config.patterns import compile_pattern
-from saywhy.core.config.schema import Config
+from saywhy.core.config.schema import Config, Mode
 from saywhy.errors import ConfigError
 
 MAX_CONFIG_BYTES = 65_536
 MAX_NESTING = 10
 _MOST_PROBLEMS = 20
-_ENFORCES = re.compile(rb"(?im)^[^#\w\n]{0,20}mode\W{1,9}enforc")
+_MODES: dict[Mode, re.Pattern[bytes]] = {
+    mode: re.compile(rb"(?im)^[^#\w\n]{0,20}mode\W{1,9}" + mode[:-1].encode())
+    for mode in ("enforce", "observe", "advise")
+}
 _NO_BREAK_SPACE = "\xa0".encode()
 
 
 def parse_config(data: bytes, source: str) -> Config:
+    """Parse one file by itself, without what it extends."""
+    return msgspec.convert(read_settings(data, source), Config)
+
+
+def read_settings(data: bytes, source: str) -> dict[str, Any]:
+    """Return the checked settings that a file spells out, without the defaults."""
     problems: list[str] = []
     values = _read(data, problems)
     if problems:
@@ -29,9 +38,18 @@ def parse_config(data: bytes, source: str) -> Config:
         if line := next((n for n, text in enumerate(outside_comments, 1) if _NO_BREAK_SPACE in text), None):
             problems.insert(0, f"line {line} has a no-break space, which YAML does not read as a space")
         lines = [f"{source} is not a valid config:", *(f"  {problem}" for problem in problems[:_MOST_PROBLEMS])]
-        letters = data[:MAX_CONFIG_BYTES].replace(b"\0", b"")  # YAML may be UTF-16
-        raise ConfigError("\n".join(lines), enforcing=bool(_ENFORCES.search(letters)))
-    return msgspec.convert(values, Config)
+        raise ConfigError("\n".join(lines))
+    return values
+
+
+def stated_mode(data: bytes) -> Mode | None:
+    """Return the mode that a file seems to set, although it may not be valid."""
+    return next((mode for mode, pattern in _MODES.items() if search_text(pattern, data)), None)
+
+
+def search_text(pattern: re.Pattern[bytes], data: bytes) -> re.Match[bytes] | None:
+    """Search a file that may not parse, and that may be in UTF-16."""
+    return pattern.search(data[:MAX_CONFIG_BYTES].replace(b"\0", b""))
 
 
 def _read(data: bytes, problems: list[str]) -> dict[str, Any]:
@@ -91,7 +109,7 @@ def _read_section(node: yaml.Node, section: type[Section], path: str, problems: 
             problems.append(f"{where}: unknown key {path + key[:80]!r}; the nearest valid one is '{nearest}'")
         elif key in values:
             problems.append(f"{where}: '{path}{key}' is given twice")
-        elif _is_section(types[key]):
+        elif is_section(types[key]):
             values[key] = _read_section(value_node, types[key], f"{path}{key}.", problems)
         elif (inner := _section_among(types[key])) and isinstance(value_node, yaml.CollectionNode):
             values[key] = _read_sections(value_node, inner, path + key, problems)
@@ -142,7 +160,7 @@ def _is_list(kind: object) -> bool:
 
 def _section_among(kind: Any) -> type[Section] | None:
     """Return the section that a setting may hold in place of a plain value."""
-    return kind if _is_section(kind) else next(filter(None, map(_section_among, get_args(kind))), None)
+    return kind if is_section(kind) else next(filter(None, map(_section_among, get_args(kind))), None)
 
 
 def _holds_patterns(kind: object) -> bool:
@@ -170,7 +188,7 @@ def _expectation(node: yaml.Node, kind: Any) -> str:
         elif choice["type"] == "array":
             shapes.append(f"a list of up to {choice['maxItems']} short texts")
         else:
-            shapes.append(f"a text of up to {choice['maxLength']} characters")
+            shapes.append(choice.get("title", f"a text of up to {choice['maxLength']} characters"))
     *others, last = words + shapes
     expected = f"must be {', '.join(others)} or {last}" if others else f"must be {last}"
     if not isinstance(node, yaml.ScalarNode):
@@ -196,9 +214,9 @@ def _all_keys(section: type[Section], path: str) -> Iterator[tuple[str, str]]:
     # In reverse, so that a rule's name is taken for its key under `rules`, and not the one under `severity`.
     for field in reversed(msgspec.structs.fields(section)):
         yield field.encode_name, path + field.encode_name
-        if _is_section(field.type):
+        if is_section(field.type):
             yield from _all_keys(field.type, f"{path}{field.encode_name}.")
 
 
-def _is_section(kind: object) -> bool:
+def is_section(kind: object) -> bool:
     return isinstance(kind, type) and issubclass(kind, Section)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 from msgspec import UNSET, Meta, UnsetType, defstruct, structs
 
-from saywhy.core.config.options import RE2, Section, Severity, Texts
+from saywhy.core.config.options import RE2, Section, Severity, Text, Texts
 from saywhy.core.config.patterns import compile_pattern, matches_any
 from saywhy.core.rules import RULES
 from saywhy.core.rules.body import body_limit
@@ -15,6 +15,16 @@ from saywhy.core.rules.subject import subject_limit
 from saywhy.core.scoring import Strictness
 
 CONFIG_PATHS = (".github/saywhy.yml", ".github/saywhy.yaml")
+ORGANISATION_REPOSITORY = ".github"
+
+Mode = Literal["observe", "advise", "enforce"]
+_Extends = Annotated[
+    Text,
+    Meta(pattern=r"^(\w[\w.-]*/)?\.github$(?!\n)", title="the owner's .github repository, as in acme/.github"),
+]
+_Address = Annotated[
+    Text, Meta(pattern=r"^https?://[^\s<>\\\x00-\x1f]+$(?!\n)", title="an address that starts with https://")
+]
 
 
 def _section(name: str, doc: str, fields: Iterable[tuple[str, Any, Any]]) -> type:
@@ -92,8 +102,10 @@ class Ignore(Section, frozen=True):
 class Config(Section, frozen=True):
     """The contents of .github/saywhy.yml."""
 
-    mode: Annotated[Literal["advise", "enforce"], Meta(description="Whether an error fails the check.")] = "advise"
+    extends: Annotated[_Extends | None, Meta(description="Start from the organisation's config.")] = None
+    mode: Annotated[Mode, Meta(description="Record findings, also report them, or also fail on errors.")] = "advise"
     strictness: Annotated[Strictness, Meta(description="How much a message must say.")] = "balanced"
+    guidelines: Annotated[_Address | None, Meta(description="Your guidelines, to which reports link.")] = None
     rules: Rules = Rules()
     severity: Severities = Severities()
     merge: Merge = Merge()

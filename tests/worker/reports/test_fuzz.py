@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from saywhy.core.commit import Commit
+from saywhy.core.config.loaded import LoadedConfig
 from saywhy.core.config.schema import Config
 from saywhy.core.policy.landing import Landing
 from saywhy.core.verdict import Finding, Suggestion, Verdict
@@ -14,7 +15,7 @@ from saywhy.store.decisions import Decision
 from tests.saywhy.render.test_markdown import hostile
 from worker.reports.check import check
 from worker.reports.review import review
-from worker.result import Entry, Policy, Result
+from worker.result import Entry, Result
 
 parser = MarkdownIt("commonmark").enable("table")
 OUR_HTML = re.compile(r"<details><summary>[\w ]+</summary>\n|</details>\n?|</?sub>")
@@ -27,9 +28,9 @@ def rendered(text, suggestion, count, squash, broken):
         verdict = Verdict(commit, "flagged", None, findings, Suggestion(suggestion, "the diff", bool(index % 2)))
         return Entry(verdict, Decision("", "reject", text, 0) if index == 1 else None)
 
-    policy = Policy(Config(), f"source{text}", text if broken else None)
+    loaded = LoadedConfig(Config(), f"source{text}", text if broken else None)
     entries = tuple(map(entry, range(1 if squash else count)))
-    result = Result(policy, "a" * 40, entries, (), Landing(squash, "config"), f"model{text}", problem=text)
+    result = Result(loaded, "a" * 40, entries, (), Landing(squash, "config"), f"model{text}", problem=text)
     made = check(result)
     return made.summary, made.text, review(result)
 
