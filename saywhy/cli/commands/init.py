@@ -43,7 +43,6 @@ def run(args: argparse.Namespace) -> int:
     commits = list(git.read_commits([f"--max-count={RECENT}", "HEAD"])) if has_commits else []
 
     settings, remarks = _propose(args.source, top, commits)
-    remarks = [escape_terminal(remark) for remark in remarks]
     text = "".join(f"# {remark}\n" for remark in remarks) + as_yaml(settings)
     config = parse_config(text.encode(), "The new config")
     scorer = options.load_scorer(args) if commits else None

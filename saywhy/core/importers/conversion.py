@@ -41,7 +41,8 @@ class Conversion:
             self.lose(name, "its value is not one that saywhy can use")
 
     def lose(self, name: str, reason: str) -> None:
-        self.lost.append(f"{name[:80]}: {reason}")
+        """The text goes to a terminal and into a YAML comment, so it keeps only printable characters."""
+        self.lost.append("".join(each if each.isprintable() else "?" for each in f"{name[:80]}: {reason}"))
 
     def switch_on(self, rule: str, severity: Severity, setting: object = True) -> None:
         if setting != RULES[rule].default:

@@ -113,6 +113,11 @@ def test_what_cannot_be_carried_over_is_named(init):
     assert "# Not carried over: own-plugin" in CONFIG.read_text()
 
 
+def test_the_name_of_a_rule_stays_inside_its_comment(init):
+    assert init({".commitlintrc": json.dumps({"rules": {"a\nagents: [x]\ud800\uffff": [2, "always"]}})}).status == 0
+    assert "agents" not in yaml.safe_load(CONFIG.read_text())
+
+
 def test_a_pattern_that_re2_cannot_run_is_named(init):
     assert "title-match-regex: RE2 cannot run" in init({".gitlint": "[T7]\nregex=(?!x)"}).out
 
