@@ -1,1 +1,1 @@
-"""`saywhy audit`: read a history once (survey), keep only counts and a few examples (tally), and draw them (page)."""
+"""`saywhy audit`: choose commits (selection), judge them (judging), count (totals), and report (page, summary)."""

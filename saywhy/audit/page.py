@@ -5,14 +5,17 @@ from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from saywhy.audit.tally import KINDS, RECENT, Mix, Tally
+from saywhy.audit.summary import AuditScope, share, trend_sentence, unread_sentence
 from saywhy.audit.timeline import day_name, timeline
+from saywhy.audit.totals import KINDS, RECENT, AuditTotals, KindCounts
 from saywhy.core.config.schema import Config
 from saywhy.core.judge import judge
 from saywhy.core.message import parse
 from saywhy.core.placeholders import PLACEHOLDER
 from saywhy.core.rules import RULES
-from saywhy.core.scoring import Scorer
+from saywhy.core.rules.match import MATCH
+from saywhy.core.rules.meaning import WHAT, WHY
+from saywhy.core.scoring import Scorer, Strictness
 from saywhy.git.diffs import commit_changes
 from saywhy.render.terminal import escape_terminal
 
@@ -23,16 +26,8 @@ _SIGNED = re.compile(r"(?i)\s*(?:[a-z-]{1,30}-by|cc):")
 _AROUND_PLACEHOLDERS = re.compile(f"({PLACEHOLDER.pattern})")
 
 
-class Scope(NamedTuple):
-    """What was audited, in words."""
-
-    repository: str
-    range: str
-    config: str
-
-
-class Shown(NamedTuple):
-    """A message cut to size, less its trailers, which name people."""
+class MessageExcerpt(NamedTuple):
+    """The start of a message, without its trailers, which name people."""
 
     subject: str
     body: str
@@ -40,8 +35,8 @@ class Shown(NamedTuple):
     """Whether the body follows with no blank line."""
 
 
-def render(tally: Tally, scope: Scope, config: Config, scorer: Scorer | None) -> str:
-    _add_suggestions(tally, config, scorer)
+def render(totals: AuditTotals, scope: AuditScope, config: Config, scorer: Scorer | None) -> str:
+    _add_suggestions(totals, config, scorer)
     templates = Environment(
         loader=PackageLoader("saywhy.audit"),
         autoescape=True,
@@ -50,29 +45,48 @@ def render(tally: Tally, scope: Scope, config: Config, scorer: Scorer | None) ->
         lstrip_blocks=True,
     )
     templates.filters.update(
-        total=Mix.total,
+        total=KindCounts.total,
         number="{:,}".format,
         share=share,
         day=day_name,
         escape_terminal=escape_terminal,
-        shown=_shown,
+        excerpt=_excerpt,
+        unread_sentence=unread_sentence,
+        trend_sentence=trend_sentence,
         around_placeholders=_AROUND_PLACEHOLDERS.split,
     )
     templates.globals.update(KINDS=KINDS, RULES=RULES, RECENT=RECENT, timeline=timeline)
     return templates.get_template("page.html").render(
-        tally=tally, areas=tally.areas(), scope=scope, config=config, model=scorer and scorer.name
+        totals=totals,
+        areas=totals.areas(),
+        scope=scope,
+        config=config,
+        requirements={name: _requirements(config, name, scorer) for name in totals.views},
     )
 
 
-def share(part: int, whole: int) -> str:
-    """A percentage that says 0 and 100 only when it means them."""
-    percent = round(100 * part / whole) if whole else 0
-    return "<1%" if part and not percent else ">99%" if percent == 100 and part < whole else f"{percent}%"
+def _requirements(config: Config, strictness: Strictness, scorer: Scorer | None) -> str:
+    """Describe what a strictness asks of a message, with the rules that this config switches on."""
+    what, why = config.setting(WHAT), config.setting(WHY) and strictness != "lenient"
+    if not (scorer and (what or why)):
+        return "Checks only the form." if strictness != "strict" else "Checks only the form, with tighter limits."
+    reads_change = scorer.change_thresholds is not None
+    asks = {
+        "lenient": ["what changed, where a message is plainly vague", ""],
+        "balanced": [
+            "what changed, where a reader would wonder" if reads_change else "what changed",
+            "why, where the change needs a reason" if reads_change else "why, unless it is routine or names an issue",
+        ],
+        "strict": ["what changed", "why, in every message's own words"],
+    }[strictness]
+    text = f"Asks {', and '.join(ask for ask, is_on in zip(asks, (what, why), strict=True) if is_on)}."
+    matches = config.setting(MATCH) and strictness != "lenient"
+    return f"{text} Flags a message that its diff contradicts." if matches else text
 
 
-def _add_suggestions(tally: Tally, config: Config, scorer: Scorer | None) -> None:
-    """Only the few messages that are shown pay for a patch and a rewrite."""
-    for strictness, view in tally.views.items():
+def _add_suggestions(totals: AuditTotals, config: Config, scorer: Scorer | None) -> None:
+    """Make suggestions only for the few messages that the page shows, because they are slow to make."""
+    for strictness, view in totals.views.items():
         examples = view.latest
         commits = [example.verdict.commit for example in examples]
         verdicts = judge(commits, config.at_strictness(strictness), scorer, changes=commit_changes)
@@ -80,7 +94,7 @@ def _add_suggestions(tally: Tally, config: Config, scorer: Scorer | None) -> Non
             example.verdict = example.verdict._replace(suggestion=verdict.suggestion)
 
 
-def _shown(text: str) -> Shown:
+def _excerpt(text: str) -> MessageExcerpt:
     message = parse(text)
     lines = (escape_terminal(line.text[: _LONGEST_BODY + 1]) for line in message.body if not _SIGNED.match(line.text))
     body = _HARD_WRAP.sub(" ", "\n".join(lines).strip("\n"))
@@ -88,5 +102,5 @@ def _shown(text: str) -> Shown:
     if kept != body:  # the question that a suggestion ends with is the point of showing it
         kept = "\n\n".join([f"{kept.rstrip()} …", *PLACEHOLDER.findall(body[len(kept) :])[:1]])
     subject = message.subject + message.suffix
-    subject = escape_terminal(subject[:_LONGEST_SUBJECT]) + " …" * (len(subject) > _LONGEST_SUBJECT)
-    return Shown(subject or "(empty)", kept, bool(message.body) and message.body[0].number == 2)
+    subject = escape_terminal(subject[:_LONGEST_SUBJECT]) + (" …" if len(subject) > _LONGEST_SUBJECT else "")
+    return MessageExcerpt(subject or "(empty)", kept, bool(message.body) and message.body[0].number == 2)

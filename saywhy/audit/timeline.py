@@ -5,24 +5,23 @@ from datetime import date, timedelta
 from statistics import median
 from typing import NamedTuple
 
-from saywhy.audit.tally import Mix
+from saywhy.audit.totals import KindCounts
 
 _MOST_PERIODS = 40
 _FEWEST_MESSAGES = 15
-"""In the median period; with fewer, the shares are noise."""
+"""With fewer messages in the median period, the shares are noise."""
 _FEWEST_PERIODS = 6
-_MOST_LABELS = 6
 
 
-class Period(NamedTuple):
+class TimelinePeriod(NamedTuple):
     name: str
-    mix: Mix
-    labelled: bool
+    first_day: date
+    kinds: KindCounts
 
 
 class Timeline(NamedTuple):
     unit: str
-    periods: list[Period]
+    periods: list[TimelinePeriod]
 
 
 def day_name(day: date) -> str:
@@ -38,8 +37,8 @@ _UNITS: dict[str, Callable[[date], str]] = {
 }
 
 
-def timeline(days: Mapping[date, Mix]) -> Timeline:
-    """Periods from the first day to the last, the empty ones included."""
+def timeline(days: Mapping[date, KindCounts]) -> Timeline:
+    """Return the periods from the first day to the last, the empty ones included."""
     if not days:
         return Timeline("day", [])
     first = min(days)
@@ -47,10 +46,10 @@ def timeline(days: Mapping[date, Mix]) -> Timeline:
     counts = {unit: len(set(map(name, span))) for unit, name in _UNITS.items()}
     finest, *coarser = [unit for unit, count in counts.items() if count <= _MOST_PERIODS] or ["year"]
     for unit in [finest, *(unit for unit in coarser if counts[unit] >= _FEWEST_PERIODS)]:
-        mixes = {_UNITS[unit](day): Mix() for day in span}
-        for day, mix in days.items():
-            mixes[_UNITS[unit](day)].update(mix)
-        if median(mix.total() for mix in mixes.values()) >= _FEWEST_MESSAGES:
+        periods: dict[str, TimelinePeriod] = {}
+        for day in span:
+            name = _UNITS[unit](day)
+            periods.setdefault(name, TimelinePeriod(name, day, KindCounts())).kinds.update(days.get(day, {}))
+        if median(period.kinds.total() for period in periods.values()) >= _FEWEST_MESSAGES:
             break
-    step = -(-len(mixes) // _MOST_LABELS)
-    return Timeline(unit, [Period(name, mix, at % step == 0) for at, (name, mix) in enumerate(mixes.items())])
+    return Timeline(unit, [*periods.values()])

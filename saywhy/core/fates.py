@@ -16,6 +16,9 @@ Fate = Literal["reworded", "applied", "accepted", "overridden", "merged", "unsee
 request was closed, or that the finding ended for another reason than new text, such as a change of the config."""
 FATES: tuple[Fate, ...] = get_args(Fate)
 
+MessageKind = Literal["commit", "squash", "title"]
+"""A commit's message, a predicted squash message, or a pull request's title."""
+
 MESSAGE_MEASURES = ("judged", "flagged")
 PULL_MEASURES = ("pulls", "pulls_blockable", "pulls_merged_blockable")
 """The pull requests checked, those that `enforce` would have blocked at some check, and those merged in that state."""
@@ -37,8 +40,7 @@ class Observation(NamedTuple):
     rules: tuple[str, ...] = ()
     decision: str | None = None
     suggestion_digest: str | None = None
-    is_predicted: bool = False
-    """Whether it is a predicted squash message, and not a commit."""
+    kind: MessageKind = "commit"
     is_counted: bool = True
     """False for a message that was skipped, or that was counted when it landed on another branch."""
     is_blockable: bool = False
@@ -63,21 +65,21 @@ class TrackedMessage(Struct, frozen=True, omit_defaults=True):
 
 def after_check(tracked: Sequence[TrackedMessage], found: Sequence[Observation], day: int) -> list[TrackedMessage]:
     """Return the messages of a pull request after a check that read all of them."""
-    by_digest: defaultdict[str, deque[int]] = defaultdict(deque)
+    by_digest: defaultdict[tuple[str, str], deque[int]] = defaultdict(deque)
     for index in sorted(range(len(tracked)), key=lambda index: tracked[index].is_gone):
-        by_digest[tracked[index].latest.digest].append(index)
+        by_digest[tracked[index].latest.kind, tracked[index].latest.digest].append(index)
     matched, new = {}, []
     for observation in found:
-        if same := by_digest[observation.digest]:
+        if same := by_digest[observation.kind, observation.digest]:
             matched[same.popleft()] = observation
         elif observation.is_counted:
             new.append(observation)
 
-    unmatched = {kind: deque(item for item in new if item.is_predicted == kind) for kind in (False, True)}
-    kinds = {observation.is_predicted for observation in found}
+    unmatched = {kind: deque(item for item in new if item.kind == kind) for kind in get_args(MessageKind)}
+    kinds = {observation.kind for observation in found}
     result = []
     for index, message in enumerate(tracked):
-        kind = message.latest.is_predicted
+        kind = message.latest.kind
         if index in matched:
             message = _revised(message, matched[index])
         elif not message.is_gone and unmatched[kind]:
@@ -101,7 +103,7 @@ def after_close(message: TrackedMessage, *, is_merged: bool) -> TrackedMessage:
 
 def after_squash(message: TrackedMessage, landed: Observation) -> TrackedMessage:
     """Compare a predicted squash message with the real one, which whoever merged may have edited."""
-    if not (message.latest.is_predicted and landed.is_counted) or landed.digest == message.latest.digest:
+    if not (message.latest.kind == "squash" and landed.is_counted) or landed.digest == message.latest.digest:
         return message
     ending = _ending(message, landed)
     fates = {

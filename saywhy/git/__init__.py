@@ -86,9 +86,14 @@ def recent_subjects(revision: str = "HEAD") -> tuple[str, ...]:
 
 
 def read_commits(revisions: Sequence[str]) -> Iterator[Commit]:
-    """Stream commits, parents before their children. Of a message far over the limit, only the start is read."""
-    shas = git("rev-list", "--reverse", "--topo-order", *revisions, "--")
-    sizes = git("cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer", input=shas) if shas else ""
+    """Stream commits, parents before their children."""
+    yield from read_named(git("rev-list", "--reverse", "--topo-order", *revisions, "--").split())
+
+
+def read_named(shas: Sequence[str]) -> Iterator[Commit]:
+    """Stream these commits in this order. Of a message far over the limit, only the start is read."""
+    names = "\n".join(shas)
+    sizes = git("cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer", input=names) if shas else ""
     commits = ((sha, int(size)) for sha, size in map(str.split, sizes.splitlines()))
     for batch in batches(commits, lambda commit: commit[1], _COMMITS_AT_ONCE, _MOST_BYTES):
         # A batch ends with the commit that fills it, so only its last commit can be huge.

@@ -100,7 +100,7 @@ def _observation(item: DecidedVerdict, check: CheckRecord) -> Observation:
         tuple(dict.fromkeys(finding.rule for finding in verdict.findings)),
         item.decision,
         digest(verdict.suggestion.text) if verdict.suggestion else None,
-        is_predicted=verdict.commit.sha is None,
+        kind="commit" if verdict.commit.sha else "title" if verdict.is_title else "squash",
         is_counted=verdict.outcome != "skipped" and (check.has_landed or not item.has_landed),
         is_blockable=item.has_error and check.mode != "enforce" and not check.is_draft,
         is_shown=check.mode != "observe",

@@ -111,6 +111,7 @@ verdicts = Table(
     Column("model", String),
     Column("created_at", Double, nullable=False),
     Column("patch_id", String),  # a hash of the diff; null where the diff was not read
+    Column("is_title", Boolean, nullable=False, server_default=false()),  # of a pull request
     Column("note", Text),
     Column("decision", String),  # the maintainer's decision that the check applied
     Column("decided_by", String),

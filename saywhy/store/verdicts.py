@@ -72,6 +72,7 @@ def store(
             "outcome": verdict.outcome,
             "patch_id": verdict.patch_id,
             "findings": [finding._asdict() for finding in verdict.findings],
+            "is_title": verdict.is_title,
             "note": verdict.note and storable(verdict.note),
             "decision": decision,
             "decided_by": decided_by,

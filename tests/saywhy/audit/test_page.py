@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from saywhy.audit.page import share
+from saywhy.audit.summary import share
 
 MARKUP = "<img src=x onerror=alert(1)></style><script>alert(2)</script>"
 REASONED = "Cap upload retries at three\n\nAn endless retry loop kept the worker busy whenever the disk was full."
@@ -41,7 +41,7 @@ def test_the_page_tells_the_story_and_follows_the_chosen_strictness(repository, 
     def section(title):
         return page.locator("section:visible", has=page.get_by_role("heading", name=title))
 
-    assert "67% say what changed, and 33% also say why" in page.inner_text("header")
+    assert "At lenient, 67% say enough. 33% would be asked what changed." in page.inner_text("header")
     assert "67% of the messages pass" in section("Over time").inner_text()
     assert section("Over time").locator(".period").count() == 2
     assert "Cap upload retries" in section("The best messages").inner_text()
@@ -53,8 +53,24 @@ def test_the_page_tells_the_story_and_follows_the_chosen_strictness(repository, 
     page.get_by_role("radio").last.check()
     assert "At strict, 33% of the messages pass" in section("Over time").inner_text()
     assert "Raise the upload timeout" in section("would have been told").inner_text()
+    assert "At strict, 33% say enough" in page.inner_text("header")
+    assert "Raise the upload timeout" in section("The worst messages").inner_text()
     assert section("would have been told").locator("mark").count()
     assert len(page.requested) == 1
+    page.set_viewport_size({"width": 340, "height": 700})
+    assert section("Over time").locator("text.last").is_visible()
+
+
+def test_the_top_says_what_was_not_read_and_the_cards_follow_the_config(repository, visit):
+    repository.commit(REASONED)
+    for number in range(3):
+        repository.commit(f"Poprawiono błąd w obsłudze żądań, który powodował utratę połączenia numer {number}")
+    repository.write({".github/saywhy.yml": "rules: {why: false, match: false}"})
+    page = visit("--compare", "2020")
+    assert "3 of 4 messages were not read" in page.inner_text("header")
+    assert "of the 1 that was read, 100% say enough" in page.inner_text("header")
+    assert "why" not in page.inner_text(".levels") and "diff" not in page.inner_text(".levels")
+    assert "No message was written before that date" in page.inner_text("main")
 
 
 def test_hostile_text_stays_text_and_fits_a_phone(repository, visit):

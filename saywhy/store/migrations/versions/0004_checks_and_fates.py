@@ -25,6 +25,7 @@ def _alter_verdicts_and_labels() -> None:
     op.drop_index("ix_verdicts_repository")
     with op.batch_alter_table("verdicts") as verdicts:
         verdicts.drop_constraint("uq_verdicts_subject_sha", type_="unique")
+        verdicts.add_column(sa.Column("is_title", sa.Boolean(), server_default=sa.false(), nullable=False))
         verdicts.add_column(sa.Column("note", sa.Text()))
         verdicts.add_column(sa.Column("decision", sa.String()))
         verdicts.add_column(sa.Column("decided_by", sa.String()))

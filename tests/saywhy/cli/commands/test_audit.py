@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 
@@ -20,10 +22,29 @@ def test_the_summary_compares_the_strictnesses(history, cli):
     assert lines[4] == "By rule, at balanced: verb-form 1."
 
 
-def test_last_takes_the_newest(history, cli):
-    assert cli("audit", "--no-model", "--last", 2).out.startswith("1 message in the last 2 commits of main, and 1 skip")
+def test_last_counts_judged_messages(history, cli):
+    assert cli("audit", "--no-model", "--last", 2).out.startswith("2 messages in the latest part of main, and 1 skip")
     with pytest.raises(SystemExit, match="2"):
         cli("audit", "--no-model", "--last", 0)
+
+
+def test_since_and_compare_go_by_the_authors_date(repository, cli, tmp_path):
+    for day, message in (("2023-12-31", "Adding a log"), ("2024-01-01", "Adding a cache"), ("2024-06-01", "Add a map")):
+        for _ in range(1 if day < "2024" else 6):
+            repository.commit(message, None, f"--date={day}T12:00:00")
+    options = ["--no-model", "--since", "2024", "--compare", "2024-06-01"]
+    report = json.loads(cli("audit", *options, "--format", "json", "--html", tmp_path / "audit.html").out)
+    assert (report["judged"], report["first_day"], report["model"]) == (12, "2024-01-01", None)
+    assert report["results"]["balanced"]["comparison"] == {
+        "day": "2024-06-01",
+        "before": {"judged": 6, "flagged": 6, "rules": {"verb-form": 6}},
+        "after": {"judged": 6, "flagged": 0, "rules": {}},
+        "trend": "fewer",
+    }
+    assert ["flagged", "100%", "0%"] in [line.split() for line in cli("audit", *options).out.splitlines()]
+    assert "could be chance" in cli("audit", *options, "--last", 7).out
+    with pytest.raises(SystemExit, match="2"):
+        cli("audit", "--since", "03/09/2024")
 
 
 def test_a_shallow_clone_is_audited_as_far_as_it_goes(history, cli, tmp_path, monkeypatch):

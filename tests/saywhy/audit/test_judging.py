@@ -1,7 +1,8 @@
 from datetime import date
 
 from saywhy import git
-from saywhy.audit.survey import survey
+from saywhy.audit import selection
+from saywhy.audit.judging import judge_history
 from saywhy.core.config.schema import Config
 from saywhy.core.judge import judge
 from saywhy.core.scoring import STRICTNESSES
@@ -23,7 +24,7 @@ def test_one_model_pass_gives_what_check_would_at_each_strictness(repository, sc
     repository.commit("Raise the upload timeout to 20 seconds", {"src/a.py": "2"})
     repository.commit("Describe the upload timeout", {"docs/a.md": "1"})
     commits, counting = list(git.read_commits(["HEAD"])), Counting(scorer)
-    readings = list(survey(commits, Config(), counting))
+    readings = list(judge_history([(commit, None) for commit in commits], Config(), counting))
     assert len(counting.texts) == 3
     for name in STRICTNESSES:
         expected = judge(commits, Config().at_strictness(name), scorer, changes=commit_changes, suggest=False)
@@ -33,7 +34,7 @@ def test_one_model_pass_gives_what_check_would_at_each_strictness(repository, sc
 def test_days_are_the_authors_and_absurd_ones_are_unknown(repository):
     for when in ("2021-03-04T23:30:00-0800", "@1 +0000", "2099-01-01T00:00:00+0000"):
         repository.commit("Add a part", {"größe/a b.py": when}, f"--date={when}")
-    readings = list(survey(git.read_commits(["HEAD"]), Config(), None))
+    readings = list(judge_history(selection.read(selection.list_dated(["HEAD"])), Config(), None))
     assert [reading.day for reading in readings] == [date(2021, 3, 4), None, None]
     assert [reading.paths for reading in readings[1:]] == [("größe/a b.py",)] * 2
 

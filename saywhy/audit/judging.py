@@ -1,0 +1,65 @@
+"""Judge a history at every strictness. The model reads each message and each diff once."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+from saywhy.core.assessor import CachingScorer
+from saywhy.core.batches import batches
+from saywhy.core.change import Change
+from saywhy.core.commit import Commit
+from saywhy.core.config.schema import Config
+from saywhy.core.judge import judge
+from saywhy.core.scoring import STRICTNESSES, ChangeScores, Pair, Scorer, Strictness
+from saywhy.core.verdict import Verdict
+from saywhy.git.diffs import commit_changes
+
+
+class AuditedCommit(NamedTuple):
+    verdicts: dict[Strictness, Verdict]
+    day: date | None
+    paths: tuple[str, ...]
+
+
+class _BatchChanges:
+    """Git starts on a batch at once, and is first waited for after the model has read the messages."""
+
+    def __init__(self, batch: Sequence[Commit]) -> None:
+        self._pending = zip(batch, commit_changes(batch), strict=True)
+
+    @cached_property
+    def known(self) -> dict[Commit, Change | None]:
+        return dict(self._pending)
+
+    def read(self, commits: Sequence[Commit]) -> Iterator[Change | None]:
+        return (self.known[commit] for commit in commits)
+
+
+class _BatchScorer(CachingScorer):
+    """Scores do not depend on the strictness, so those of a message beside its change are kept too."""
+
+    def __init__(self, scorer: Scorer) -> None:
+        super().__init__(scorer)
+        self._beside: dict[tuple[str, bool, Change | None], ChangeScores] = {}
+
+    def score_changes(self, pairs: Sequence[Pair]) -> list[ChangeScores]:
+        keys = [(pair.reading.text, pair.has_reference, pair.change) for pair in pairs]
+        if new := {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in self._beside}:
+            self._beside.update(zip(new, super().score_changes([*new.values()]), strict=True))
+        return [self._beside[key] for key in keys]
+
+
+def judge_history(
+    dated: Iterable[tuple[Commit, date | None]], config: Config, scorer: Scorer | None
+) -> Iterator[AuditedCommit]:
+    for batch in batches(dated, lambda pair: len(pair[0].message)):
+        commits = [commit for commit, _ in batch]
+        changes, caching = _BatchChanges(commits), _BatchScorer(scorer) if scorer else None
+        columns = [
+            judge(commits, config.at_strictness(strictness), caching, changes=changes.read, suggest=False)
+            for strictness in STRICTNESSES
+        ]
+        for (commit, day), *verdicts in zip(batch, *columns, strict=True):
+            files = (changes.known[commit] or ()) if verdicts[0].outcome != "skipped" else ()
+            yield AuditedCommit(dict(zip(STRICTNESSES, verdicts, strict=True)), day, tuple(file.path for file in files))
