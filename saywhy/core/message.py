@@ -193,9 +193,9 @@ def _trailers_start(lines: list[str]) -> int:
 
 
 def _joined(lines: tuple[Line, ...]) -> str:
-    """Blank lines stay: git finds no trailer in a paragraph that also holds `Closes #12`."""
+    """Join lines with the blank lines between them, because paragraphs decide what git reads as trailers."""
     after_blank = {line.number for before, line in pairwise(lines) if line.number > before.number + 1}
-    return "\n".join("\n" * (line.number in after_blank) + line.text for line in lines)
+    return "\n".join(f"\n{line.text}" if line.number in after_blank else line.text for line in lines)
 
 
 def _trimmed(lines: list[Line]) -> tuple[Line, ...]:

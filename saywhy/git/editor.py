@@ -1,4 +1,4 @@
-"""What an author types into git's editor. It stays on disk until it is part of a commit."""
+"""Open messages in git's editor, and keep each draft on disk until it is part of a commit."""
 
 import shutil
 import signal
@@ -21,7 +21,7 @@ class Drafts:
         self._configured = message_settings().comment
 
     def saved(self, commit: Commit) -> str | None:
-        """What was last saved in the editor for this commit, without comments."""
+        """Return what was last saved in the editor for this commit, without comments."""
         path = self._path(commit)
         if not path.is_file():
             return None
@@ -34,7 +34,7 @@ class Drafts:
         return git.git("stripspace", input=strip_editor_file(text, comment)) or None
 
     def edit(self, commit: Commit, text: str, notes: Sequence[str]) -> str | None:
-        """Open the editor on the text, with the notes as comments. None if it fails or the text is emptied."""
+        """Open the editor on the text, with the notes as comments. Return None if it fails or the text is emptied."""
         comment, path = self._comment(f"{commit.message}\n{text}"), self._path(commit)
         lines = [*notes, "", f"Lines that start with '{comment}' are dropped. An empty message changes nothing."]
         editor = git.git("var", "GIT_EDITOR")

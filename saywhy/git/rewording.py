@@ -52,7 +52,7 @@ class _Stored(NamedTuple):
 
 
 def current_head() -> Head:
-    """What is checked out; an error while git itself is in the middle of changing it."""
+    """Return what is checked out. Raise an error during a merge, rebase or similar operation."""
     folder = Path(git.git("rev-parse", "--absolute-git-dir"))
     operations = [operation for ref, operation in _UNDER_WAY_REFS.items() if git.ask("rev-parse", "--verify", ref)]
     operations += [operation for name, operation in _UNDER_WAY.items() if (folder / name).exists()]
@@ -62,18 +62,18 @@ def current_head() -> Head:
 
 
 def unpushed(head: Head) -> list[str]:
-    """Revisions for the commits that no remote-tracking branch holds."""
+    """Return revisions for the commits that no remote-tracking branch holds."""
     return [head.sha, "--not", "--remotes"]
 
 
 def own_work(head: Head) -> list[str]:
-    """What is not pushed, less what a local main branch holds: rewording that would cut this branch off from it."""
+    """Return revisions for the unpushed commits, except those that this branch shares with a local main branch."""
     trunks = git.git("for-each-ref", "--format=%(refname)", "refs/heads/main", "refs/heads/master").split()
     return unpushed(head) + ([] if head.ref in trunks else trunks)
 
 
 def left_behind(head: Head, oldest: Collection[str]) -> list[str]:
-    """The other branches and the tags that hold any of these commits."""
+    """Return the other branches and the tags that hold any of these commits."""
     contains = [f"--contains={sha}" for sha in oldest]
     refs = git.git("for-each-ref", "--format=%(refname)", *contains, "refs/heads", "refs/tags").splitlines()
     return [ref.split("/", 2)[2] for ref in refs if ref != head.ref]
@@ -117,7 +117,7 @@ def _read(sha: str) -> _Stored:
 
 
 def _changed(stored: _Stored, shas: Mapping[str, str], message: str | None) -> _Stored:
-    """The commit on its new parents, less the headers that no longer hold."""
+    """Return the commit with its new parents and message, and without the headers that those invalidate."""
     headers = []
     for name, value in stored.headers:
         if name in (b"author", b"committer") and message is not None and stored.values(b"encoding"):
@@ -140,7 +140,7 @@ def _write(commit: _Stored) -> str:
 
 
 def _write_signed(old: str, commit: _Stored) -> str:
-    """A signature speaks for the committer, so whoever signs becomes that; the dates stay."""
+    """Write and sign the commit. The signer becomes its committer, and the dates stay."""
     author, committer = (_IDENTITY.fullmatch(commit.values(role)[0]) for role in (b"author", b"committer"))
     if not (author and committer):
         raise SaywhyError(f"{old[:8]} has a malformed author or committer, so it cannot be signed again.")
@@ -163,7 +163,7 @@ def _write_signed(old: str, commit: _Stored) -> str:
 
 
 def _run(*args: str, data: bytes = b"", env: Mapping[str, bytes] | None = None) -> bytes:
-    """Git on bytes: a stored commit need not be UTF-8, and what we do not reword must not change."""
+    """Run git on bytes, because a stored commit need not be UTF-8 and must not be altered by decoding."""
     variables = os.environ | {name: os.fsdecode(value) for name, value in (env or {}).items()}
     done = subprocess.run(["git", *args], input=data, env=variables, capture_output=True, check=False)
     if done.returncode:

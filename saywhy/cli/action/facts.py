@@ -5,7 +5,8 @@ Of the event's text only commit ids and branch names reach git, and only as whol
 
 import os
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import TypeVar
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
 
 from saywhy import git
 from saywhy.cli.action.checkout import branch_tip, obtain
@@ -17,10 +18,11 @@ from saywhy.core.policy.landing import MERGE_METHODS, RECENT, Habit, habit_of, h
 from saywhy.core.policy.merge_settings import MergeSettings
 from saywhy.core.policy.pull_request import Proposal
 from saywhy.git.diffs import change_between, commit_changes
-from saywhy.github.client import PAGE_SIZE, Client
 from saywhy.github.errors import GitHubError, Refused
 from saywhy.github.payloads import WorkflowEvent
-from saywhy.github.repository import Repository
+
+if TYPE_CHECKING:
+    from saywhy.github.repository import Repository
 
 T = TypeVar("T")
 
@@ -28,9 +30,18 @@ T = TypeVar("T")
 class GitFacts:
     def __init__(self, event: WorkflowEvent) -> None:
         self._event = event
+
+    @cached_property
+    def _api(self) -> "Repository | None":
+        """PyGithub is imported on first use, because that takes a fresh runner longer than the check itself."""
         url, token = os.environ.get("GITHUB_API_URL"), os.environ.get("GITHUB_TOKEN")
-        name = event.repository.full_name or os.environ.get("GITHUB_REPOSITORY")
-        self._api = Repository(Client.with_token(url, token), name) if url and token and name else None
+        name = self._event.repository.full_name or os.environ.get("GITHUB_REPOSITORY")
+        if not (url and token and name):
+            return None
+        from saywhy.github.client import Client
+        from saywhy.github.repository import Repository
+
+        return Repository(Client.with_token(url, token), name)
 
     def pull_commits(self, pull: Proposal) -> list[Commit]:
         git.resolve_range(f"{pull.base_sha}..{pull.head_sha}")  # raises if the two share no history
@@ -45,6 +56,8 @@ class GitFacts:
         return self.commits_between(tip, head) if tip else None
 
     def commits_without_base(self, push: BranchPush) -> list[Commit]:
+        from saywhy.github.client import PAGE_SIZE
+
         listed = self._event.commits
         return git.list_commits([push.after, f"^{listed[0].id}^@" if listed else f"--max-count={PAGE_SIZE}"])
 
@@ -100,9 +113,11 @@ class GitFacts:
 
     def is_public(self, name: str) -> bool:
         """Whether another repository is known to be public."""
+        from saywhy.github.repository import Repository
+
         return bool(self._ask(lambda api: Repository(api.client, name).is_public()))
 
-    def _ask(self, question: Callable[[Repository], T]) -> T | None:
+    def _ask(self, question: Callable[["Repository"], T]) -> T | None:
         """Return the API's answer, or None if there is no token, it lacks the permission, or GitHub is down."""
         try:
             return question(self._api) if self._api else None

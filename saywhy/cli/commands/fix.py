@@ -95,7 +95,7 @@ def _revisions(text: str, head: rewording.Head) -> list[str]:
 
 
 def _pushed(flagged: Sequence[Verdict], head: rewording.Head, *, force: bool) -> set[str]:
-    """The flagged commits that a remote has. Refuses, before any question is asked, what may not be reworded."""
+    """Return the flagged commits that are pushed. Raise an error if any flagged commit may not be reworded."""
     shas = {str(verdict.commit.sha) for verdict in flagged}
     if elsewhere := git.git("rev-list", "--stdin", input="\n".join([*shas, f"^{head.sha}", ""])):
         raise SaywhyError(f"{elsewhere[:8]} is not on the branch that is checked out. Switch to its branch first.")
@@ -127,7 +127,7 @@ def _walk(flagged: Sequence[Verdict], drafts: Drafts, rejudge: Rejudge) -> dict[
         if _AUTOSQUASH.match(verdict.commit.message):
             continue  # to be folded, which no wording does
         try:
-            text = _settle(verdict, drafts, rejudge)
+            text = _ask_about(verdict, drafts, rejudge)
         except _QuitError:
             break
         if text is not None and text != verdict.commit.message.strip():
@@ -136,8 +136,8 @@ def _walk(flagged: Sequence[Verdict], drafts: Drafts, rejudge: Rejudge) -> dict[
     return messages
 
 
-def _settle(verdict: Verdict, drafts: Drafts, rejudge: Rejudge) -> str | None:
-    """The message that the author settles on for one commit, or None to leave it."""
+def _ask_about(verdict: Verdict, drafts: Drafts, rejudge: Rejudge) -> str | None:
+    """Ask the author about one commit. Return its new message, or None to leave it."""
     commit, latest = verdict.commit, verdict
     original = commit.message.strip()
     text = verdict.suggestion.text if verdict.suggestion else original
@@ -173,7 +173,7 @@ def _settle(verdict: Verdict, drafts: Drafts, rejudge: Rejudge) -> str | None:
 
 
 def _choose(choices: Sequence[str]) -> str:
-    """The first letter of the choice. Enter picks the first, and the end of input quits."""
+    """Ask, and return the first letter of the choice. Enter picks the first, and the end of input quits."""
     menu = ", ".join(f"[{choice[0]}]{choice[1:]}" for choice in choices)
     while True:
         try:
@@ -191,7 +191,7 @@ def _print_findings(verdict: Verdict) -> None:
 
 
 def _notes(commit: Commit, latest: Verdict) -> list[str]:
-    """What the author needs in the editor to remember the commit."""
+    """Return the comments for the editor: the findings, the old message and the commit's files."""
     stat = git.git("diff-tree", "--root", "--no-commit-id", "--stat=72", "--stat-count=15", str(commit.sha))
     lines = [
         *(f"{finding.rule}: {finding.message}" for finding in latest.findings),

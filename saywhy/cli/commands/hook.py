@@ -118,13 +118,13 @@ def _uninstall(hook: Path) -> str:
 
 
 def _scope() -> str:
-    """The program's path is recorded as widely as the hooks folder is used."""
+    """Return the git config scope for the program's path: global if the hooks folder is, and otherwise local."""
     origin = git.ask("config", "--show-scope", "core.hooksPath") or ""
     return "--global" if origin.startswith(("global", "system")) else "--local"
 
 
 def _program() -> str | None:
-    """The `saywhy` that is running."""
+    """Return the path of the `saywhy` program that is running."""
     if Path(sys.argv[0]).stem == "saywhy":
         return Path(sys.argv[0]).absolute().as_posix()
     return shutil.which("saywhy", path=sysconfig.get_path("scripts"))
