@@ -17,7 +17,8 @@ _MODIFIERS = (
 _DEFINITION = re.compile(
     rf"\s*{_MODIFIERS}(?:def|defp|defmodule|defmacro|class|function\*?|func(?: \([^()]*\))?|(?:const )?fn|fun|sub"
     r"|struct|enum(?: class)?|trait|interface|module|protocol|type(?= \w+ +(?:struct|interface|=)))"
-    r" +(?:self\.)?([A-Za-z_][\w.]*[?!]?)(?= *(?:$|[(<:{=\[,]|do\b|struct|interface|extends|implements|final))"
+    r" +(?:self\.|(?:\w+::)+)?([A-Za-z_][\w.]*[?!]?)"
+    r"(?= *(?:$|[(<:{=\[,]|do\b|struct|interface|extends|implements|final))"
     r"|\s*(?:(?:export +)?(?:const|let|var) +)?(?:[\w.]+\.)?([A-Za-z_][\w]*) *(?:=|<-|:) *(?:async +)?"
     r"(?:function\b|(?:\([^()]*\)|\w+)(?:: [\w<>\[\]]+)? +=> *[{(]$)"
     # A function of the C family, which has its return type before its name, or a method or shell function with none.
@@ -29,6 +30,9 @@ _DEFINITION = re.compile(
     r"|(?:[A-Za-z_]\w*[ *]+){0,4}(?:\w+::)*([a-z_]\w*) ?\((?:void\)|(?:const |struct )*\w+[ *&]+\w+[^;=]*)$"
 )
 _TEST_CASE = re.compile(r"(?:TEST|TEST_F|TEST_P|TEST_CASE)\((?:\w+, *)?(\w+)\)")
+_QUOTES = re.compile(r"\"\"\"|'''|`|<<[-~]?['\"]?[A-Z]|^\s*[A-Z]{3,};?$")
+_OPENS_STRING = re.compile(r"(?:[=(,]|return) *[a-z]{0,2}(?:\"\"\"|'''|`)[^\"'`]*$|<<[-~]?['\"]?[A-Z]")
+_BARE_WORD = re.compile(r"\s*[\w+/-]+=*")
 _CONTINUES = re.compile(r"\s*(?:\{\s*$|\)(?!\s*;?\s*$)|#|//|/?\*|(?:public|private|protected):|where\b)")
 
 
@@ -79,7 +83,7 @@ def defined_name(line: str) -> str | None:
     """Return the name of the function or type that the line starts to define."""
     match = _TEST_CASE.match(line) or _DEFINITION.match(line[:200])
     name = match[match.lastindex or 0] if match else ""
-    return name if is_name(name) else None
+    return name if is_name(name) and name != "exports" else None
 
 
 def parents(block: Block) -> Iterator[str]:
@@ -95,8 +99,23 @@ def enclosing_definition(block: Block) -> str:
     name = defined_name(block.added[0]) if block.removed and block.added else None
     if name and name == defined_name(block.removed[0]) and _is_one_definition(block.added):
         return name
-    inside = (line for line in parents(block) if not re.match(r"\s*(?:def)?module ", line))  # a module is the file
-    return next(filter(None, map(defined_name, inside)), "")
+    # A module is too large to be a telling place, and so is a class for a line deep inside one of its methods.
+    inside = (line for line in parents(block) if not re.match(r"\s*(?:def)?module ", line))
+    line = next(filter(defined_name, inside), "")
+    is_far = re.search(r"\bclass ", line) and min(map(indent_of, block.lines)) - indent_of(line) > 4
+    return "" if is_far else defined_name(line) or ""
+
+
+def make_target(block: Block) -> str:
+    """Return the target whose recipe holds the block."""
+    targets = (re.match(r"(\w[\w.-]*):(?!=)", line) for line in parents(block))
+    return next((f"the {target[1]} target" for target in targets if target and is_name(target[1])), "")
+
+
+def is_inside_a_string(block: Block) -> bool:
+    """Whether a string of several lines opens above the block, or its lines are bare words as such a string's are."""
+    last = next((line for line in reversed(block.above) if _QUOTES.search(line)), "")
+    return bool(_OPENS_STRING.search(last)) or all(_BARE_WORD.fullmatch(line) for line in block.lines)
 
 
 def _is_one_definition(lines: Sequence[str]) -> bool:

@@ -91,7 +91,7 @@ def _requirement(line: str, path: str) -> tuple[str, Requirement] | None:
             is_plain_number = version.isdigit() and not bound and pattern not in _PATTERNS[:2]
             if _NOT_DEPENDENCIES.fullmatch(name) or not is_name(name) or is_plain_number:
                 return None
-            if mentions_secret(name) and version.count(".") not in (1, 2):
+            if mentions_secret(name) and not bound and version.count(".") != 2:
                 return None
             is_capped = bound in ("==", "=", "<", "<=") or bool(re.search(r", ?<", line))
             is_capped = is_capped or (not bound and path.endswith("package.json"))

@@ -16,6 +16,8 @@ _CODE_SPAN = re.compile(r"`+([A-Za-z_-][\w.-]{2,40})(?:\(\))?`")
 _LINK_TEXT = re.compile(r"\[`[^`]*\.md`\]")
 _IMAGE_LINK = re.compile(r"\s*(?:\[!\[|\.\. image::|:target:|:alt:)")
 _IMAGE = re.compile(r"!\[|<img|image::")
+_WORDS = re.compile(r"(?: [a-z]+){4}")
+_PROSE = re.compile(r"[A-Z][a-z]* .{20,}\.")
 _FENCE = re.compile(r"\s*(?:```|\.\. code)")
 _SMALL_WORDS = frozenset("a an the is are be it its it's to of has have this these than then".split())
 _MOST_WORDS = 300
@@ -75,6 +77,10 @@ def _one_sided(block: Block) -> Edit | None:
         return Edit(f"{verb} an example", (), preposition)
     if len(block.lines) == 1 and _TARGET.search(text) and len(_TARGET.sub("", text)) < 120:
         return Edit(f"{verb} {'an image' if _IMAGE.search(text) else 'a link'}", (), preposition)
+    if len(block.lines) <= 4 and _PROSE.fullmatch(" ".join(block.lines)):
+        return Edit(
+            f"{verb} {'a paragraph' if '. ' in text or len(block.lines) > 2 else 'a sentence'}", (), preposition
+        )
     return None
 
 
@@ -114,7 +120,10 @@ def _rewording(block: Block) -> Edit | None:
             return Edit(f"Replace {{}} with {second}", (first,))
     if names := _code_names(after):
         return Edit("Reword the text on {}", names[:2])
-    return Edit("Reword {}") if enclosing_section(block) else None
+    if enclosing_section(block):
+        return Edit("Reword {}")
+    is_light = sum(len(first.split()) + len(second.split()) for first, second in swaps) <= min(len(old), 12)
+    return Edit("Reword a sentence") if is_light and len(block.lines) <= 4 and _WORDS.search(before) else None
 
 
 def _is_respelling(first: str, second: str) -> bool:

@@ -8,7 +8,7 @@ from posixpath import basename, dirname
 
 from saywhy.core.change import Change, FileChange
 from saywhy.core.code_edits import code_tokens
-from saywhy.core.edits.blocks import Block, blocks_of, enclosing_definition, indent_of
+from saywhy.core.edits.blocks import Block, blocks_of, enclosing_definition, indent_of, is_inside_a_string, make_target
 from saywhy.core.edits.definitions import definition_edits, import_edits, is_import, test_edits
 from saywhy.core.edits.dependencies import dependency_edits, is_requirement
 from saywhy.core.edits.documents import document_edits, enclosing_section, is_spelling_fix
@@ -72,18 +72,42 @@ def _file_edits(file: FileChange) -> Iterator[Edit]:
     yield from dependencies
     blocks = list(blocks_of(file))
     removed, added = (Counter(line.strip() for line in file.lines(sign)) for sign in ("-", "+"))
+    lost_words, gained_words = ({*re.findall(r"[\w-]+", " ".join(lines))} for lines in (removed, added))
     for block in blocks:
         if dependencies:
-            old, new = ([line for line in lines if not is_requirement(line, file.path)] for lines in block[1:3])
+            old, new = (
+                [line for line in lines if not is_requirement(line, file.path)]
+                for lines in (block.removed, block.added)
+            )
             block = block._replace(removed=old, added=new)
         if not block.lines:
             yield Edit("Adjust whitespace", size=0 if dependencies else _MINOR / 2)
             continue
+        block = _without_comments(block)
         scope, edits = _block_edits(block, removed, added)
+        edits = [edit for edit in edits if not _is_undone(edit, lost_words, gained_words)]
         for edit in edits:
             yield edit._replace(scope=edit.scope or scope)
         if not edits or (edits[0].size >= 1 and sum(edit.size for edit in edits) < len(block.lines)):
             yield Edit(UNKNOWN, scope=scope, size=len(block.lines) - sum(edit.size for edit in edits))
+
+
+def _without_comments(block: Block) -> Block:
+    """Leave out the comments that come with added or removed code. Those that replace code may hold that code."""
+    if (block.removed and block.added) or file_kind(block.file.path) == "documentation":
+        return block
+    old, new = (
+        [line for line in lines if not line.lstrip().startswith(("# ", "// "))]
+        for lines in (block.removed, block.added)
+    )
+    return block._replace(removed=old, added=new) if old or new else block
+
+
+def _is_undone(edit: Edit, lost_words: set[str], gained_words: set[str]) -> bool:
+    """Whether a name that the edit removes is back in another line of the file, or one that it adds was there."""
+    if edit.action.startswith(("Remove a", "Remove {}", "Stop setting")):
+        return not gained_words.isdisjoint(edit.names)
+    return edit.action.startswith(("Add a check", "Add {}", "Call")) and not lost_words.isdisjoint(edit.names)
 
 
 def _block_edits(block: Block, removed: Counter[str], added: Counter[str]) -> tuple[str, list[Edit]]:
@@ -109,14 +133,28 @@ def _block_edits(block: Block, removed: Counter[str], added: Counter[str]) -> tu
     if is_variables or is_settings_file(path):
         return scope, list(setting_edits(block))
     if not is_code:
-        return "", []
+        return _build_file_edits(block)
     if all(map(is_import, block.lines)):
         return "", [edit._replace(size=_minor(size)) for edit in import_edits(block)]
     if all(map(_SENTENCE.fullmatch, block.lines)):
         return scope, [Edit("Reword the text", size=_minor(size))] if block.added and block.removed else []
+    if is_inside_a_string(block):
+        return scope, []
     # In a shell script a bare word is often a string's value, so only its functions are named.
     edits = list(test_edits(block)) or list(definition_edits(block))
     return scope, edits or ([] if suffix in _SHELLS else list(statement_edits(block)))
+
+
+def _build_file_edits(block: Block) -> tuple[str, list[Edit]]:
+    name = basename(block.file.path)
+    if (
+        name.startswith("Dockerfile")
+        and block.removed
+        and block.added
+        and all(line.startswith("FROM ") for line in block.lines)
+    ):
+        return "", [Edit("Change the base image", size=len(block.lines))]
+    return make_target(block) if name == "Makefile" or name.endswith(".mk") else "", []
 
 
 def _minor(lines: int) -> float:
@@ -154,7 +192,9 @@ def _is_commented(code: Sequence[str], comments: Sequence[str]) -> bool:
 
 
 def _ignore_edits(block: Block) -> Iterator[Edit]:
-    old, new = ([line.strip("/") for line in lines if not line.startswith("#")] for lines in block[1:3])
+    old, new = (
+        [line.strip("/") for line in lines if not line.startswith("#")] for lines in (block.removed, block.added)
+    )
     for action, names, others in (("Ignore {}", new, old), ("Stop ignoring {}", old, new)):
         if (names := [name for name in names if name not in others]) and all(map(is_name, names)):
             yield Edit(action, tuple(names), size=len(names))

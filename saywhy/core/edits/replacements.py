@@ -8,6 +8,7 @@ from saywhy.core.edits.blocks import Block, defined_name
 from saywhy.core.edits.edit import Concern, Edit, quotable
 from saywhy.core.edits.statements import call_edit, check_edit, one_sided_edit
 from saywhy.core.edits.tokens import (
+    ASSERTION,
     ASSIGNS,
     CONDITION,
     LOGGING,
@@ -51,10 +52,13 @@ def _replacement(block: Block, old: list[str], new: list[str]) -> list[Edit]:
     lost = [token for token in dict.fromkeys(old) if token not in new]
     edit = _by_keyword(gained, lost) or _by_identifier(block, old, new, gained, lost)
     if not edit and (name := defined_name(block.added[0])) and name == defined_name(block.removed[0]):
-        is_all = len(block.lines) == 2
+        is_all = len(block.lines) == 2 and block.added[0].endswith(("{", ":", " do", ")"))
         edit = Edit("Change the signature of {}", (name,), plural="Change the signatures of {}") if is_all else None
     is_condition = CONDITION.match(block.removed[0]) and CONDITION.match(block.added[0]) and len(block.lines) <= 5
-    if not edit and is_condition and tokens_of(block.removed[:1]) != tokens_of(block.added[:1]):
+    before, after = (
+        [each for each in tokens_of(lines[:1]) if each not in "(){"] for lines in (block.removed, block.added)
+    )
+    if not edit and is_condition and before != after:
         edit = _changed_condition(main_identifier(gained + lost) or main_identifier(tokens_of(block.added[:1])))
     if not edit and len(block.lines) <= 4:
         kind, name = statement_kind(old)
@@ -62,7 +66,18 @@ def _replacement(block: Block, old: list[str], new: list[str]) -> list[Edit]:
         if name and (kind, name) == statement_kind(new) and not is_definition:
             edit = Edit("Change the call to {}" if kind == "call" else "Change how {} is set", (name,))
             edit = edit._replace(plural="Change the calls to {}" if kind == "call" else "Change how {} are set")
+    if not edit and len(block.lines) <= 3 and len(opcodes) == 1 and not holds_secret(block):
+        edit = _changed_argument(old, new, opcodes[0][1], opcodes[0][3])
+    if len(block.lines) <= 4 and all(map(ASSERTION.match, block.lines)):
+        edit = Edit("Change an assertion", question="Why is another result expected now?")
     return [edit] if edit else []
+
+
+def _changed_argument(old: list[str], new: list[str], old_index: int, new_index: int) -> Edit | None:
+    call = enclosing_call(new, new_index)
+    if call and call == enclosing_call(old, old_index) and "." not in new[max(new_index - 1, 0)]:
+        return Edit("Change the call to {}", (call,), plural="Change the calls to {}")
+    return None
 
 
 def _changed_condition(name: str) -> Edit | None:
@@ -96,7 +111,7 @@ def _swap(block: Block, old: str, tokens: list[str], index: int) -> Edit | None:
                 if owner and tokens[at] == "default"
                 else None
             )
-        if is_identifier(tokens[at]) and tokens[at - 1 : at] != ["?"]:
+        if is_identifier(tokens[at]) and "?" not in tokens[:at]:
             return changed_value(tokens[at], old, new, is_secret=holds_secret(block))
     if tokens[:2] == ["#", "define"] and index == 3 and is_identifier(tokens[2]):
         return changed_value(tokens[2], old, new, is_secret=holds_secret(block))
@@ -152,7 +167,7 @@ def _by_identifier(block: Block, old: list[str], new: list[str], gained: list[st
     tokens, name = (new, gained[0]) if gained else (old, lost[0])
     index = tokens.index(name)
     call, following = enclosing_call(tokens, index), tokens[index + 1 : index + 4]
-    is_argument = tokens[index - 1] in "(," and following[:1] not in (["("], ["."])
+    is_argument = tokens[index - 1] in "(," and following[:1] not in (["("], ["."], ["::"])
     if call and call == defined_name(block.added[0]):
         if tokens[0] == "class":
             return Edit("Change the base classes of {}", (call,))

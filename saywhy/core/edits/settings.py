@@ -18,6 +18,7 @@ _PAIR = re.compile(
 )
 _TABLE = re.compile(r"\[\[?([\w.:*-]+)\]\]?$")
 _SELECTOR = re.compile(r"\s*([.#]?[\w.-]+)(?::[\w-]+)? *\{")
+_STRUCTURAL_KEYS = frozenset({"with", "run", "env", "steps", "jobs", "name", "uses"})
 _ROLES = {"run": "command", "command": "command", "script": "command", "if": "condition", "uses": "action"}
 _VARIABLE = re.compile(r"""["']?([A-Z][A-Z\d_]+)=""")
 _STEP = re.compile(r"""\s*- (?:name|uses): *["']?([^@"'#]*?)["']?(?:@.*)?$""")
@@ -36,7 +37,7 @@ def enclosing_key(block: Block) -> str:
         match = _PAIR.match(line) or _SELECTOR.match(line)
         # The hunk's header is the top-level key, which may be far out from the block.
         is_near = line is not block.header or depth <= 4
-        if match and is_near and is_name(match[1]) and match[1] not in ("with", "run", "env", "steps", "jobs"):
+        if match and is_near and is_name(match[1]) and match[1] not in _STRUCTURAL_KEYS:
             return match[1]
     tables = (_TABLE.match(line) for line in reversed(block.above))
     is_one_table = not any(map(_TABLE.match, block.lines))
@@ -49,6 +50,7 @@ def setting_edits(block: Block) -> Iterator[Edit]:
         return
     old, new = _pairs(block.removed), _pairs(block.added)
     is_secret = mentions_secret(" ".join([*parents(block), enclosing_key(block), block.file.path.rpartition("/")[2]]))
+    is_secret = is_secret or bool(re.search(r"\.env\b", block.file.path))
     is_secret = is_secret or any(mentions_secret(line) for line in block.lines if line.endswith((":", "{", "]")))
     for key, (value, size) in new.items():
         hidden = is_secret or mentions_secret(key)
@@ -60,6 +62,8 @@ def setting_edits(block: Block) -> Iterator[Edit]:
                 )
         elif not hidden and (quoted := quotable(value)) and (len(new) == 1 or weakens_a_check(key, value)):
             yield set_value(key, quoted)._replace(size=size)
+        elif key == "if":
+            yield Edit("Add a condition", (), "to", size=size)
         else:
             yield Edit("Add {}", (key,), "to", size=size)
     for key, (_, size) in old.items():

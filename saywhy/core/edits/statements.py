@@ -5,6 +5,7 @@ import re
 from saywhy.core.edits.blocks import Block, indent_of
 from saywhy.core.edits.edit import Concern, Edit, quotable
 from saywhy.core.edits.tokens import (
+    ASSERTION,
     ASSIGNS,
     CONDITION,
     LOGGING,
@@ -18,7 +19,7 @@ from saywhy.core.edits.values import set_value
 _SAFEGUARD = re.compile(r"(?i)verify|authenticat|authoriz|permission|sanitiz|csrf")
 _STATEMENT_KINDS = (
     (LOGGING, "output"),
-    (re.compile(r"\s*(?:assert|expect\(|self\.assert|EXPECT_|ASSERT_|refute|\$this->assert|XCTAssert)"), "assertions"),
+    (ASSERTION, "assertions"),
 )
 
 

@@ -1,18 +1,23 @@
 """Sum up the edits of a change: as subjects, where they plainly show what happened, and as a place and a size."""
 
+import re
 from collections.abc import Iterator, Sequence
 from posixpath import basename, commonpath, splitext
 
 from saywhy.core.change import Change
 from saywhy.core.edits.edit import Concern, Edit, counted, is_plain_path, listed
 from saywhy.core.edits.reading import REORDER, UNKNOWN, edits_of
+from saywhy.core.edits.settings import is_settings_file
 from saywhy.core.file_kinds import file_kind
 
 _MAIN_SHARE = 0.7
 """A subject must account for this share of the changed lines, so that it does not name a corner of the change."""
+_MAIN_SHARE_OF_MANY = 0.8
+"""The same, where more than three files changed."""
 _ALL = 0.9
 _SUPPORTING = 0.2
 """The weight of tests and documentation that come with a change to something else."""
+_COUNTED_NOUN = re.compile(r"^(\w+ )an? (sentence|paragraph|link|image|badge|example|assertion|test|message|URL)$")
 _SEVERAL = {
     "Bump": "Bump {}",
     "Pin": "Pin {}",
@@ -44,7 +49,7 @@ def merged(edits: Sequence[Edit]) -> list[Edit]:
     """Join the edits that have the same action, and return them with the largest first."""
     groups: dict[tuple[str, bool], list[Edit]] = {}
     for edit in sorted(edits, key=lambda edit: -edit.size):
-        groups.setdefault((edit.action, edit.is_whole_file), []).append(edit)
+        groups.setdefault((_in_plural(edit.action), edit.is_whole_file), []).append(edit)
     return sorted(map(_joined, groups.values()), key=lambda edit: -edit.size)
 
 
@@ -52,7 +57,11 @@ def _joined(edits: Sequence[Edit]) -> Edit:
     paths = [edit.path for edit in edits]
     is_one_scope = len({(edit.path, edit.scope) for edit in edits}) == 1
     names = tuple(dict.fromkeys(name for edit in edits for name in edit.names))
+    if edits[0].is_whole_file and len(names) < len(edits):  # several files have the same name
+        names = tuple(paths)
+    is_several = not names and len(edits) > 1
     return edits[0]._replace(
+        action=_in_plural(edits[0].action) if is_several else edits[0].action,
         names=tuple(sorted(names, key=lambda name: name.startswith("_"))),
         path=commonpath(paths) if all(map(is_plain_path, paths)) and not any(p[0] == "/" for p in paths) else "",
         scope=edits[0].scope if is_one_scope else "",
@@ -63,8 +72,19 @@ def _joined(edits: Sequence[Edit]) -> Edit:
 
 def subjects_for(change: Change) -> Iterator[str]:
     """Yield subjects in the imperative that are true of the change as a whole, the most telling first."""
+    if (
+        len(change) > 3
+        and {file.status for file in change} in ({"added"}, {"removed"})
+        and (folder := place_of(change))
+    ):
+        yield (
+            f"Add {len(change)} files to {folder}"
+            if change[0].status == "added"
+            else f"Remove {len(change)} files from {folder}"
+        )
+        return
     edits = weighted_edits(change)
-    needed = _MAIN_SHARE * sum(edit.size for edit in edits)
+    needed = (_MAIN_SHARE if len(change) <= 3 else _MAIN_SHARE_OF_MANY) * sum(edit.size for edit in edits)
     groups = [group for group in merged(edits) if group.action != UNKNOWN]
     if groups and groups[0].action == REORDER:
         if groups[0].size >= _ALL * sum(edit.size for edit in edits):
@@ -89,8 +109,8 @@ def subjects_for(change: Change) -> Iterator[str]:
 
 def is_widespread(groups: Sequence[Edit], edits: Sequence[Edit]) -> bool:
     """Whether the merged edits touch at least half of the files, or leave out no more than two."""
-    actions = {group.action for group in groups}
-    named = {edit.path for edit in edits if edit.action in actions}
+    actions = {_in_plural(group.action) for group in groups}
+    named = {edit.path for edit in edits if _in_plural(edit.action) in actions}
     others = {edit.path for edit in edits if edit.size >= 1} - named
     return len(others) <= max(2, len(named))
 
@@ -98,12 +118,18 @@ def is_widespread(groups: Sequence[Edit], edits: Sequence[Edit]) -> bool:
 def main_scopes(change: Change) -> list[Edit]:
     """Return the one or two functions or sections that hold most of the change, each as an edit with a size."""
     edits = weighted_edits(change)
-    scopes = merged([edit._replace(action=f"{edit.path} {edit.scope}") for edit in edits if _has_own_scope(edit)])
+    # A key such as `on` or `body` tells nothing without the edit that was made under it.
+    placed = (edit for edit in edits if _has_own_scope(edit) and (" " in edit.scope or not is_settings_file(edit.path)))
+    scopes = merged([edit._replace(action=f"{edit.path} {edit.scope}") for edit in placed])
     needed = _MAIN_SHARE * sum(edit.size for edit in edits)
     for count in (1, 2):
         if scopes and sum(scope.size for scope in scopes[:count]) >= needed and len({edit.path for edit in edits}) <= 4:
             return scopes[:count]
     return []
+
+
+def _in_plural(action: str) -> str:
+    return _COUNTED_NOUN.sub(r"\1\2s", action)
 
 
 def _verb(edit: Edit) -> str:
@@ -134,9 +160,6 @@ def _phrases(edit: Edit) -> Iterator[str]:
         return
     if len(edit.names) > 2 and edit.action.startswith(("Change the call", "Change how", "Call", "Remove a")):
         return
-    if len(edit.names) > 4 and edit.is_whole_file:
-        yield from (f"{_verb(edit)} {len(edit.names)} files {edit.preposition} {place}" for place in places)
-        return
     for place in places:
         yield f"{edit.phrase} {edit.preposition} {place}"
     if edit.names or not edit.preposition:
@@ -146,15 +169,21 @@ def _phrases(edit: Edit) -> Iterator[str]:
 def _two_phrases(first: Edit, second: Edit) -> Iterator[str]:
     if not 0 < len(first.names) + len(second.names) <= 3 or "Reword {}" in (first.action, second.action):
         return
+    # Two edits in different files are seldom the whole story, unless both are of whole files or of dependencies.
+    is_one_file = first.path == second.path and "." in basename(first.path)
+    if not (
+        is_one_file or (first.is_whole_file and second.is_whole_file) or not (first.preposition or second.preposition)
+    ):
+        return
     if not {*first.names}.isdisjoint(second.names):
-        yield from _phrases(first)
+        yield from _phrases(first) if _verb(first) != _verb(second) else ()
         return
     if _verb(first) == _verb(second) and _verb(first) in ("Add", "Remove", "Change"):
         both = f"{first.phrase} and {second.phrase.partition(' ')[2]}"
     else:
         both = f"{first.phrase} and {second.phrase[0].lower()}{second.phrase[1:]}"
     if first.preposition and second.preposition and not (first.is_whole_file or second.is_whole_file):
-        yield from (f"{both} in {place}" for place in places_of(_joined([first, second]))[-2:])
+        yield from (f"{both} in {place}" for place in places_of(_joined([first, second]))[-2:] if place not in both)
     if first.names and second.names:
         yield both
 

@@ -13,25 +13,13 @@ _TOKEN = re.compile(
     r"|\d[\w.]*(?:(?<=e)-\d+)?|\w+|[=!<>]=+|&&|\|\||:=|::|=>|->|<-|\S"
 )
 ASSIGNS = ("=", ":", ":=", "<-", "=>")
+ASSERTION = re.compile(r"\s*(?:assert|expect\(|self\.assert|EXPECT_|ASSERT_|refute|\$this->assert|XCTAssert)")
 CONDITION = re.compile(r"\s*(?:\} *)?(?:else +)?(?:if|elif|elsif|unless|while|guard)\b")
 LOGGING = re.compile(
     r"(?i)\s*(?:[\w.]*log(?:ger|ging)?(?:\(\))?[.:]+(?:debug|info|warn|error|log|print|trace|exception)\w*"
     r"|console\.\w+|(?:fmt\.|system\.\w+\.)?print(?:f|ln)?!?|puts|echo|dbg!|var_dump)[ (]"
 )
-_PLAIN_WORDS = KEYWORDS | {
-    "cls",
-    "err",
-    "fi",
-    "echo",
-    "try",
-    "break",
-    "continue",
-    "pass",
-    "std",
-    "len",
-    "str",
-    "undefined",
-}
+_PLAIN_WORDS = KEYWORDS | {*"break cls continue describe echo err expect len pass std str test try undefined".split()}
 
 
 def tokens_of(lines: Sequence[str]) -> list[str]:

@@ -6,7 +6,7 @@ from posixpath import basename
 
 from saywhy.core.change import Change
 from saywhy.core.edits.summary import main_scopes, subjects_for
-from saywhy.core.message import Message
+from saywhy.core.message import Message, parse
 from saywhy.core.placeholders import is_fix
 from saywhy.core.rewrite.words import stems
 from saywhy.core.rules.verbs import in_form, opening_verb
@@ -21,27 +21,34 @@ _KINDS_OF_WORK = (
 _GENERAL_WORDS = stems(
     """address addressed adjust another apply attempt better bit broken bug bugfix bugs clean cleanup comments correct
     couple edit enhance error errors feedback few final further hotfix improve improvement issue issues last
-    little maybe modify patch problem progress quick refactor review reviewer simplify suggestion suggestions tidy
+    little maybe nit nits modify patch problem progress quick refactor review reviewer simplify suggestion suggestions tidy
     tiny trying work working"""
 )
-_ONE_CLAUSE = re.compile(r"[\w`'./-]+(?: (?!(?:in|and|by|because|so|when|if|that)\b)[\w`'./-]+){1,6}")
+_FRAMING_WORDS = stems("adjust extend rework shorten step target")
+_ONE_CLAUSE = re.compile(r"[\w`'./-]+(?: (?!(?:in|and|fix|by|because|so|when|if|that)\b)[\w`'./-]+){1,6}")
 _FILE_NAME = re.compile(r"(?<!\S)\S+\.[a-z]{1,5}$")
 _MANY_LINES = 12
 
 
 def summaries_from_change(message: Message, change: Change) -> Iterator[str]:
-    """Yield summaries in the imperative, the most telling first."""
+    """Yield summaries in the imperative that tell something new, the most telling first."""
+    known = stems(message.summary) | _FRAMING_WORDS
+    return (summary for summary in _summaries(message, change) if stems(summary) - known or re.search(r" \d", summary))
+
+
+def _summaries(message: Message, change: Change) -> Iterator[str]:
     own = _own_statement(message, change)
     drafts = list(subjects_for(change))
     if own and is_fix(message):
-        yield from (f"{own} by {_as_gerund(draft)}" for draft in drafts if " and " not in draft)
+        yield from (
+            f"{own} by {_as_gerund(draft)}" for draft in drafts if " and " not in draft and not draft.startswith("Stop")
+        )
     yield from drafts
     if scopes := main_scopes(change):
         names = " and ".join(scope.scope for scope in scopes)
         is_named = all(scope.scope.lower() in message.summary.lower() for scope in scopes)
-        if own and not is_named:
-            yield f"{own} in {names}"
-        elif not is_named and len(own_stems(message, change)) < 2:
+        if not is_named:
+            yield from [f"{own} in {names}"] if own else []
             verb = _verb_for(message, change)
             if len({scope.path for scope in scopes}) == 1 and scopes[0].path:
                 yield f"{verb} {names} in {basename(scopes[0].path)}"
@@ -68,12 +75,12 @@ def _own_statement(message: Message, change: Change) -> str | None:
 def _as_gerund(summary: str) -> str:
     first, _, rest = summary.partition(" ")
     verb = first.lower()
-    stem = verb + verb[-1] if verb in ("set", "pin", "unpin", "skip", "stop") else verb.removesuffix("e")
+    stem = verb + verb[-1] if verb in ("set", "pin", "unpin", "skip") else verb.removesuffix("e")
     return f"{stem}ing {rest}"
 
 
 def _verb_for(message: Message, change: Change) -> str:
-    if is_fix(message):
+    if is_fix(parse(message.summary)):
         return "Fix"
     for words, verb in _KINDS_OF_WORK:
         if re.search(words, message.subject, re.IGNORECASE):

@@ -55,3 +55,22 @@ def test_dependency_versions(path, line):
 )
 def test_subject(files, subject):
     assert next(subjects_for(tuple(files)), None) == subject
+
+
+@pytest.mark.parametrize(
+    ("path", "patch", "subject"),
+    [
+        ("a.toml", " [http]\n-retries = 5\n+retries = 3", "Lower retries from 5 to 3 in http in a.toml"),
+        ("a.yml", " python:\n+  - 3.13", "Add 3.13 to python in a.yml"),
+        (".github/workflows/ci.yml", "+  - name: Run mypy\n+    run: mypy", "Add the Run mypy step to ci.yml"),
+        ("a.py", " def send():\n+    if closed:\n+        return", "Add a check on closed to send in a.py"),
+        ("a.js", " function send() {\n+  flush();", "Call flush in send in a.js"),
+        ("a.c", "-  memcpy(a, b);\n+  memmove(a, b);", "Replace memcpy with memmove in a.c"),
+        ("README.md", "+## Proxies\n+Set one.\n+Or none.", 'Add the "Proxies" section to README.md'),
+        ("README.md", "-It recieves mail.\n+It receives mail.", "Fix spelling in README.md"),
+        ("a.py", "-def send():\n-    pass\n x = 1\n+def send():\n+    pass", "Reorder lines in a.py"),
+        ("a.py", "-    a, b = c, d\n+    e[f] += g(h)", None),
+    ],
+)
+def test_one_edit(path, patch, subject):
+    assert next(subjects_for((modified(path, patch),)), None) == subject
