@@ -48,7 +48,7 @@ def _imported(lines: list[str]) -> list[str]:
     ]
 
 
-def test_edits(block: Block) -> Iterator[Edit]:
+def edits_of_tests(block: Block) -> Iterator[Edit]:
     """Describe a test that is skipped or no longer skipped, and tests that have a sentence in place of a name."""
     if file_kind(block.file.path) != "tests":
         return

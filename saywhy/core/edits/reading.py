@@ -9,7 +9,7 @@ from posixpath import basename, dirname
 from saywhy.core.change import Change, FileChange
 from saywhy.core.code_edits import code_tokens
 from saywhy.core.edits.blocks import Block, blocks_of, enclosing_definition, indent_of, is_inside_a_string, make_target
-from saywhy.core.edits.definitions import definition_edits, import_edits, is_import, test_edits
+from saywhy.core.edits.definitions import definition_edits, edits_of_tests, import_edits, is_import
 from saywhy.core.edits.dependencies import dependency_edits, is_requirement
 from saywhy.core.edits.documents import document_edits, enclosing_section, is_spelling_fix
 from saywhy.core.edits.edit import Concern, Edit, is_name, is_plain_path
@@ -47,7 +47,7 @@ def edits_of(change: Change) -> tuple[Edit, ...]:
         else:
             found = [Edit(UNKNOWN, size=file.added + file.removed or 5)]
         edits += [edit._replace(path=file.path) for edit in found]
-    return _with_moves(edits)
+    return _without_moves(edits)
 
 
 def _whole_file(file: FileChange) -> Edit:
@@ -87,7 +87,7 @@ def _file_edits(file: FileChange) -> Iterator[Edit]:
         scope, edits = _block_edits(block, removed, added)
         edits = [edit for edit in edits if not _is_undone(edit, lost_words, gained_words)]
         for edit in edits:
-            yield edit._replace(scope=edit.scope or scope)
+            yield edit._replace(scope=scope)
         if not edits or (edits[0].size >= 1 and sum(edit.size for edit in edits) < len(block.lines)):
             yield Edit(UNKNOWN, scope=scope, size=len(block.lines) - sum(edit.size for edit in edits))
 
@@ -141,7 +141,7 @@ def _block_edits(block: Block, removed: Counter[str], added: Counter[str]) -> tu
     if is_inside_a_string(block):
         return scope, []
     # In a shell script a bare word is often a string's value, so only its functions are named.
-    edits = list(test_edits(block)) or list(definition_edits(block))
+    edits = list(edits_of_tests(block)) or list(definition_edits(block))
     return scope, edits or ([] if suffix in _SHELLS else list(statement_edits(block)))
 
 
@@ -200,8 +200,8 @@ def _ignore_edits(block: Block) -> Iterator[Edit]:
             yield Edit(action, tuple(names), size=len(names))
 
 
-def _with_moves(edits: list[Edit]) -> tuple[Edit, ...]:
-    """What is removed in one place and added in another has moved, so neither edit may claim it."""
+def _without_moves(edits: list[Edit]) -> tuple[Edit, ...]:
+    """Drop the claims on a name that is removed in one place and added in another, because it only moved."""
     added = {name for edit in edits if edit.action.startswith(("Add", "Set", "Import", "Call")) for name in edit.names}
     removed = {name for edit in edits if edit.action.startswith(("Remove", "Stop")) for name in edit.names}
     moved = {*map(_stem, added)} & {*map(_stem, removed)}

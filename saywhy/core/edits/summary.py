@@ -14,7 +14,8 @@ _MAIN_SHARE = 0.7
 """A subject must account for this share of the changed lines, so that it does not name a corner of the change."""
 _MAIN_SHARE_OF_MANY = 0.8
 """The same, where more than three files changed."""
-_ALL = 0.9
+_REORDERED_SHARE = 0.9
+"""Lines are often moved as a part of other work, so a subject says so only where little else changed."""
 _SUPPORTING = 0.2
 """The weight of tests and documentation that come with a change to something else."""
 _COUNTED_NOUN = re.compile(r"^(\w+ )an? (sentence|paragraph|link|image|badge|example|assertion|test|message|URL)$")
@@ -72,22 +73,16 @@ def _joined(edits: Sequence[Edit]) -> Edit:
 
 def subjects_for(change: Change) -> Iterator[str]:
     """Yield subjects in the imperative that are true of the change as a whole, the most telling first."""
-    if (
-        len(change) > 3
-        and {file.status for file in change} in ({"added"}, {"removed"})
-        and (folder := place_of(change))
-    ):
-        yield (
-            f"Add {len(change)} files to {folder}"
-            if change[0].status == "added"
-            else f"Remove {len(change)} files from {folder}"
-        )
+    statuses, folder = {file.status for file in change}, place_of(change)
+    if len(change) > 3 and folder and statuses in ({"added"}, {"removed"}):
+        files = counted(len(change), "file")
+        yield f"Add {files} to {folder}" if statuses == {"added"} else f"Remove {files} from {folder}"
         return
     edits = weighted_edits(change)
     needed = (_MAIN_SHARE if len(change) <= 3 else _MAIN_SHARE_OF_MANY) * sum(edit.size for edit in edits)
     groups = [group for group in merged(edits) if group.action != UNKNOWN]
     if groups and groups[0].action == REORDER:
-        if groups[0].size >= _ALL * sum(edit.size for edit in edits):
+        if groups[0].size >= _REORDERED_SHARE * sum(edit.size for edit in edits):
             yield from _phrases(groups[0])
         return
     groups = [group for group in groups if group.action != REORDER]
@@ -204,8 +199,6 @@ def size_and_place(change: Change) -> str:
         place = counted(len(change), "file") + (f" under {place}" if place else "")
     if added and removed:
         return f"adds {counted(added, 'line')} and removes {removed:,} in {place}"
-    if added or removed:
-        return (
-            f"adds {counted(added, 'line')} to {place}" if added else f"removes {counted(removed, 'line')} from {place}"
-        )
-    return f"touches {place}"
+    if added:
+        return f"adds {counted(added, 'line')} to {place}"
+    return f"removes {counted(removed, 'line')} from {place}" if removed else f"touches {place}"

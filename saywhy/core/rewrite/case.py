@@ -1,4 +1,4 @@
-"""What the judge hands over for rewriting."""
+"""A flagged message with everything that its suggestion can draw on."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from saywhy.core.evidence import Evidence
 from saywhy.core.message import Message
 
 Reworder = Callable[[str, str], str | None]
-"""A language model: instructions and a request in, its answer out; None when it cannot be reached."""
+"""A language model. It takes instructions and a request, and returns its answer, or None if it gave none."""
 
 
 class Case(NamedTuple):

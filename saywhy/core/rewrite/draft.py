@@ -1,4 +1,4 @@
-"""A rewrite in the making."""
+"""A suggested message while it is being put together."""
 
 import re
 import textwrap
@@ -44,7 +44,7 @@ class Draft(NamedTuple):
 
 
 def split_footer(message: Message) -> tuple[str, str]:
-    """The body, and what must stay last to be read by git or a release tool. That may be prose to the judge."""
+    """Return the body, and the footer that git or a release tool reads only at the end of a message."""
     paragraphs = message.body_text.split("\n\n")
     while paragraphs and _is_footer(paragraphs[-1]):
         paragraphs.pop()

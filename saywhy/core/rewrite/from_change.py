@@ -19,10 +19,10 @@ _KINDS_OF_WORK = (
     (r"\boptimi[sz]", "Optimize"),
 )
 _GENERAL_WORDS = stems(
-    """address addressed adjust another apply attempt better bit broken bug bugfix bugs clean cleanup comments correct
-    couple edit enhance error errors feedback few final further hotfix improve improvement issue issues last
-    little maybe nit nits modify patch problem progress quick refactor review reviewer simplify suggestion suggestions tidy
-    tiny trying work working"""
+    """address addressed adjust another apply attempt better bit broken bug bugfix bugs clean cleanup comments
+    correct couple edit enhance error errors feedback few final further hotfix improve improvement issue issues last
+    little maybe nit nits modify patch problem progress quick refactor review reviewer simplify suggestion
+    suggestions tidy tiny trying work working"""
 )
 _FRAMING_WORDS = stems("adjust extend rework shorten step target")
 _ONE_CLAUSE = re.compile(r"[\w`'./-]+(?: (?!(?:in|and|fix|by|because|so|when|if|that)\b)[\w`'./-]+){1,6}")

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 MAX_REWRITTEN_LENGTH = 20_000
 MAX_REWORDED = 5
-"""Messages that one call hands to a language model, so that a slow one cannot hold up a check."""
+"""One call sends at most this many messages to a language model, so that a slow one cannot hold up a check."""
 _MOST_REASONS = 3
 
 Search = Generator[Draft, Assessment, Draft | None]
@@ -41,7 +41,7 @@ Finder = Callable[[], "ReasonFinder"]
 def suggest_all(
     cases: Sequence[Case], assessor: Assessor, subjects: Sequence[str], reword: Reworder | None
 ) -> list[Suggestion | None]:
-    """A suggestion, or None, for each case. `subjects` are those of all the commits judged together."""
+    """Return a suggestion or None for each case. `subjects` are those of all the commits judged together."""
 
     @cache
     def finder() -> "ReasonFinder":
@@ -51,7 +51,7 @@ def suggest_all(
 
     drafts = _run([_search(case, assessor, finder) for case in cases], cases, assessor)
     if reword:
-        drafts = _in_better_words(cases, drafts, assessor, reword)
+        drafts = _reworded_by_model(cases, drafts, assessor, reword)
     return [draft and draft.as_suggestion() for draft in drafts]
 
 
@@ -88,10 +88,10 @@ def _search(case: Case, assessor: Assessor, finder: Finder) -> Search:
         better = yield from _better_subject(draft, case, assessor, finder)
         draft = better or subject_with_question(draft, _context(draft, case, assessor))
 
-    if not needs_reason and (sound := (yield from _first_sound([draft], case, assessor))):
-        return sound
+    if not needs_reason and (passing := (yield from _first_passing([draft], case, assessor))):
+        return passing
     asking = draft.with_paragraph(_why_question(draft, case, assessor)).leaving_open("why")
-    return (yield from _first_sound([*_with_reasons(draft, case, assessor, finder), asking], case, assessor))
+    return (yield from _first_passing([*_with_reasons(draft, case, assessor, finder), asking], case, assessor))
 
 
 def _why_question(draft: Draft, case: Case, assessor: Assessor) -> str:
@@ -99,16 +99,17 @@ def _why_question(draft: Draft, case: Case, assessor: Assessor) -> str:
     subject = parse(placeholders.without_placeholders(draft.subject))
     message = subject if subject.summary else case.message
     question = f"<{question_about(message, case.change) or ''}>"
-    is_usable = placeholders.PLACEHOLDER.fullmatch(question) and len(question) <= (
-        assessor.config.body_limit or len(question)
-    )
-    return question if is_usable else placeholders.why_question(message)
+    fits = len(question) <= (assessor.config.body_limit or len(question))
+    return question if fits and placeholders.PLACEHOLDER.fullmatch(question) else placeholders.why_question(message)
 
 
 def _matching_subject(draft: Draft, case: Case, assessor: Assessor) -> Search:
-    """Draft a subject from the diff alone, because the author's prefix and summary describe something else."""
-    if looks_english(case.message.summary) and not find_references(case.message.subject):
-        context = _context(draft._replace(subject=""), case, assessor)._replace(message=parse(""))
+    """Draft a subject from the diff alone, because the author's prefix and summary describe something else.
+
+    A message with a body or a reference gets none: only its author knows which parts of it belong to this change.
+    """
+    if looks_english(case.message.summary) and not (draft.body or find_references(case.message.subject)):
+        context = assessor.context(parse(""), case.commit, case.change)
         for subject in subjects_from_diff(case.evidence, context):
             candidate = draft._replace(subject=subject).crediting(DIFF)
             if not (yield candidate).rules & {"what", "match"}:
@@ -118,7 +119,7 @@ def _matching_subject(draft: Draft, case: Case, assessor: Assessor) -> Search:
 
 def _better_subject(draft: Draft, case: Case, assessor: Assessor, finder: Finder) -> Search:
     for candidate in drafted_subjects(draft, case.evidence, _context(draft, case, assessor)):
-        # Judged alone, so that the body cannot lend a vague subject its meaning.
+        # The subject is judged alone, because a good body would let a vague subject pass.
         assessment = yield candidate._replace(body="", trailers="")
         # A subject from the diff is specific by the way it is made, so it only has to pass.
         if not assessment.rules & {"what", "match"} and (DIFF in candidate.sources or _says_what(assessment)):
@@ -135,7 +136,7 @@ def _says_what(assessment: Assessment) -> bool:
 
 
 def _starting_point(case: Case) -> Draft:
-    """The author's message, less any mark of unfinished work and any question that we asked before."""
+    """Return the author's message without its mark of unfinished work and without our earlier questions."""
     message = rejoined(case.message)
     subject = placeholders.without_placeholders(message.subject.removeprefix(f"{placeholders.TYPE}: ")).strip()
     if "wip" in case.rules:
@@ -157,8 +158,8 @@ def _with_reasons(draft: Draft, case: Case, assessor: Assessor, finder: Finder) 
             )
 
 
-def _first_sound(drafts: Iterable[Draft], case: Case, assessor: Assessor) -> Search:
-    """The first draft that, once its form is fixed, has no finding but the placeholders that it marks."""
+def _first_passing(drafts: Iterable[Draft], case: Case, assessor: Assessor) -> Search:
+    """Return the first draft that, with its form fixed, has no findings but those that its placeholders stand for."""
     for draft in drafts:
         for candidate in fixed(draft, _context(draft, case, assessor)):
             allowed = candidate.open_rules - {"subject-length"} | ({"wip"} if candidate.open_rules else set())
@@ -167,7 +168,7 @@ def _first_sound(drafts: Iterable[Draft], case: Case, assessor: Assessor) -> Sea
     return None
 
 
-def _in_better_words(
+def _reworded_by_model(
     cases: Sequence[Case], drafts: list[Draft | None], assessor: Assessor, reword: Reworder
 ) -> list[Draft | None]:
     from saywhy.core.rewrite import wording
@@ -184,5 +185,5 @@ def _in_better_words(
         candidate = wording.reworded(draft, case, answer, assessor.config)
         # The model's wording must match the change even where the config has the `match` rule off.
         if candidate and not any(MATCH.check(_context(candidate, case, assessor)._replace(config=Config()))):
-            drafts[index] = _run([_first_sound([candidate], case, assessor)], [case], assessor)[0] or draft
+            drafts[index] = _run([_first_passing([candidate], case, assessor)], [case], assessor)[0] or draft
     return drafts
