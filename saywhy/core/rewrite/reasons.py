@@ -8,14 +8,15 @@ from typing import NamedTuple
 from saywhy.core.assessor import Assessor
 from saywhy.core.change import Change
 from saywhy.core.edits.explanations import needs_its_own_reason
-from saywhy.core.evidence import Evidence
+from saywhy.core.evidence import DESCRIPTION, Evidence
 from saywhy.core.message import Message, parse
 from saywhy.core.rewrite.prose import paragraphs
-from saywhy.core.rewrite.remarks import is_remark
+from saywhy.core.rewrite.remarks import is_off_topic, is_remark
 from saywhy.core.rewrite.words import stems
 
 _MOST_SENTENCES = 3
 _LONGEST = 600
+_LONGEST_PARAGRAPH = 1500
 _MOST_PASSAGES = 32
 """The number that is scored for one commit. Those nearest to it in wording go first."""
 _LEAST_WHY = 0.25
@@ -31,8 +32,9 @@ class Passage(NamedTuple):
     stems: frozenset[str]
     is_labelled_reason: bool
     """Whether it stands under a heading such as "Why"."""
-    item_stems: frozenset[str]
-    """The stems of the list item that it is part of. There are none where it is not in a list."""
+    paragraph: str
+    """The paragraph that it is part of."""
+    is_list_item: bool
 
     @property
     def text(self) -> str:
@@ -61,13 +63,7 @@ class ReasonFinder:
         if not evidence.sole:
             passages = self._about_this_commit(passages, topic, is_separate=needs_its_own_reason(message, change))
         about = " ".join([message.subject, *paths])
-        passages = [
-            passage
-            for passage in passages[:_MOST_PASSAGES]
-            if not any(
-                is_remark(each, about, is_labelled_reason=passage.is_labelled_reason) for each in passage.sentences
-            )
-        ]
+        passages = [passage for passage in passages[:_MOST_PASSAGES] if _is_about_the_change(passage, about, topic)]
         scores = self._assessor.score([parse(f"{message.subject}\n\n{passage.text}") for passage in passages])
         merits = {
             passage: _merit(passage, score.why, topic)
@@ -89,8 +85,16 @@ class ReasonFinder:
 
     def _is_itemized(self, passages: Sequence[Passage]) -> bool:
         """Whether the labelled reasons are a list with an item for each of several commits."""
-        closest = {self._closest(each.item_stems) for each in passages[:_MOST_PASSAGES] if each.is_labelled_reason}
+        items = {each.paragraph for each in passages[:_MOST_PASSAGES] if each.is_labelled_reason and each.is_list_item}
+        closest = {self._closest(stems(item)) for item in items}
         return len({index for shared, index in closest if shared}) > 1
+
+
+def _is_about_the_change(passage: Passage, about: str, topic: frozenset[str]) -> bool:
+    if any(is_remark(each, about, is_labelled_reason=passage.is_labelled_reason) for each in passage.sentences):
+        return False
+    # A labelled reason, and an issue that the commit closes, are tied to it by the author.
+    return passage.is_labelled_reason or passage.source != DESCRIPTION or not is_off_topic(passage.paragraph, topic)
 
 
 @lru_cache(maxsize=16)
@@ -98,10 +102,12 @@ def _passages(markdown: str, source: str, template: str) -> tuple[Passage, ...]:
     passages = {}
     # A sentence that stands twice counts as labelled, if it is so once.
     for paragraph in sorted(paragraphs(markdown, template), key=lambda each: each.is_labelled_reason):
-        item = stems(" ".join(paragraph.sentences) if paragraph.is_list_item else "")
+        whole = " ".join(paragraph.sentences)[:_LONGEST_PARAGRAPH]
         for run in _runs(paragraph.sentences):
             if sum(map(len, run)) <= _LONGEST:
-                passages[run] = Passage(run, source, stems(" ".join(run)), paragraph.is_labelled_reason, item)
+                passages[run] = Passage(
+                    run, source, stems(" ".join(run)), paragraph.is_labelled_reason, whole, paragraph.is_list_item
+                )
     return tuple(passages.values())
 
 

@@ -6,7 +6,7 @@ the checks, the review, the branch or the people, and seldom shares a word with 
 
 import re
 
-from saywhy.core.rewrite.words import stems
+from saywhy.core.rewrite.words import looks_english, stems
 from saywhy.core.rules.verbs import opening_verb
 
 
@@ -62,6 +62,27 @@ _NOTE_TO_READER = re.compile(
     r"|Start|Ignore|Skip|Look|Read|Close|Hold|Best)\b(?! (?:[a-z]+ ){0,3}(?:is|was|are|were|can|will|would|does)\b)"
 )
 
+# A reason that shares no word with its commit still speaks of a fault or a gain in the software.
+_EFFECT = _words(
+    r"""fix(?:es)? | prevent\w* | avoids? | allows? | enables? | ensur\w+ | preserv\w+ | caus\w+ | leads?
+    | results?\ in | helps? | useful | saves? | reduc\w+ | improv\w+ | simpl\w+ | faster | slow\w* | shorter
+    | clearer | cleaner | easier | confus\w+ | mislead\w+ | consisten\w+ | \w*compat\w* | redundant | unused
+    | unnecessary | obsolete | deprecat\w+ | no\ longer | any\ ?more | never\ (?:used|called) | by\ mistake | must
+    | requires? | required | without\ this | otherwise | bugs? | errors? | crash\w* | leak\w* | hang\w* | hung
+    | panic\w* | exceptions? | race | deadlock\w* | overflow\w* | corrupt\w* | invalid | incorrect\w* | undefined
+    | (?:was|were)\ \w+ing | (?:did|does)(?:n't|\ not)\ work | compil\w+ | memory | performance | latency
+    | secur(?:e|ity) | vulnerab\w+ | attack\w* | users? | customers | clients? | callers? | servers? | browsers?
+    | production | requests | data | values? | strings? | functions? | methods? | variables? | parameters? | apis?
+    | spec | standard | default | support\w* | previously | now | cve | output | matches"""
+)
+_CODE = re.compile(r"`|\w_\w|\w\(\)|\b[a-z]+[A-Z]|--\w|\w\.[a-z]|\d\.\d")
+
+
+def is_off_topic(paragraph: str, topic: frozenset[str]) -> bool:
+    """Whether nothing ties a paragraph to the commit. This catches the remarks that no list of words foresees."""
+    is_tied = stems(paragraph) & topic or _CODE.search(paragraph) or _EFFECT.search(paragraph)
+    return not is_tied and looks_english(paragraph)
+
 
 def is_remark(sentence: str, about: str, *, is_labelled_reason: bool = False) -> bool:
     """Whether a sentence of a description is about the pull request. `about` holds the commit's subject and paths."""
@@ -74,4 +95,4 @@ def is_remark(sentence: str, about: str, *, is_labelled_reason: bool = False) ->
     signs = len({word.lower() for word in found if not stems(word) & topic})
     signs += bool(_PEOPLE.search(sentence)) + bool(_NOTE_TO_READER.match(sentence) and not opening_verb(sentence))
     # Each word that it shares with the commit, and a name from the code, outweighs one sign.
-    return signs > len(stems(sentence) & topic) + bool(re.search(r"`|\w_\w|\w\(\)", sentence))
+    return signs > len(stems(sentence) & topic) + bool(_CODE.search(sentence))

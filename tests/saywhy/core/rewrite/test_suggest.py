@@ -176,3 +176,9 @@ def test_a_subject_that_does_not_match_is_replaced_from_the_diff(suggest):
 
 def test_the_question_names_what_the_subject_deprecates(suggest):
     assert suggest("refactor: deprecate customResolver")[0].text.endswith("<What replaces `customResolver`?>")
+
+
+def test_a_paragraph_with_no_tie_to_the_commit_is_its_reason_only_under_a_label(suggest):
+    text = "The office move took longer than hoped, because the lift was out of order."
+    assert suggest(SUBJECT, sources=(Source(DESCRIPTION, text),))[0].source is None
+    assert suggest(SUBJECT, sources=(Source(DESCRIPTION, f"## Why\n\n{text}"),))[0].source == DESCRIPTION
