@@ -27,7 +27,7 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
-      run: bash "$GITHUB_ACTION_PATH/deploy/install-action.sh"
+      run: bash "$GITHUB_ACTION_PATH/deploy/action/install.sh"
 
     - name: Check the commit messages
       shell: bash

@@ -14,21 +14,22 @@ cd "$target"
 libraries=$(dirname "$PYTHON")/../lib
 export LD_LIBRARY_PATH=$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 
-# pip fetches uv on one core. Meanwhile another prepares the environment and compiles saywhy.
+# One core fetches uv, while another prepares the environment and compiles saywhy.
 {
     "$PYTHON" -I -m venv --without-pip .
     site_packages=(lib/python3*/site-packages)
     echo "$source" >"${site_packages[0]}/saywhy.pth"
-    "$PYTHON" -I -m compileall -qq "$source/saywhy" || true # the source may be read-only
-    "$PYTHON" -I -m pip config get global.index-url >index-url 2>/dev/null || true
+    # The source may be read-only.
+    "$PYTHON" -I -m compileall -qq -x '/(audit|networks|store)/' "$source/saywhy" || true
 } &
 preparing=$!
-PIP_ROOT_USER_ACTION=ignore "$PYTHON" -I -m pip install --quiet --disable-pip-version-check --no-cache-dir --no-compile \
-    --no-deps --target installer "$(grep '^uv==' "$source/requirements.txt")"
+version=$(sed -n 's/^uv==//p' "$source/requirements.txt")
+index=$("$PYTHON" -I "$source/deploy/action/fetch_uv.py" "$version" installer/bin/uv) ||
+    PIP_ROOT_USER_ACTION=ignore "$PYTHON" -I -m pip install --quiet --disable-pip-version-check --no-cache-dir \
+        --no-compile --no-deps --target installer "uv==$version"
 wait "$preparing"
 
 # uv does not read pip's settings, so a runner's own package index is passed on.
-index=${PIP_INDEX_URL:-$(<index-url)}
 if [ -n "$index" ]; then
     export UV_DEFAULT_INDEX=${UV_DEFAULT_INDEX:-$index}
 fi
