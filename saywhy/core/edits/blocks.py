@@ -102,7 +102,10 @@ def enclosing_definition(block: Block) -> str:
     # A module is too large to be a telling place, and so is a class for a line deep inside one of its methods.
     inside = (line for line in parents(block) if not re.match(r"\s*(?:def)?module ", line))
     line = next(filter(defined_name, inside), "")
-    is_far = re.search(r"\bclass ", line) and min(map(indent_of, block.lines)) - indent_of(line) > 4
+    is_far = (
+        re.search(r"\b(?:class|struct) (?!.*\w\(.*\) ?\{?$)", line)
+        and min(map(indent_of, block.lines)) - indent_of(line) > 4
+    )
     return "" if is_far else defined_name(line) or ""
 
 

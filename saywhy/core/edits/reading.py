@@ -105,9 +105,10 @@ def _without_comments(block: Block) -> Block:
 
 def _is_undone(edit: Edit, lost_words: set[str], gained_words: set[str]) -> bool:
     """Whether a name that the edit removes is back in another line of the file, or one that it adds was there."""
+    names = [name.rpartition(".")[2] if "call" in edit.action.lower() else name for name in edit.names]
     if edit.action.startswith(("Remove a", "Remove {}", "Stop setting")):
-        return not gained_words.isdisjoint(edit.names)
-    return edit.action.startswith(("Add a check", "Add {}", "Call")) and not lost_words.isdisjoint(edit.names)
+        return not gained_words.isdisjoint(names)
+    return edit.action.startswith(("Add a check", "Add {}", "Call")) and not lost_words.isdisjoint(names)
 
 
 def _block_edits(block: Block, removed: Counter[str], added: Counter[str]) -> tuple[str, list[Edit]]:

@@ -63,7 +63,8 @@ def _replacement(block: Block, old: list[str], new: list[str]) -> list[Edit]:
     if not edit and len(block.lines) <= 4:
         kind, name = statement_kind(old)
         is_definition = defined_name(block.added[0]) or block.added[0].endswith("{")
-        if name and (kind, name) == statement_kind(new) and not is_definition:
+        is_symbol = f"{name} :" in block.added[0]  # as in Ruby's `attr_reader :size`
+        if name and (kind, name) == statement_kind(new) and not (is_definition or is_symbol):
             edit = Edit("Change the call to {}" if kind == "call" else "Change how {} is set", (name,))
             edit = edit._replace(plural="Change the calls to {}" if kind == "call" else "Change how {} are set")
     if not edit and len(block.lines) <= 3 and len(opcodes) == 1 and not holds_secret(block):
@@ -186,6 +187,10 @@ def _by_identifier(block: Block, old: list[str], new: list[str], gained: list[st
         if is_flag and not holds_secret(block):
             return set_value(name, following[1].strip("\"'"))
         return Edit(f"Pass {{}} to {call}", (name,), question="What goes wrong without `{}`?")
-    if following[:1] == ["("] and not any(map(defined_name, block.lines)):
+    if (
+        following[:1] == ["("]
+        and abs(len(block.added) - len(block.removed)) <= 1
+        and not any(map(defined_name, block.lines))
+    ):
         return call_edit((dotted_name(tokens, index),), is_added=bool(gained))
     return None

@@ -38,7 +38,8 @@ def summaries_from_change(message: Message, change: Change) -> Iterator[str]:
 
 def _summaries(message: Message, change: Change) -> Iterator[str]:
     own = _own_statement(message, change)
-    drafts = list(subjects_for(change))
+    # The tests that come with a fix are often the larger part, but they are not the fix.
+    drafts = [draft for draft in subjects_for(change) if not (is_fix(message) and draft.lower().startswith("add test"))]
     if own and is_fix(message):
         yield from (
             f"{own} by {_as_gerund(draft)}" for draft in drafts if " and " not in draft and not draft.startswith("Stop")
