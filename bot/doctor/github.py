@@ -7,11 +7,12 @@ from pathlib import Path
 from bot.doctor.diagnosis import RESTORE_ACCESS, Diagnosis, skipped
 from bot.setup import link
 from bot.setup.manifest import declared
+from saywhy.core.config.schema import ORGANISATION_REPOSITORY
 from saywhy.errors import SaywhyError
 from saywhy.github import registration
 from saywhy.github.app import App
 from saywhy.github.errors import AccessDenied, BadCredentials, GitHubError, NotFound, Refused
-from saywhy.github.registration import Profile
+from saywhy.github.registration import Installation, Profile
 from saywhy.service.credentials import CREDENTIALS_FILE, load_credentials
 from saywhy.service.settings import Settings
 
@@ -120,15 +121,28 @@ def _installed(app: App, profile: Profile) -> Diagnosis:
         first, others = behind[0], f" (and {len(behind) - 1} more)" if len(behind) > 1 else ""
         problem = f"{first.owner}{others} has not approved {_beyond(granted, first.permissions)}"
         return Diagnosis("installed", "FAILED", problem, f"An owner must review the request at {first.html_url}")
-    for installation in sorted(found, key=lambda each: each.suspended_at is None)[:_INSTALLATIONS_TRIED]:
+    tried = sorted(found, key=lambda each: each.suspended_at is None)[:_INSTALLATIONS_TRIED]
+    for installation in tried:
         try:
             app.installation(installation.id).get("/installation/repositories", per_page=1)
         except Refused:
             continue  # it got a token, which is what is being tested
         except AccessDenied as error:
             return Diagnosis("installed", "FAILED", f"no access to {installation.owner}: {error}", RESTORE_ACCESS)
+    if uncovered := [installation for installation in tried if not _covers_shared_config(app, installation)]:
+        names = ", ".join(f"{each.owner}/{ORGANISATION_REPOSITORY}" for each in uncovered)
+        remedy = f"If you keep the organisation's config there, add that repository at {uncovered[0].html_url}"
+        return Diagnosis("installed", "warning", f"not on {names}, so the App cannot follow a config there", remedy)
     more = f" and {len(found) - 5} more" if len(found) > 5 else ""
     return Diagnosis("installed", "ok", f"on {', '.join(each.owner for each in found[:5])}{more}")
+
+
+def _covers_shared_config(app: App, installation: Installation) -> bool:
+    if installation.repository_selection == "all":
+        return True
+    wanted = f"{installation.owner}/{ORGANISATION_REPOSITORY}".lower()
+    pages = app.installation(installation.id).pages("/installation/repositories")
+    return any(item["full_name"].lower() == wanted for page in pages for item in page.data["repositories"])
 
 
 def _webhook(app: App) -> Diagnosis:

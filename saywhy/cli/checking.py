@@ -74,6 +74,8 @@ def _config(args: argparse.Namespace) -> LoadedConfig:
 def _report(args: argparse.Namespace, loaded: LoadedConfig, scorer: Scorer | None) -> bool:
     """Print the report, and say whether any finding is an error."""
     config = loaded.config.at_strictness(args.strictness)
+    if not (args.event or args.jsonl):
+        config = config.before_pull_request()
     notes: list[str] = []
     verdicts: Iterable[Verdict] = map(loaded.without_private_texts, _verdicts(args, config, scorer, notes))
     if args.explain:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from saywhy.core.change import Change
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
+from saywhy.core.exemptions import exempt_rules
 from saywhy.core.message import Message, parse
 from saywhy.core.model_input import model_input
 from saywhy.core.padding import read_without_padding
@@ -55,14 +56,17 @@ class Assessor:
         self.stage = stage
         needs_model = any(rule.needs_model and config.setting(rule) for rule in RULES.values())
         self.scorer = CachingScorer(scorer) if scorer and needs_model else None
-        self.reads_change = bool(self.scorer) or any(rule.reads_change(config) for rule in RULES.values())
+        self.reads_change = (
+            bool(self.scorer) or config.exempts_paths or any(rule.reads_change(config) for rule in RULES.values())
+        )
 
     def score(self, messages: Sequence[Message]) -> list[Scores | None]:
         return [reading.scores if reading else None for reading in self._read(messages)]
 
     def context(self, message: Message, commit: Commit, change: Change | None = None) -> Context:
         """Return what the rules can look at, apart from the scores."""
-        context = Context(message, commit, self.config, self.stage, change)
+        exempt_from = exempt_rules(self.config, message, commit, change)
+        context = Context(message, commit, self.config, self.stage, change, exempt_from=exempt_from)
         if self.scorer is None:
             return context
         thresholds = self.scorer.thresholds[self.config.strictness]
@@ -98,7 +102,7 @@ def apply_rules(context: Context, *, final: bool = False) -> Assessment:
     """Check the rules that the config switches on, or only the final ones among them."""
     findings, note = [], None
     for rule in RULES.values():
-        if (rule.is_final or not final) and context.config.setting(rule):
+        if (rule.is_final or not final) and context.applies(rule):
             for result in rule.check(context):
                 if isinstance(result, Note):
                     note = result.text

@@ -8,6 +8,7 @@ from saywhy.core.change import ChangeReader, change_size
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
 from saywhy.core.evidence import Evidence
+from saywhy.core.exemptions import exempt_rules
 from saywhy.core.message import Message, parse
 from saywhy.core.rewrite.case import Case, Reworder
 from saywhy.core.rules.format import breaks_format
@@ -36,7 +37,7 @@ def judge(
 ) -> list[Verdict]:
     """Judge commits in one classifier batch, and return their verdicts in the same order.
 
-    `changes` is asked once, about all the commits that are read. `evidence` is asked only for the suggestion on a
+    `changes` is asked once, about all the commits that are read. `evidence` is asked only about a
     commit with a `what`, `why` or `match` finding, so it may be costly.
     `others` are further commits of the same pull request, whose reasons a suggestion must not take.
     Without a scorer, only the rules that need no model apply.
@@ -60,6 +61,10 @@ def judge(
     for part in batches(arriving, lambda pair: change_size(pair[1]), len(messages), _MOST_CHANGE_CHARACTERS):
         contexts = [assessor.context(messages[index], commits[index], change) for index, change in part]
         assessments = assessor.assess(contexts)
+        if config.reason_in_description and any("why" in each.rules for each in assessments):
+            from saywhy.core.described_reasons import with_described_reasons  # loads a Markdown parser
+
+            assessments = with_described_reasons(contexts, assessments, assessor, subjects, evidence)
         suggestions: Sequence[Suggestion | None] = [None] * len(part)
         if suggest:
             suggestions = _suggestions(
@@ -107,7 +112,7 @@ def _without_reading(commit: Commit, message: Message, config: Config, stage: St
     """The verdict on a commit whose words do not matter."""
     if reason := skip_reason(commit, message, config):
         return Verdict(commit, "skipped", note=reason)
-    context = Context(message, commit, config, stage)
+    context = Context(message, commit, config, stage, exempt_from=exempt_rules(config, message, commit, None))
     if findings := apply_rules(context, final=True).findings:
         # Git never folds in a commit of GitHub's suggestion button, so a team that lets it land has it checked.
         may_land = findings[0].severity == "warning" and not is_autosquash(message)

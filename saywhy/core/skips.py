@@ -64,7 +64,7 @@ def _is_merge(commit: Commit, message: Message) -> bool:
 
 
 def _author_reason(commit: Commit, config: Config) -> str | None:
-    names = _names(commit)
+    names = commit.names
     if any(matches_any(name, config.agents) for name in names):
         return None
     if config.ignore.ignores_author(*names):
@@ -75,11 +75,4 @@ def _author_reason(commit: Commit, config: Config) -> str | None:
 
 
 def _is_known_agent(commit: Commit) -> bool:
-    return any(name.lower().removesuffix("[bot]") in CODING_AGENTS for name in _names(commit))
-
-
-def _names(commit: Commit) -> list[str]:
-    """Return the author's name and address, and the login in a GitHub address, which is all that git knows of it."""
-    mailbox, _, host = commit.email.partition("@")
-    login = mailbox.rpartition("+")[2] if host.startswith("users.noreply.") else ""
-    return [name for name in (commit.author, commit.email, login) if name]
+    return any(name.lower().removesuffix("[bot]") in CODING_AGENTS for name in commit.names)

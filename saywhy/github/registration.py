@@ -47,6 +47,7 @@ class Installation(msgspec.Struct, frozen=True):
     permissions: dict[str, str] = {}
     """What its owner has approved, which may be less than the App asks for."""
     suspended_at: str | None = None
+    repository_selection: str = "selected"
 
     @property
     def owner(self) -> str:

@@ -45,20 +45,21 @@ class LoadedConfig(NamedTuple):
         """Reword the findings that would quote a private setting, and drop a suggestion that would."""
         if not (self.private_texts and verdict.findings):
             return verdict
+        texts = [text for key, texts in self.private_texts.items() if key.startswith("rules.") for text in texts]
+
+        def quotes(output: str) -> bool:
+            return any(_has_words(output, text) and not _has_words(verdict.commit.message, text) for text in texts)
+
+        # One rule of form can quote the setting of another, as `conventional` does the allowed types.
         findings = tuple(
-            dict.fromkeys(
-                finding._replace(message=_WITHHELD) if f"rules.{finding.rule}" in self.private_texts else finding
-                for finding in verdict.findings
-            )
+            finding._replace(message=_WITHHELD)
+            if f"rules.{finding.rule}" in self.private_texts or (finding.of_form and quotes(finding.message))
+            else finding
+            for finding in verdict.findings
         )
-        suggested = verdict.suggestion.text if verdict.suggestion else ""
-        is_safe = findings == verdict.findings and not any(
-            _has_words(suggested, text) and not _has_words(verdict.commit.message, text)
-            for key, texts in self.private_texts.items()
-            if key.startswith("rules.")
-            for text in texts
-        )
-        return verdict._replace(findings=findings, suggestion=verdict.suggestion if is_safe else None)
+        if findings == verdict.findings and not (verdict.suggestion and quotes(verdict.suggestion.text)):
+            return verdict
+        return verdict._replace(findings=tuple(dict.fromkeys(findings)), suggestion=None)
 
 
 def _has_words(text: str, words: str) -> bool:

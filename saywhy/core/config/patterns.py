@@ -23,3 +23,10 @@ def compile_pattern(pattern: str) -> Callable[[str], bool]:
 def matches_any(name: str, globs: Iterable[str]) -> bool:
     """Match without regard to case. Only `*` and `?` are special, so that `dependabot[bot]` means itself."""
     return any(fnmatchcase(name.casefold(), glob.casefold().replace("[", "[[]")) for glob in globs)
+
+
+def matches_path(path: str, globs: Iterable[str]) -> bool:
+    """Match a file, or a folder that holds it. `*` crosses folders, and `**/` also stands for no folder at all."""
+    plain = (glob.replace("\\", "/").removeprefix("./").strip("/") for glob in globs)
+    forms = {form for glob in plain for form in (glob, glob.replace("**/", ""))}
+    return matches_any(path, [*forms, *(f"{form}/*" for form in forms)])

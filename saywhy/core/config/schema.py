@@ -10,6 +10,7 @@ from saywhy.core.config.patterns import compile_pattern, matches_any
 from saywhy.core.rules import RULES
 from saywhy.core.rules.body import body_limit
 from saywhy.core.rules.format import constraints_on
+from saywhy.core.rules.meaning import WHY
 from saywhy.core.rules.rule import Rule, Setting
 from saywhy.core.rules.subject import subject_limit
 from saywhy.core.scoring import Strictness
@@ -31,6 +32,19 @@ def _section(name: str, doc: str, fields: Iterable[tuple[str, Any, Any]]) -> typ
     return defstruct(name, fields, bases=(Section,), module=__name__, namespace={"__doc__": doc})
 
 
+class Exemption(Section, frozen=True):
+    """A commit that matches any of these lists is exempt from the rule."""
+
+    types: Annotated[Texts, Meta(description="The type in `type(scope): description`.")] = ()
+    authors: Annotated[Texts, Meta(description="Logins, names or e-mail addresses.")] = ()
+
+
+class PathExemption(Exemption, frozen=True):
+    """A commit that matches any of these lists is exempt from the rule."""
+
+    paths: Annotated[Texts, Meta(description="Files or folders. Every changed file must match one.")] = ()
+
+
 if TYPE_CHECKING:
 
     class Rules(Section, frozen=True):
@@ -38,6 +52,9 @@ if TYPE_CHECKING:
 
     class Severities(Section, frozen=True):
         """Its fields come from the registry, so typed code reads them with `Config.severity_of`."""
+
+    class Exemptions(Section, frozen=True):
+        """Its fields come from the registry, so typed code reads them with `Config.exemptions`."""
 
 else:
     Rules = _section(
@@ -55,6 +72,16 @@ else:
         (
             (key, Severity | UnsetType, UNSET)
             for key in ("default", *(rule.key for rule in RULES.values() if rule.option))
+        ),
+    )
+    # A final rule is checked before the change is read, so it has no exemption by path.
+    Exemptions = _section(
+        "Exemptions",
+        "The commits to which a single rule does not apply.",
+        (
+            (rule.key, Exemption, Exemption()) if rule.is_final else (rule.key, PathExemption, PathExemption())
+            for rule in RULES.values()
+            if rule.option
         ),
     )
 
@@ -106,10 +133,14 @@ class Config(Section, frozen=True):
     mode: Annotated[Mode, Meta(description="Record findings, also report them, or also fail on errors.")] = "advise"
     strictness: Annotated[Strictness, Meta(description="How much a message must say.")] = "balanced"
     guidelines: Annotated[_Address | None, Meta(description="Your guidelines, to which reports link.")] = None
+    reason_in_description: Annotated[bool, Meta(description="Accept a reason in the pull request's description.")] = (
+        False
+    )
     rules: Rules = Rules()
     severity: Severities = Severities()
     merge: Merge = Merge()
     ignore: Ignore = Ignore()
+    exempt: Exemptions = Exemptions()
     agents: Annotated[
         Texts, Meta(description="Accounts to judge although they are bots, besides the known coding agents.")
     ] = ()
@@ -128,6 +159,24 @@ class Config(Section, frozen=True):
     def with_rules(self, **settings: Any) -> "Config":
         """Return the same config with other settings for some rules, as in `with_rules(why=False)`."""
         return structs.replace(self, rules=structs.replace(self.rules, **settings))
+
+    def before_pull_request(self) -> "Config":
+        """Return the config for a commit whose reason may yet be given in a description, so that `why` only warns."""
+        if not self.reason_in_description:
+            return self
+        return structs.replace(self, severity=structs.replace(self.severity, **{WHY.key: "warning"}))
+
+    @property
+    def exemptions(self) -> dict[str, Exemption]:
+        """The exemptions that are set, by the ids of their rules."""
+        if self.exempt == Exemptions():
+            return {}
+        found = ((rule.id, getattr(self.exempt, rule.key)) for rule in RULES.values() if rule.option)
+        return {rule: exemption for rule, exemption in found if any(structs.astuple(exemption))}
+
+    @property
+    def exempts_paths(self) -> bool:
+        return any(isinstance(each, PathExemption) and each.paths for each in self.exemptions.values())
 
     @property
     def subject_limit(self) -> int | None:

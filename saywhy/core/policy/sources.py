@@ -11,6 +11,8 @@ from saywhy.core.policy.pull_request import Proposal
 MAX_SEARCHED = 250
 """The reason is looked for on behalf of this many flagged commits, because each costs the model many passages."""
 MAX_ISSUES = 5
+MAX_TRACED = 20
+"""The pull request of a landed commit is looked up for this many flagged commits."""
 
 _CLOSES = re.compile(
     r"(?i)\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s{1,3}"
@@ -26,13 +28,13 @@ class PullEvidence:
         self._facts = facts
         self._pull = pull
         self._sole = sole
-        self._searches_left = MAX_SEARCHED
+        self._searched: set[Commit] = set()
         self._issues: dict[int, str | None] = {}
 
     def __call__(self, commit: Commit) -> Evidence:
-        if not self._searches_left:
+        if len(self._searched) >= MAX_SEARCHED and commit not in self._searched:
             return Evidence()
-        self._searches_left -= 1
+        self._searched.add(commit)
         description = self._pull.body.strip()[:MAX_SOURCE_LENGTH]
         sources = [Source(DESCRIPTION, description)] if description else []
         sources += self._closed_issues(f"{commit.message[:MAX_SOURCE_LENGTH]}\n{description}")
@@ -57,3 +59,17 @@ class PullEvidence:
                 self._issues[number] = self._facts.issue_text(number)
         found = ((number, self._issues.get(number)) for number in numbers)
         return [Source(f"issue #{number}", words[:MAX_SOURCE_LENGTH]) for number, words in found if words]
+
+
+class LandedEvidence:
+    """The `evidence` of `judge` for commits that have landed: that of the pull request that brought each."""
+
+    def __init__(self, facts: Facts) -> None:
+        self._facts = facts
+        self._found: dict[str | None, Evidence] = {}
+
+    def __call__(self, commit: Commit) -> Evidence:
+        if commit.sha and commit.sha not in self._found and len(self._found) < MAX_TRACED:
+            pull = self._facts.merged_pull(commit.sha)
+            self._found[commit.sha] = PullEvidence(self._facts, pull, sole=True)(commit) if pull else Evidence()
+        return self._found.get(commit.sha, Evidence())

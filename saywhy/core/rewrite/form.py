@@ -10,7 +10,7 @@ from saywhy.core.rules.rule import Context, Problem, Rule
 
 def fixed(draft: Draft, context: Context) -> Iterator[Draft]:
     """Yield the draft with every fix applied. There are several versions, best first, when a fix offers several."""
-    rules = [rule for rule in RULES.values() if rule.fix and context.config.setting(rule)]
+    rules = [rule for rule in RULES.values() if rule.fix and context.applies(rule)]
     return _apply(sorted(rules, key=lambda rule: rule.is_fixed_last), draft, context.about(draft))
 
 

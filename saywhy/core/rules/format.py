@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from saywhy.core.config.constraints import Constraints, LineConstraints, ScopeConstraints
 from saywhy.core.config.options import MAX_SECTIONS, Severity
-from saywhy.core.config.patterns import compile_pattern, matches_any
+from saywhy.core.config.patterns import compile_pattern, matches_path
 from saywhy.core.letter_case import CASE_NAMES, has_case, without_quotations
 from saywhy.core.message import Line
 from saywhy.core.rules.rule import Context, Problem, Rule
@@ -78,7 +78,7 @@ def reports(name: "PartName", context: Context, severity: Severity) -> bool:
 
 def applies(constraints: Constraints, context: Context) -> bool:
     if constraints.when_changed and not any(
-        matches_any(file.path, constraints.when_changed) for file in context.change or ()
+        matches_path(file.path, constraints.when_changed) for file in context.change or ()
     ):
         return False
     if not (constraints.when or constraints.unless):

@@ -1,7 +1,7 @@
 """What a rule is. Each one carries its id, its option, its check and its fix."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
 
@@ -35,6 +35,11 @@ class Context(NamedTuple):
     change_scores: ChangeScores | None = None
     """None wherever `scores` is, and with a model that reads only the text."""
     change_thresholds: ChangeThresholds | None = None
+    exempt_from: frozenset[str] = frozenset()
+    """The ids of the rules that the config exempts this commit from."""
+
+    def applies(self, rule: "Rule[Any]") -> bool:
+        return bool(self.config.setting(rule)) and rule.id not in self.exempt_from
 
     @property
     def text(self) -> str:

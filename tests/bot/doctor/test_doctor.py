@@ -62,6 +62,13 @@ def test_a_sound_installation(doctor):
     assert doctor() == {}
 
 
+def test_an_installation_that_leaves_out_the_organisations_config(doctor, hub):
+    hub.state["repository_selection"] = "selected"
+    assert doctor()["installed"].startswith("warning not on acme/.github")
+    hub.repository("acme/.github")
+    assert doctor() == {}
+
+
 def test_a_scaled_out_one_with_no_worker(doctor):
     with Redis() as redis:
         url = shared_postgresql().new_database().replace("saywhy@", "saywhy:hunter2@")

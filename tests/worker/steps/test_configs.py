@@ -97,3 +97,35 @@ def test_a_private_repositorys_wrong_config_is_not_quoted_elsewhere(app, repo, p
     defaults.files[".github/saywhy.yml"] = "project-nightjar: true"
     summary = app.summary(app.opened(repo.open_pull([GOOD])))
     assert ("acme/.github" in summary, "nightjar" in summary) == (True, not private)
+
+
+def test_extends_lays_the_repositorys_file_over_the_organisations(app, repo):
+    app.hub.repository("acme/.github").files[".github/saywhy.yml"] = f"{ENFORCE}strictness: strict\n"
+    app.configure("extends: Acme/.github\nstrictness: lenient\n")
+    pull = app.opened(repo.open_pull([VAGUE]))
+    assert pull.check["conclusion"] == "failure"
+    assert all(part in app.summary(pull) for part in ("extending acme/.github:", "`lenient`"))
+
+
+@pytest.mark.parametrize(("name", "cause"), [("other/.github", "only the owner's"), (".github", "not installed")])
+def test_what_cannot_be_extended_is_reported_and_not_replaced_by_the_defaults(app, repo, name, cause):
+    app.hub.repository("other/.github").files[".github/saywhy.yml"] = ""
+    app.hub.repository("acme/.github", installation=2).files[".github/saywhy.yml"] = ""
+    app.configure(f"extends: {name}\n{ENFORCE}")
+    pull = app.opened(repo.open_pull([GOOD]))
+    assert (pull.check["conclusion"], cause in app.summary(pull)) == ("failure", True)
+
+
+@pytest.mark.parametrize(
+    ("shared", "own", "is_quoted"), [(True, False, False), (True, True, True), (False, False, True)]
+)
+def test_a_public_report_quotes_no_private_setting(app, repo, shared, own, is_quoted):
+    defaults = app.hub.repository("acme/.github")
+    defaults.details["private"], repo.details["private"] = shared, own
+    settings = "guidelines: https://wiki.example/nightjar\nrules: {conventional: [nightjar]}"
+    defaults.files[".github/saywhy.yml"] = ENFORCE + settings
+    app.configure("extends: .github")
+    pull = app.opened(repo.open_pull([GOOD]))
+    assert pull.check["conclusion"] == "failure"
+    assert ("nightjar" in f"{pull.check}{pull.reviews}") == is_quoted
+    assert ("(<https://wiki.example/nightjar>)" in pull.reviews[0]["body"]) == is_quoted

@@ -70,6 +70,7 @@ def installations():
                 "account": {"login": owner},
                 "html_url": f"{request.host_url}organizations/{owner}/settings/installations/{number}",
                 "permissions": g.hub.state.get("approved", {}).get(number, g.hub.permissions),
+                "repository_selection": g.hub.state.get("repository_selection", "all"),
             }
             for number, owner in owners.items()
         ]
