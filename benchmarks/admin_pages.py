@@ -7,20 +7,26 @@ from sqlalchemy import text
 
 from benchmarks.results import Row
 from bot.app import create_app
+from saywhy.core.fates import MEASURES
 from saywhy.service.credentials import admin_token
 from saywhy.store.database import open_database
+from saywhy.store.tracking import today
 from tests.support.services import PostgreSQL
 from tests.support.services.fixtures import settings_in
 
 PAGES = {
-    "Checks": ("/admin", "/admin?from=500000", "/admin/check?subject=pull_request:0:100"),
+    "Checks": ("/admin", "/admin?from=500", "/admin/check?subject=pull_request:0:100"),
     "Checks, filtered": (
         "/admin?outcome=flagged",
-        "/admin?repository=team0/repo0&outcome=flagged",
-        "/admin?repository=team0/repo0&outcome=skipped",
-        "/admin?repository=TEAM99/REPO1999&outcome=pass",
-        "/admin?repository=no/such",
+        "/admin?q=team0/repo0&outcome=flagged",
+        "/admin?q=team0/repo0&outcome=skipped",
+        "/admin?q=TEAM99/REPO1999&outcome=pass",
+        "/admin?q=no/such",
+        "/admin?q=team0/repo0%23100",
+        "/admin?q=4999aaaa",
     ),
+    "Insights": ("/admin/insights", "/admin/insights?days=all", "/admin/insights?days=all&repository=team0/repo0"),
+    "metrics": ("/metrics",),
     "Labelling": ("/admin/labels?show=disputed", "/admin/labels?show=doubtful", "/admin/labels?show=labelled"),
     "the rest": (
         "/admin/queue",
@@ -47,6 +53,23 @@ _ROWS = {
         f"""{_PLACE}, n || '{"a" * 34}', {_DIGEST}, {_MESSAGE},
         CASE WHEN n % 7 = 0 THEN 'flagged' WHEN n % 11 = 0 AND repo > 0 THEN 'skipped' ELSE 'pass' END,
         0.9, n * 37 % 100 / 100.0, 0.1, '[]', 'saywhy', 1.7e9 + n FROM numbers""",
+    ),
+    "repository_names (installation_id, repository_id, name, mode)": (
+        2000,
+        "n % 100 + 1, n, 'team' || (n % 100) || '/repo' || n, 'advise' FROM numbers",
+    ),
+    "checks (installation_id, repository_id, subject, head_sha, title, outcome, has_decision, checked_at)": (
+        None,
+        f"""repo % 100 + 1, repo, 'pull_request:' || repo || ':' || pull, n || '{"a" * 34}', 'Change part ' || n,
+        CASE WHEN pull % 7 < 5 THEN 'flagged' ELSE 'pass' END, pull % 10 = 0, 1.7e9 + n FROM numbers WHERE n % 5 = 0""",
+    ),
+    # The pull requests are spread over a year, so that nearly each one outside the busy repository has its own rows.
+    f"daily_counts (installation_id, repository_id, day, rule, {', '.join(MEASURES)})": (
+        None,
+        f"""repo % 100 + 1, repo, {today()} - pull % 365, rule, 5 * COUNT(*){", COUNT(*)" * (len(MEASURES) - 1)}
+        FROM numbers, (SELECT '' AS rule UNION SELECT 'what' UNION SELECT 'why') AS rules
+        WHERE n % 5 = 0 AND (rule = '' OR (rule = 'why' AND pull % 7 < 3) OR (rule = 'what' AND pull % 7 > 4))
+        GROUP BY repo, pull % 365, rule""",
     ),
     "jobs (installation_id, repository_id, repository, subject, kind, delivery_id, payload, state, due_at,"
     " received_at, finished_at)": (

@@ -10,25 +10,25 @@ from bot.web.service import service
 from saywhy.service.jobs import Command, Payload, Rerun
 
 
-class Place(NamedTuple):
+class GitHubLink(NamedTuple):
     name: str
     url: str | None = None
 
 
-def place_of(repository: str, subject: str, payload: str | None = None) -> Place:
+def place_of(repository: str, subject: str, payload: str | None = None) -> GitHubLink:
     """The subject of a command or a re-run names no place, so the job's payload is read for it."""
     home = f"{web_url(service().settings.github_api_url)}/{quote(repository)}"
     match payload and msgspec.json.decode(payload, type=Payload):
         case Command(number=number, comment_id=comment_id):
             anchor = f"#issuecomment-{comment_id}" if comment_id else ""
-            return Place(f"command on pull request #{number}", f"{home}/pull/{number}{anchor}")
+            return GitHubLink(f"command on pull request #{number}", f"{home}/pull/{number}{anchor}")
         case Rerun(head_sha=sha):
-            return Place(f"re-run on {sha[:7]}", f"{home}/commit/{quote(sha)}")
+            return GitHubLink(f"re-run on {sha[:7]}", f"{home}/commit/{quote(sha)}")
     match subject.split(":"):
         case ["pull_request", _, name]:
-            return Place(f"pull request #{name}", f"{home}/pull/{quote(name)}")
+            return GitHubLink(f"pull request #{name}", f"{home}/pull/{quote(name)}")
         case ["push" | "merge_group" as kind, _, sha, *_]:
-            return Place(f"{kind.replace('_', ' ')} {sha[:7]}", f"{home}/commit/{quote(sha)}")
+            return GitHubLink(f"{kind.replace('_', ' ')} {sha[:7]}", f"{home}/commit/{quote(sha)}")
         case ["statuses", *_]:
-            return Place("commit statuses", home)
-    return Place(subject.partition(":")[0], home)
+            return GitHubLink("commit statuses", home)
+    return GitHubLink(subject.partition(":")[0], home)

@@ -41,6 +41,8 @@ class StrictnessTotals:
 
     def __init__(self, compare_at: date | None) -> None:
         self.kinds = KindCounts()
+        self.read = KindCounts()
+        """Without the messages in a language that the model cannot read."""
         self.rules: Counter[str] = Counter()
         self.days: dict[date, KindCounts] = defaultdict(KindCounts)
         self.places: Counter[tuple[str, Kind]] = Counter()
@@ -53,6 +55,7 @@ class StrictnessTotals:
         rules = dict.fromkeys(finding.rule for finding in verdict.findings).keys()
         kind: Kind = next((kind for kind in ABOUT_MEANING if kind in rules), "other" if rules else "pass")
         self.kinds[kind] += 1
+        self.read[kind] += verdict.note != UNREADABLE
         self.rules.update(rules)
         self._recent.append(kind)
         self.places.update((place, kind) for place in places)
@@ -94,9 +97,7 @@ class AuditTotals:
         self.strictness = strictness
         self.views = {name: StrictnessTotals(compare_at) for name in STRICTNESSES}
         self.skipped: Counter[str] = Counter()
-        self.unread = 0
-        self.read = 0
-        """The number of messages that the model read."""
+        self.has_scores = False
         self.best = TopExamples(_BEST)
         self._squashed: deque[bool] = deque(maxlen=RECENT)
 
@@ -108,8 +109,7 @@ class AuditTotals:
         message, places = parse(verdict.commit.message[:10_000]), _places(commit.paths)
         for name, view in self.views.items():
             view.add(commit.verdicts[name], commit, message.subject, places)
-        self.unread += verdict.note == UNREADABLE
-        self.read += verdict.scores is not None
+        self.has_scores |= verdict.scores is not None
         self._squashed.append(bool(message.suffix))
         if (rank := _goodness(commit, message)) is not None:
             self.best.offer(message.subject, QuotedCommit(verdict, commit.day, rank))
@@ -122,6 +122,10 @@ class AuditTotals:
     @property
     def judged(self) -> int:
         return self.chosen.kinds.total()
+
+    @property
+    def unread(self) -> int:
+        return self.judged - self.chosen.read.total()
 
     @property
     def squashes(self) -> bool:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import ColumnElement, Connection, Engine, Row, String, case, cast, func, or_, select
 
 from saywhy.store.insights import repositories_named
-from saywhy.store.paging import Page, read_page
+from saywhy.store.paging import RowPage, read_page
 from saywhy.store.schema import checks, jobs, repository_names, verdicts
 from saywhy.store.verdicts import decided_outcome
 
@@ -58,7 +58,7 @@ def recent(database: Engine, search: Search, outcome: str, start: int | None) ->
     return cards, ids[CHECKS_PER_PAGE] if len(ids) > CHECKS_PER_PAGE else None
 
 
-def one(database: Engine, subject: str, page_number: int) -> tuple[CheckCard, Page] | None:
+def one(database: Engine, subject: str, page_number: int) -> tuple[CheckCard, RowPage] | None:
     """Return a check with a page of its verdicts: the latest first, then those that were replaced."""
     query = select(verdicts).filter_by(subject=subject).order_by(verdicts.c.replaced_at.is_not(None), verdicts.c.id)
     with database.connect() as connection:

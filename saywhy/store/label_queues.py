@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from sqlalchemy import ColumnElement, Engine, FromClause, String, cast, exists, func, select
 
-from saywhy.store.paging import Page, Query, count_rows, read_page
+from saywhy.store.paging import Query, RowPage, count_rows, read_page
 from saywhy.store.schema import decisions, installations, labels, verdicts
 from saywhy.store.verdicts import MAX_STORED_LENGTH
 
@@ -15,7 +15,7 @@ DOUBTFUL = (0.2, 0.8)
 PAGE_SIZE = 60
 
 
-def read_queue(database: Engine, name: str, number: int) -> tuple[Page, dict[str, int]]:
+def read_queue(database: Engine, name: str, number: int) -> tuple[RowPage, dict[str, int]]:
     """Return a page of one queue, and the number of messages in each queue."""
     with database.connect() as connection:
         page = read_page(connection, QUEUES[name](), number, PAGE_SIZE)

@@ -2,13 +2,13 @@
 
 from sqlalchemy import Engine, case, func, select
 
-from saywhy.store.paging import Page, read_page
+from saywhy.store.paging import RowPage, read_page
 from saywhy.store.schema import installations, jobs, labels
 
 _INSTALLED = select(installations).filter_by(removed_at=None)
 
 
-def job_page(database: Engine, number: int, *, failed: bool) -> Page:
+def job_page(database: Engine, number: int, *, failed: bool) -> RowPage:
     """List the failed jobs, or those that wait or run, each with the state of its installation.
 
     A row has its `payload` only where the subject does not name the pull request or commit.
@@ -25,7 +25,7 @@ def job_page(database: Engine, number: int, *, failed: bool) -> Page:
         return read_page(connection, query, number)
 
 
-def installation_page(database: Engine, number: int) -> Page:
+def installation_page(database: Engine, number: int) -> RowPage:
     """List the installations by name. `labelled` is the number of messages with a label."""
     labelled = select(func.count(labels.c.digest.distinct())).where(labels.c.installation_id == installations.c.id)
     query = _INSTALLED.add_columns(labelled.scalar_subquery().label("labelled"))

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, Select, func, select
 Query = Select[*tuple[Any, ...]]
 
 
-class Page(NamedTuple):
+class RowPage(NamedTuple):
     rows: Sequence[Row[Any]]
     number: int
     last: int
@@ -17,12 +17,12 @@ class Page(NamedTuple):
     """The number of rows on all pages."""
 
 
-def read_page(connection: Connection, query: Query, number: int, size: int = 50) -> Page:
+def read_page(connection: Connection, query: Query, number: int, size: int = 50) -> RowPage:
     """A number past the end gives the last page, because a list may have shrunk since its link was made."""
     total = count_rows(connection, query)
     last = max(1, math.ceil(total / size))
     number = min(max(number, 1), last)
-    return Page(connection.execute(query.limit(size).offset((number - 1) * size)).all(), number, last, total)
+    return RowPage(connection.execute(query.limit(size).offset((number - 1) * size)).all(), number, last, total)
 
 
 def count_rows(connection: Connection, query: Query) -> int:

@@ -46,8 +46,9 @@ def shift_times(database, seconds):
 
 
 class Service:
-    def __init__(self, hub, repo, folder, model):
-        settings = Settings.from_environment({**hub.environment(folder), "SAYWHY_DATA_DIR": str(folder / "data")})
+    def __init__(self, hub, repo, folder, model, **more):
+        environment = {**hub.environment(folder), "SAYWHY_DATA_DIR": str(folder / "data"), **more}
+        settings = Settings.from_environment(environment)
         self.hub, self.repo, self.settings = hub, repo, settings
         self.database = open_database(settings)
         self.scorer = EvenScorer(model)

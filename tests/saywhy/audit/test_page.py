@@ -41,7 +41,7 @@ def test_the_page_tells_the_story_and_follows_the_chosen_strictness(repository, 
     def section(title):
         return page.locator("section:visible", has=page.get_by_role("heading", name=title))
 
-    assert "At lenient, 67% say enough. 33% would be asked what changed." in page.inner_text("header")
+    assert "At lenient, 67% pass. 33% would be asked what changed." in page.inner_text("header")
     assert "67% of the messages pass" in section("Over time").inner_text()
     assert section("Over time").locator(".period").count() == 2
     assert "Cap upload retries" in section("The best messages").inner_text()
@@ -53,7 +53,7 @@ def test_the_page_tells_the_story_and_follows_the_chosen_strictness(repository, 
     page.get_by_role("radio").last.check()
     assert "At strict, 33% of the messages pass" in section("Over time").inner_text()
     assert "Raise the upload timeout" in section("would have been told").inner_text()
-    assert "At strict, 33% say enough" in page.inner_text("header")
+    assert "At strict, 33% pass" in page.inner_text("header")
     assert "Raise the upload timeout" in section("The worst messages").inner_text()
     assert section("would have been told").locator("mark").count()
     assert len(page.requested) == 1
@@ -68,7 +68,7 @@ def test_the_top_says_what_was_not_read_and_the_cards_follow_the_config(reposito
     repository.write({".github/saywhy.yml": "rules: {why: false, match: false}"})
     page = visit("--compare", "2020")
     assert "3 of 4 messages were not read" in page.inner_text("header")
-    assert "of the 1 that was read, 100% say enough" in page.inner_text("header")
+    assert "of the 1 that was read, 100% pass" in page.inner_text("header")
     assert "why" not in page.inner_text(".levels") and "diff" not in page.inner_text(".levels")
     assert "No message was written before that date" in page.inner_text("main")
 
