@@ -33,7 +33,15 @@ class _QuitError(Exception):
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("range", nargs="?", metavar="RANGE", help="such as main..HEAD; default: what is not yet pushed")
+    which = parser.add_mutually_exclusive_group()
+    which.add_argument("range", nargs="?", metavar="RANGE", help="such as main..HEAD; default: what is not yet pushed")
+    which.add_argument(
+        "--commit",
+        action="append",
+        default=[],
+        metavar="SHA[=MESSAGE]",
+        help="reword this commit, flagged or not; with a message, ask nothing (may be repeated)",
+    )
     parser.add_argument("--yes", "-y", action="store_true", help="ask nothing; take each complete suggestion")
     parser.add_argument("--force", action="store_true", help="reword commits that are already pushed, too")
     parser.add_argument("--no-sign", action="store_true", help="drop signatures in place of signing again")
@@ -42,7 +50,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     head = rewording.current_head()
-    revisions = _revisions(args.range, head) if args.range else rewording.own_work(head)
+    named = dict(map(_named_commit, args.commit))
+    if named:
+        revisions = ["--no-walk", *named]
+    else:
+        revisions = _revisions(args.range, head) if args.range else rewording.own_work(head)
     if not (total := git.count_commits(revisions)):
         hint = "" if args.range else " Every commit is pushed, or on the main branch; name a range to go further."
         print(f"Nothing to fix.{hint}")
@@ -58,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
         evidence=local_evidence(),
         reword=reworder_from_environment(),
     )
-    flagged = bounded_list((each for each in verdicts if each.findings), lambda each: len(each.commit.message))
+    flagged = bounded_list((each for each in verdicts if each.findings or named), lambda each: len(each.commit.message))
     if not flagged:
         print(f"Nothing to fix: no message is flagged in {_commits(total)}.")
         return 0
@@ -68,8 +80,10 @@ def run(args: argparse.Namespace) -> int:
         return judge([commit._replace(message=text)], config, scorer, changes=commit_changes, suggest=False)[0]
 
     drafts = Drafts()
+    messages = {sha: text for sha, text in named.items() if text}
+    undecided = [verdict for verdict in flagged if verdict.commit.sha not in messages]
     try:
-        messages = _take_all(flagged) if args.yes else _walk(flagged, drafts, rejudge)
+        messages |= _take_all(undecided) if args.yes else _walk(undecided, drafts, rejudge)
     except KeyboardInterrupt:
         print("\nStopped; no commit was changed. The next saywhy fix offers what you wrote.", file=sys.stderr)
         return INTERRUPTED
@@ -80,10 +94,15 @@ def run(args: argparse.Namespace) -> int:
             print("The remote still has the old commits. To replace them: git push --force-with-lease")
     else:
         print("No commit was changed.")
-    if left := len(flagged) - len(messages):
+    if left := sum(bool(verdict.findings) and verdict.commit.sha not in messages for verdict in flagged):
         hint = " Run saywhy fix without --yes to edit." if args.yes else ""
         print(f"Still flagged: {_commits(left)}.{hint}")
     return 0
+
+
+def _named_commit(option: str) -> tuple[str, str]:
+    name, _, message = option.partition("=")
+    return git.resolve_range(f"{name}^!")[-1], message.strip()
 
 
 def _revisions(text: str, head: rewording.Head) -> list[str]:

@@ -209,3 +209,12 @@ def test_an_edit_keeps_an_issue_number_that_the_suggestion_moved_to_the_start_of
     answers("e")
     cli("fix", "--no-model")
     assert repository.git("log", "-1", "--format=%b") == "#1978 showed that they never end."
+
+
+def test_named_commits_take_the_given_message_or_open_the_editor(repository, cli, answers, editor):
+    shas = [repository.commit(message, {"file": message}) for message in ("stuff", "things", REASONED)]
+    answers("e")
+    editor(REASONED.replace("three", "five"))
+    assert cli("fix", "--commit", f"{shas[0][:7]}=Set a=b\n\n# kept", "--commit", shas[2]).status == 0
+    assert subjects(repository) == ["Set a=b", "things", "Cap upload retries at five"]
+    assert repository.git("log", "-1", "--format=%b", "HEAD~2") == "# kept"
