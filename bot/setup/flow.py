@@ -52,7 +52,8 @@ def confirm() -> ResponseReturnValue:
         return _form(settings, fields, str(error)), 400
     # The browser comes back the way it came, so the key is fetched even if the tunnel is not up yet.
     origin = request.args.get("origin") or browser_origin()
-    completed = manifest.completed(webhook.url, origin + url_for(".callback"), f"{origin}/", organisation)
+    callback_url, may_reword = origin + url_for(".callback"), bool(fields["reword"])
+    completed = manifest.completed(webhook.url, callback_url, f"{origin}/", organisation, may_reword=may_reword)
     page = render_template(
         "setup/confirm.html",
         action=f"{manifest.registration_url(settings.github_api_url, organisation)}?state={link.state(settings)}",
@@ -96,14 +97,14 @@ def _admit(field: str = "token") -> Settings:
 
 def _fields() -> dict[str, str]:
     """Return the form's fields, cut short so that they fit in an address."""
-    return {name: request.values.get(name, "")[:300] for name in ("token", "organisation", "webhook")}
+    return {name: request.values.get(name, "")[:300] for name in ("token", "organisation", "webhook", "reword")}
 
 
 def _form(settings: Settings, fields: dict[str, str], problem: str | None = None) -> str:
     return render_template(
         "setup/start.html",
         github=manifest.web_url(settings.github_api_url).partition("://")[2],
-        permissions=manifest.declared()["default_permissions"],
+        permissions=manifest.permissions(may_reword=False),
         problem=problem,
         **fields,
     )

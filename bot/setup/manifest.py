@@ -22,11 +22,17 @@ def declared() -> dict[str, Any]:
     return manifest
 
 
-def completed(webhook: str, callback: str, home: str, organisation: str) -> dict[str, Any]:
+def permissions(*, may_reword: bool) -> dict[str, str]:
+    """Return those of `app.yml`, and with `may_reword` the optional one that lets Apply reword commits."""
+    return {**declared()["default_permissions"], **({"contents": "write"} if may_reword else {})}
+
+
+def completed(webhook: str, callback: str, home: str, organisation: str, *, may_reword: bool = False) -> dict[str, Any]:
     """GitHub sends the browser to `callback` when the App is registered, and to `home` when it is installed."""
     manifest = declared()
     return {
         **manifest,
+        "default_permissions": permissions(may_reword=may_reword),
         # No two Apps on a GitHub may share a name. GitHub's page lets the user change this one.
         "name": f"{manifest['name']}-{organisation or secrets.token_hex(3)}"[:_LONGEST_NAME],
         "url": urlunsplit(urlsplit(webhook)._replace(path="", query="")),

@@ -63,6 +63,13 @@ def test_it_registers_app_yml_and_stores_the_credentials(hub, flow, organisation
     assert (flow.settings.data_dir / CREDENTIALS_FILE).stat().st_mode & 0o777 == 0o600
 
 
+def test_write_access_to_contents_is_asked_for_only_when_chosen(hub, flow):
+    assert "checked" not in flow.client.get(flow.link).text
+    assert "checked" in flow.submit(reword="on", webhook="").text  # the choice survives an error
+    flow.register(reword="on")
+    assert hub.state["manifest"]["default_permissions"] == {**MANIFEST["default_permissions"], "contents": "write"}
+
+
 def test_once_set_up_it_is_closed_and_the_link_stays_dead(hub, flow):
     callback = flow.register()
     flow.client.get(callback)
