@@ -8,6 +8,7 @@ from saywhy.core.policy.landing import Landing
 from saywhy.core.verdict import Verdict
 from saywhy.github.publisher import Conclusion
 from saywhy.store.decisions import Decision
+from worker.offer import Offer
 
 
 class Entry(NamedTuple):
@@ -36,6 +37,15 @@ class Entry(NamedTuple):
     def has_landed(self) -> bool:
         """Whether it is a commit that can no longer be reworded."""
         return bool(self.sha) and self.verdict.has_landed
+
+    @property
+    def is_answered(self) -> bool:
+        """Whether its suggestion was built from a comment."""
+        return bool(self.verdict.suggestion and self.verdict.suggestion.answered_by)
+
+    @property
+    def is_question_open(self) -> bool:
+        return bool(self.verdict.suggestion and self.verdict.suggestion.has_placeholder)
 
     @property
     def is_skipped(self) -> bool:
@@ -67,6 +77,8 @@ class Result(NamedTuple):
     """Why not everything could be checked."""
     waiver: Decision | None = None
     """A maintainer's override of that problem."""
+    offer: Offer | None = None
+    """What Apply would do. Only the result of a pull request has one."""
 
     @property
     def flagged(self) -> list[Entry]:
@@ -79,12 +91,18 @@ class Result(NamedTuple):
 
     @property
     def worth_a_review(self) -> list[Entry]:
+        return [entry for entry in self.flagged if self._is_worth_a_review(entry)]
+
+    def most_important(self, most: int) -> list[Entry]:
+        """Return at most this many flagged entries, in order. Those worth a review are kept first, then errors."""
+        flagged = self.flagged
+        ranks = [(not self._is_worth_a_review(entry), not entry.has_error) for entry in flagged]
+        return [flagged[index] for index in sorted(sorted(range(len(flagged)), key=ranks.__getitem__)[:most])]
+
+    def _is_worth_a_review(self, entry: Entry) -> bool:
         """A fault of form, or one in a commit that has landed, earns a review only where it fails the check."""
-        return [
-            entry
-            for entry in self.flagged
-            if (self.loaded.enforces and entry.has_error) or not (entry.is_of_form or entry.has_landed)
-        ]
+        is_failing = self.loaded.enforces and entry.has_error
+        return is_failing or entry.is_answered or not (entry.is_of_form or entry.has_landed)
 
     @property
     def is_incomplete(self) -> bool:

@@ -1,5 +1,6 @@
 """Read a webhook's body into what should be done about it. No I/O."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
@@ -10,9 +11,14 @@ from saywhy.github.events import CHECK_NAME, is_wanted, pulls_of_run
 from saywhy.github.payloads import Envelope, Webhook
 from saywhy.service import jobs
 
-COMMAND = "/saywhy"
 MAX_COMMANDS = 50
-MAX_COMMAND_LENGTH = 200
+MAX_COMMAND_LENGTH = 300
+"""The line of any command but an answer is cut to this."""
+
+_COMMAND = re.compile(r"(?i)/saywhy(?:\s+|$)")
+_ANSWER = re.compile(r"(?i)(?:why|reword)\b")
+# An answer that was sent by email ends with the text that it replies to.
+_QUOTED_EMAIL = re.compile(r"\nOn [^\n]{1,200}(?:\n[^\n]{0,200})?wrote:\n+>.*", re.DOTALL)
 
 T = TypeVar("T")
 
@@ -105,8 +111,10 @@ def _check_run(event: Webhook) -> jobs.Payload | None:
         return None
     if button == "rerun":
         return jobs.Rerun(head, run.external_id or None, tuple(pull.number for pull in run.pull_requests))
-    if button == "override" and (sharing := pulls_of_run(run.external_id)):
-        return jobs.Command(sharing[0], event.sender.login if event.sender else "", ("override",), head_sha=head)
+    verb, _, offer_id = button.partition(":")
+    if verb in ("override", "apply") and (sharing := pulls_of_run(run.external_id)):
+        sender = event.sender.login if event.sender else ""
+        return jobs.Command(sharing[0], sender, (verb,), head_sha=head, offer_id=offer_id or None)
     return None
 
 
@@ -126,19 +134,29 @@ def _comment(event: Webhook) -> jobs.Payload | None:
 
 
 def commands_in(comment: str) -> tuple[str, ...]:
-    """What follows `/saywhy` at the start of a line. One that is quoted or shown as code is no command."""
-    found, fence = [], None
+    """Return what follows each `/saywhy` at the start of a line. One that is quoted or shown as code is no command.
+
+    An answer, which is `why` or `reword`, also takes the lines up to the next command.
+    """
+    found: list[list[str]] = []
+    fence = None
     for line in comment.splitlines():
         text = line.strip()
         if fence:
             fence = None if text.startswith(fence) and not text.strip(fence[0]) else fence
         elif text.startswith(("```", "~~~")) and "`" not in text.lstrip(text[0]):
             fence = text[: len(text) - len(text.lstrip(text[0]))]
-        elif not line.startswith(("    ", "\t")):
-            words = text[:MAX_COMMAND_LENGTH].split()
-            if words and words[0].lower() == COMMAND:
-                found.append(" ".join(words[1:]))
-    return tuple(found[:MAX_COMMANDS])
+        elif not line.startswith(("    ", "\t")) and (command := _COMMAND.match(text)):
+            found.append([text[command.end() :]])
+            continue
+        if found:
+            found[-1].append(line.rstrip())
+    return tuple(
+        _QUOTED_EMAIL.sub("", "\n".join(lines)).strip()
+        if _ANSWER.match(lines[0])
+        else " ".join(lines[0][:MAX_COMMAND_LENGTH].split())
+        for lines in found[:MAX_COMMANDS]
+    )
 
 
 _READERS: dict[str, Callable[[Webhook], jobs.Payload | None]] = {

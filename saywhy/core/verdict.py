@@ -29,6 +29,10 @@ class Suggestion(NamedTuple):
     """Where words that the message did not have came from."""
     has_placeholder: bool = False
     """Whether it holds a question in angle brackets for the author to answer."""
+    answered_by: str | None = None
+    """The login of the person whose comment it was built from."""
+    findings: tuple[Finding, ...] = ()
+    """What is still wrong with it. Only one that was built from a comment is shown with findings."""
 
 
 class Verdict(NamedTuple):

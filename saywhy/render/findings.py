@@ -33,6 +33,7 @@ def section(verdict: Verdict, first: str | None = None) -> str:
         advice_list(advice(verdict, first)),
         text and suggestion_lead(verdict),
         text and fence(text),
+        text and remaining_faults(verdict),
     )
 
 
@@ -80,12 +81,19 @@ def suggested_text(verdict: Verdict) -> str | None:
 
 def suggestion_lead(verdict: Verdict) -> str:
     suggestion = verdict.suggestion
+    assert suggestion
     # The names of sources are our own words, and "issue #12" should be a link.
-    source = f", from {suggestion.source}" if suggestion and suggestion.source else ""
-    question = (
-        " (only you can answer the question in angle brackets)" if suggestion and suggestion.has_placeholder else ""
-    )
-    return f"Suggested{source}{question}:"
+    source = f"{plain(suggestion.answered_by)}'s comment" if suggestion.answered_by else suggestion.source
+    lead = f"Suggested, from {source}" if source else "Suggested"
+    return f"{lead} (fill in the question in angle brackets):" if suggestion.has_placeholder else f"{lead}:"
+
+
+def remaining_faults(verdict: Verdict) -> str | None:
+    """Say what is still wrong with a suggestion that was built from a comment."""
+    if not (verdict.suggestion and verdict.suggestion.findings):
+        return None
+    sentences = _distinct([finding.message for finding in verdict.suggestion.findings])
+    return f"This wording would still be flagged. {' '.join(map(plain, sentences))}"
 
 
 def assumption(landing: Landing) -> str:

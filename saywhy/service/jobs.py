@@ -58,18 +58,20 @@ class Rerun(_Payload, frozen=True, tag="rerun"):
 
 
 class Command(_Payload, frozen=True, tag="command"):
-    """A comment's `/saywhy ...` lines, or the check's Override button."""
+    """A comment's `/saywhy ...` lines, or the check's Override or Apply button."""
 
     number: int
     sender: str
     lines: tuple[str, ...]
-    """What follows `/saywhy` on each line, stripped. The button gives ("override",)."""
+    """What follows each `/saywhy`; that of an answer may span lines. A button gives ("override",) or ("apply",)."""
     comment_id: int | None = None
-    """None for the button."""
+    """None for a button."""
     head_sha: str | None = None
     """The commit whose check bore the button."""
     at: float | None = None
     """When the comment was written, in epoch seconds."""
+    offer_id: str | None = None
+    """Identifies the text for which the Apply button was shown."""
 
 
 class QueuedStatuses(_Payload, frozen=True, tag="statuses"):

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, Engine, delete, insert, select
 
 from saywhy.core.message import parse
 from saywhy.service.jobs import Job
-from saywhy.store.database import upsert
+from saywhy.store.database import storable, upsert
 from saywhy.store.schema import decisions, labels
 from saywhy.store.verdicts import digest
 
@@ -29,6 +29,7 @@ class Decision(NamedTuple):
     """The pull request in which it was made."""
     sha: str | None = None
     patch_id: str | None = None
+    remark: str | None = None
 
 
 def head_key(sha: str) -> str:
@@ -55,6 +56,7 @@ def about(database: Engine, repository_id: int, keys: Collection[str]) -> list[D
                 number=row.number,
                 sha=row.sha,
                 patch_id=row.patch_id,
+                remark=row.remark,
             )
             for row in connection.execute(query.order_by(decisions.c.decided_at, decisions.c.id))
         ]
@@ -82,6 +84,7 @@ def record(database: Engine, job: Job, number: int, source: str, new: Sequence[D
                     source=source,
                     sha=decision.sha,
                     patch_id=decision.patch_id,
+                    remark=decision.remark and storable(decision.remark),
                 )
             )
             is_late = decision.key in earlier and earlier[decision.key].at > decision.at

@@ -203,6 +203,7 @@ decisions = Table(
     Column("source", String, nullable=False, server_default=""),  # the comment or delivery, which may repeat
     Column("patch_id", String),  # a hash of the diff; null where the diff was not read
     Column("sha", String),  # of the commit; null for a predicted squash message
+    Column("remark", String),  # what the maintainer wrote after the command
     Index("ix_decisions_pull", "repository_id", "number"),
     Index("ix_decisions_message", "repository_id", "digest"),
     Index("ix_decisions_installation", "installation_id"),

@@ -1,6 +1,7 @@
 """Bring a pull request's check, review and statuses up to date. No other job writes them while it is open."""
 
 import logging
+import time
 from contextlib import suppress
 
 from saywhy.core.commit import Commit
@@ -13,7 +14,7 @@ from saywhy.service.jobs import PullRequest, RetryLater
 from saywhy.store import checks
 from worker.reports.review import review
 from worker.result import Result
-from worker.steps import configs, records, shared_head, stale_head, statuses
+from worker.steps import answers, configs, offers, records, shared_head, stale_head, statuses
 from worker.steps.facts import ApiFacts
 from worker.steps.judging import judged
 from worker.steps.rulings import with_decisions
@@ -39,12 +40,15 @@ def handle(work: Work, payload: PullRequest) -> None:
 def _check(work: Work, pull: Pull) -> None:
     with shared_head.locked(work, pull.head.sha):
         result, outage = _assess(work, pull)
-        result = _publish_check(work, pull.number, pull.proposal, result, lambda other: _assess_whole(work, other))
+        result = offers.with_offer(work, pull, with_decisions(work, result, pull.number, result.head))
+        _publish_check(work, pull.number, pull.proposal, result, lambda other: _assess_whole(work, other))
+    shown_at = time.time()
     # The verdict is out. Whatever GitHub refuses now, such as a review of a locked conversation, leaves it so.
     try:
         _publish_review(work, pull, result)
     except Refused as error:
         log.warning("The review was refused: %s", error)
+    offers.mark_shown(work, pull.number, result, shown_at)
     statuses.follow_check(work, result, pull.number, pull.proposal)
     if outage:
         raise outage
@@ -67,7 +71,8 @@ def give_up(work: Work, payload: PullRequest, reason: str) -> None:
     if checked_for(work, payload.number) is None:  # so that it is listed even if GitHub takes no check run
         records.record_check_run(work, result, proposal, is_published=False)
     with shared_head.locked(work, head):
-        result = _publish_check(work, payload.number, proposal, result)
+        result = with_decisions(work, result, payload.number, head)
+        _publish_check(work, payload.number, proposal, result)
     with suppress(Refused, Unavailable):
         statuses.follow_check(work, result, payload.number, proposal)
 
@@ -103,7 +108,7 @@ def _assess(work: Work, pull: Pull) -> tuple[Result, Unavailable | None]:
         read = f"Only {len(commits):,} of {pull.commits:,} commits were checked." if commits else ""
         result = result._replace(problem=f"{read or 'The commits could not be read.'} {failure}")
     if commits:
-        result = judged(work, facts, result, plan, commits)
+        result = answers.with_answers(work, facts, judged(work, facts, result, plan, commits), plan)
     return result, failure if isinstance(failure, Unavailable) else None
 
 
@@ -128,12 +133,10 @@ def _read_commits(work: Work, pull: Pull) -> tuple[list[Commit], GitHubError | N
 
 def _publish_check(
     work: Work, number: int, proposal: Proposal | None, result: Result, assess: shared_head.Assess | None = None
-) -> Result:
-    result = with_decisions(work, result, number, result.head)
+) -> None:
     shared_head.publish(work, number, result, assess)
     records.record_check_run(work, result, proposal)
     work.state.put(_checked_key(number), work.job.delivery_id, work.context.settings.retention_days * DAY)
-    return result
 
 
 def _publish_review(work: Work, pull: Pull, result: Result) -> None:

@@ -1,1 +1,1 @@
-"""All that contributors read on GitHub. These modules word a `Result`; they decide and fetch nothing."""
+"""The text of checks, reviews, statuses and replies. These modules decide and fetch nothing."""

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from saywhy.github.publisher import Button, Check
 from saywhy.render.findings import assumption, short, subject
 from saywhy.render.markdown import cell, code, fence, paragraphs, plain, shorten
-from worker.reports.wording import advice, count, decided, fitted, named, section
+from worker.reports.next_steps import how_to_apply
+from worker.reports.wording import advice, count, decided, fitted, most_that_fit, named, section
 from worker.result import Entry, Result
 from worker.steps.diffs import MAX_DIFFS
 
@@ -20,11 +21,23 @@ def check(result: Result, *, can_override: bool = True, sharing: Sequence[int] =
     """`sharing` are the open pull requests with this head; the result is the first one's."""
     if result.loaded.observes:
         return _observed(result)
-    stands = bool(result.flagged) or result.is_incomplete
-    buttons = (RERUN, OVERRIDE) if stands and can_override else (RERUN,)
+    buttons = []
+    if result.offer and result.offer.can_be_applied:
+        buttons.append(Button(f"apply:{result.offer.id}", "Apply", "Use the finished suggestions"))
+    buttons.append(RERUN)
+    if can_override and (result.flagged or result.is_incomplete):
+        buttons.append(OVERRIDE)
     summary = fitted(lambda rows: paragraphs(_shared(sharing), _summary(result, rows, can_override)), MAX_ROWS)
-    text = fitted(lambda most: paragraphs(*map(section, result.flagged[:most])), MAX_SECTIONS)
-    return Check(result.conclusion, _title(result), summary, text, buttons)
+    return Check(result.conclusion, _title(result), summary, _sections(described_entries(result)), tuple(buttons))
+
+
+def described_entries(result: Result) -> list[Entry]:
+    """Return the flagged entries whose suggestions the check has room to show."""
+    return result.most_important(most_that_fit(lambda most: _sections(result.most_important(most)), MAX_SECTIONS))
+
+
+def _sections(entries: Sequence[Entry]) -> str:
+    return paragraphs(*map(section, entries))
 
 
 def superseded() -> Check:
@@ -49,7 +62,7 @@ def _shared(numbers: Sequence[int]) -> str | None:
     return (
         f"**This is the verdict on #{numbers[0]}.** The same commit is the head of "
         f"{', '.join(f'#{number}' for number in numbers[1:])}, and GitHub keeps one result for a commit, "
-        "so the worst one stands until that pull request is mended or closed."
+        "so the worst one stands until that pull request is fixed or closed."
     )
 
 
@@ -82,10 +95,17 @@ def _summary(result: Result, rows: int, can_override: bool) -> str:
         result.ignored and f"The config ignores {plain(result.ignored)}.",
         _problem(result, can_override),
         _table(result.entries, rows),
+        _commands(result),
         _unread_diffs(result),
         result.landing and assumption(result.landing),
         _settings(result),
     )
+
+
+def _commands(result: Result) -> str | None:
+    if not (result.offer and result.flagged):
+        return None
+    return how_to_apply(result.offer) or "You can answer in a comment: `/saywhy help` lists the commands."
 
 
 def _unread_diffs(result: Result) -> str | None:

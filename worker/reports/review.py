@@ -1,10 +1,18 @@
 """The one review: what each message lacks, a better one, and how to apply it."""
 
 from saywhy.core.message import parse
+from saywhy.core.policy.description import new_paragraphs
 from saywhy.core.policy.landing import Landing, own_commits
-from saywhy.render.findings import advice_list, guidelines_link, subject, suggested_text, suggestion_lead
+from saywhy.render.findings import (
+    advice_list,
+    guidelines_link,
+    remaining_faults,
+    subject,
+    suggested_text,
+    suggestion_lead,
+)
 from saywhy.render.markdown import code, fence, paragraphs, plain
-from worker.reports.rewording import Rewording, script
+from worker.reports.next_steps import first_step, how_to_answer, where_to_edit
 from worker.reports.wording import advice, count, fitted, named, section
 from worker.result import Entry, Result
 
@@ -16,13 +24,8 @@ def review(result: Result) -> str:
         return "Nothing to do here: saywhy now only observes this repository."
     if not result.worth_a_review:
         return _closing_line(result)
-    return fitted(lambda most: _review(result, _most_needed(result.worth_a_review, most)), MAX_SECTIONS)
-
-
-def _most_needed(entries: list[Entry], most: int) -> list[Entry]:
-    """Keep the order of the commits, but leave out warnings before errors."""
-    kept = sorted(range(len(entries)), key=lambda index: not entries[index].has_error)[:most]
-    return [entries[index] for index in sorted(kept)]
+    most = min(len(result.worth_a_review), MAX_SECTIONS)
+    return fitted(lambda fewer: _review(result, result.most_important(fewer)), most)
 
 
 def _closing_line(result: Result) -> str:
@@ -43,16 +46,14 @@ def _closing_line(result: Result) -> str:
 
 def _review(result: Result, shown: list[Entry]) -> str:
     rest = len(result.flagged) - len(shown)
-    if result.landing and shown and shown[0].sha is None and not shown[0].verdict.is_title:
-        body = _squash_section(shown[0], result.landing)
-    else:
-        body = paragraphs(*map(section, shown), _commands(result, shown))
     return paragraphs(
         _opening(result),
-        body,
+        first_step(result, shown),
+        *(paragraphs(_section(entry, result.landing), how_to_answer(entry)) for entry in shown),
         f"The `saywhy` check has notes on {count(rest, 'more message')}." if rest else None,
         result.loaded.guidelines and guidelines_link(result.loaded.guidelines),
-        "<sub>Think this is wrong? A maintainer can comment `/saywhy accept`. This review updates itself.</sub>",
+        "<sub>Think this is wrong? A maintainer can comment `/saywhy accept`. "
+        "`/saywhy help` lists all commands. This review updates itself.</sub>",
     )
 
 
@@ -69,57 +70,26 @@ def _opening(result: Result) -> str:
     return f"**{which} could say more.** This is advice, and does not block the merge."
 
 
-def _commands(result: Result, shown: list[Entry]) -> str | None:
-    rewordings = [
-        Rewording(entry.sha, text, entry.verdict.suggestion.has_placeholder)
-        for entry in shown
-        if entry.sha and entry.verdict.suggestion and (text := suggested_text(entry.verdict))
-    ]
-    if not rewordings:
-        return None
-    has_merges = any((commit.parents or 0) > 1 for commit in result.commits)
-    editor = " Your editor opens where there is a question to answer." * any(item.edit for item in rewordings)
-    return paragraphs(
-        f"<details><summary>Apply {'this suggestion' if len(rewordings) == 1 else 'these suggestions'}</summary>",
-        f"On the pull request's branch, in bash, zsh or Git Bash. Only messages change.{editor}",
-        fence(script(result.head, rewordings, has_merges=has_merges), "sh"),
-        "Then run `git push --force-with-lease`.",
-        "</details>",
-    )
+def _section(entry: Entry, landing: Landing | None) -> str:
+    is_squash = entry.sha is None and not entry.verdict.is_title
+    return _squash_section(entry, landing) if landing and is_squash else section(entry)
 
 
 def _squash_section(entry: Entry, landing: Landing) -> str:
-    heading = f"#### {code(subject(entry.verdict), 100)}"
-    if (text := suggested_text(entry.verdict)) is None:
-        return paragraphs(heading, advice_list(advice(entry)), _where_to_edit(entry, landing, True))
-    before, after = parse(entry.verdict.commit.message), parse(text)
-    description = after.rest_text
-    is_body_new = description.split() != before.rest_text.split()
+    """Show only what would change: the title, and the paragraphs that the suggestion adds."""
+    verdict = entry.verdict
+    finding = paragraphs(f"#### {code(subject(verdict), 100)}", advice_list(advice(entry)))
+    if (text := suggested_text(verdict)) is None:
+        return paragraphs(finding, where_to_edit(entry, landing, changes_body=True))
+    title, added = parse(text).subject, new_paragraphs(text, verdict.commit.message)
+    is_title_new = title != parse(verdict.commit.message).subject
+    if not (is_title_new or added):  # only the form of the body differs
+        return paragraphs(section(entry), where_to_edit(entry, landing, changes_body=True))
     return paragraphs(
-        heading,
-        advice_list(advice(entry)),
-        suggestion_lead(entry.verdict),
-        "**Title**" + (" (as it is)" if after.subject == before.subject else ""),
-        fence(after.subject),
-        paragraphs("**Description**", fence(description)) if is_body_new and description else None,
-        _where_to_edit(entry, landing, is_body_new),
-    )
-
-
-def _where_to_edit(entry: Entry, landing: Landing, is_body_new: bool) -> str:
-    if not is_body_new:
-        return "Edit the pull request's title; the commits can stay as they are."
-    if landing.message == "pr-body" or entry.rules == ["match"]:
-        return "Edit the pull request's title and description; the commits can stay as they are."
-    if landing.message == "blank":
-        return (
-            "Only the title lands here by default. Put the reason, or the issue's number, in the title; "
-            "or whoever merges can paste the description into the merge box."
-        )
-    if entry.verdict.has_landed:
-        return "The commits have already landed, so whoever merges can paste what is new into the merge box."
-    return (
-        "The title lands with the commits' messages under it, not with the pull request's description. "
-        "Add what is new to any one commit's message (`git commit --amend`), "
-        "or whoever merges can paste it into the merge box."
+        finding,
+        suggestion_lead(verdict),
+        paragraphs("**New title**", fence(title)) if is_title_new else None,
+        paragraphs("**Text to add**", fence(paragraphs(*added))) if added else None,
+        remaining_faults(verdict),
+        where_to_edit(entry, landing, changes_body=bool(added)),
     )

@@ -9,6 +9,10 @@ from saywhy.store.decisions import Decision
 from worker.result import Entry
 
 _DECIDED = {"accept": "Accepted", "reject": "Rejected", "override": "Overridden"}
+DESCRIPTION_IS_DROPPED = (
+    "This repository's settings leave the description out of the squash commit, "
+    "so whoever merges has to paste the new text into the merge box."
+)
 
 
 def count(number: int, noun: str) -> str:
@@ -26,7 +30,8 @@ def named(entries: Sequence[Entry], judged: int, one: str) -> str:
 
 def decided(decision: Decision) -> str:
     when = datetime.fromtimestamp(decision.at, UTC)
-    return f"{_DECIDED[decision.kind]} by {decision.by} on {when:%Y-%m-%d} at {when:%H:%M} UTC"
+    remark = f": “{decision.remark}”" if decision.remark else ""
+    return f"{_DECIDED[decision.kind]} by {decision.by} on {when:%Y-%m-%d} at {when:%H:%M} UTC{remark}"
 
 
 def advice(entry: Entry) -> list[str]:
@@ -43,11 +48,16 @@ def _request(entry: Entry) -> str | None:
         return None
     wanted = " and ".join("what changed" if mark == "what" else "why" for mark in sorted(rejection.marks))
     request = f"for this message to say {wanted}" if wanted else "for this message to be reworded"
-    return f"{rejection.by} asked {request}."
+    remark = f": “{rejection.remark}”" if rejection.remark else "."
+    return f"{rejection.by} asked {request}{remark}"
 
 
 def fitted(render: Callable[[int], str], most: int) -> str:
-    """The text with as many items as GitHub has room for. Cutting it instead could leave a fence open."""
-    while len((text := render(most)).encode()) > MAX_BODY_BYTES and most:
+    """Return the text with as many items as GitHub has room for. Cutting it instead could leave a fence open."""
+    return render(most_that_fit(render, most))
+
+
+def most_that_fit(render: Callable[[int], str], most: int) -> int:
+    while most and len(render(most).encode()) > MAX_BODY_BYTES:
         most = most * 2 // 3
-    return text
+    return most

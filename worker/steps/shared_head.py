@@ -4,15 +4,15 @@ GitHub keeps checks by commit, so the last verdict written would count for all o
 into a branch that the config ignores, would pass the first. So they share one run, which shows the worst verdict.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, suppress
 from typing import NamedTuple
 
 from saywhy.github.errors import NotFound
 from saywhy.github.events import run_id_for
 from saywhy.github.payloads import Pull
-from saywhy.service.jobs import LeaseLost, PullRequest, RetryLater
-from saywhy.store import jobs, locks
+from saywhy.service.jobs import PullRequest, RetryLater
+from saywhy.store import jobs
 from worker.reports.check import check
 from worker.result import Result
 from worker.steps.rulings import with_decisions
@@ -21,7 +21,6 @@ from worker.steps.work import DAY, Work
 MAX_SHARING = 10
 """The job of each pull request judges all that share its head, so their number is limited."""
 _WORST_FIRST = ("failure", "neutral", "success", "skipped")
-_WAIT_SECONDS = 2
 _KEPT_SECONDS = 365 * DAY
 
 Assess = Callable[[Pull], Result]
@@ -32,22 +31,9 @@ class _Sharing(NamedTuple):
     numbers: list[int]
 
 
-@contextmanager
-def locked(work: Work, head: str) -> Iterator[None]:
+def locked(work: Work, head: str) -> AbstractContextManager[None]:
     """One job at a time judges and publishes for a head, or an earlier verdict could overwrite a later one."""
-    key = f"head:{work.job.repository_id}:{head}"
-    longest = work.context.settings.job_seconds + work.repository.client.timeout  # no write is under way after that
-    if not locks.acquire(work.database, key, work.job.subject, longest):
-        raise RetryLater("another pull request with this head is being checked", _WAIT_SECONDS, counts=False)
-    is_ours = True
-    try:
-        yield
-    except LeaseLost:
-        is_ours = False  # the worker that has the job now holds the lock too
-        raise
-    finally:
-        if is_ours:
-            locks.release(work.database, key)
+    return work.locked("head", head, "another pull request with this head is being checked")
 
 
 def publish(work: Work, number: int, result: Result, assess: Assess | None) -> None:

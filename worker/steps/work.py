@@ -1,6 +1,7 @@
 """One job's access to GitHub, the cache and the repository's shared state."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 import msgspec
@@ -12,8 +13,8 @@ from saywhy.github.errors import Refused
 from saywhy.github.payloads import Pull
 from saywhy.github.publisher import Publisher
 from saywhy.github.repository import Repository
-from saywhy.service.jobs import Job, Payload
-from saywhy.store import cache, writes
+from saywhy.service.jobs import Job, LeaseLost, Payload, RetryLater
+from saywhy.store import cache, locks, writes
 from saywhy.store.coordination import SharedState
 from worker.context import Context
 
@@ -23,6 +24,7 @@ HOUR = 3600
 DAY = 24 * HOUR
 MAX_WRITES = 25
 """No attempt at a job may send more writes to GitHub than this."""
+_LOCK_WAIT_SECONDS = 2
 
 
 class Work:
@@ -45,6 +47,23 @@ class Work:
             raise Refused(f"the job reached its limit of {MAX_WRITES} writes")
         self._writes += 1
         writes.record(self.database, self.job.installation_id, is_status=self.job.kind == "statuses")
+
+    @contextmanager
+    def locked(self, kind: str, name: str | int, reason: str) -> Iterator[None]:
+        """Hold one of the repository's locks, or put the job back for that reason if another job holds it."""
+        key = f"{kind}:{self.job.repository_id}:{name}"
+        longest = self.context.settings.job_seconds + self.repository.client.timeout  # no write is under way after that
+        if not locks.acquire(self.database, key, self.job.subject, longest):
+            raise RetryLater(reason, _LOCK_WAIT_SECONDS, counts=False)
+        is_ours = True
+        try:
+            yield
+        except LeaseLost:
+            is_ours = False  # the worker that has the job now holds the lock too
+            raise
+        finally:
+            if is_ours:
+                locks.release(self.database, key)
 
     def pull(self, number: int) -> Pull:
         return self.repository.pull(number, self.job.repository_id)

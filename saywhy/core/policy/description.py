@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Callable, Iterable, Iterator
 
 from saywhy.core.evidence import MAX_SOURCE_LENGTH
-from saywhy.core.message import HTML_COMMENT, is_trailer
+from saywhy.core.message import HTML_COMMENT, is_trailer, parse
 
 SQUASH_WIDTH = 72
 """GitHub wraps a description at this column when it makes it a commit's body."""
@@ -35,6 +35,34 @@ def squash_body(description: str, template: str) -> str:
     unwritten = {_normalised(line) for line in _lines(template) if not line.lstrip().startswith(_FENCES)} - {""}
     own = (line for line in _lines(description) if _normalised(line) not in unwritten)
     return re.sub(r"\n{3,}", "\n\n", "\n".join(_wrapped(own))).strip()
+
+
+def new_paragraphs(suggestion: str, squash_message: str) -> list[str]:
+    """Return the paragraphs that a suggestion adds to the body of a squash message."""
+    before = _words(parse(squash_message).rest_text)
+    return [part for part in re.split(r"\n\n+", parse(suggestion).rest_text) if part and _words(part) not in before]
+
+
+def missing_from(description: str, paragraphs: Iterable[str]) -> str:
+    """Join those of the paragraphs that a description does not show yet, however it is wrapped."""
+    shown = _words(HTML_COMMENT.sub("", description))
+    return "\n\n".join(paragraph for paragraph in paragraphs if _words(paragraph) not in shown)
+
+
+def extended(description: str, addition: str) -> str:
+    """Add text at the end, or at the start if the end holds trailers or an open comment or code block."""
+    if not description.strip():
+        return addition
+    ends_in_trailer = bool(parse(f"-\n\n{HTML_COMMENT.sub('', description)}").trailers)
+    in_comment = description.rfind("<!--") > description.rfind("-->")
+    in_fence = sum(line.lstrip().startswith(_FENCES) for line in description.split("\n")) % 2
+    return "\n\n".join(
+        [addition, description] if ends_in_trailer or in_comment or in_fence else [description, addition]
+    )
+
+
+def _words(text: str) -> str:
+    return f" {' '.join(text.split())} "
 
 
 def _lines(markdown: str) -> list[str]:

@@ -17,7 +17,7 @@ from saywhy.core.policy.pull_request import Proposal, ignored_part
 from saywhy.core.policy.sources import PullEvidence
 from saywhy.core.rewrite.case import Reworder
 from saywhy.core.scoring import Scorer
-from saywhy.core.verdict import Suggestion, Verdict
+from saywhy.core.verdict import Finding, Suggestion, Verdict
 
 MAX_TRACED = 20
 """The pull request of a landed commit is looked up for this many flagged commits, newest first."""
@@ -65,6 +65,28 @@ def judge_plan(
     if plan.pull and plan.landing:
         return _with_title(_mark_landed(verdicts, plan.pull, facts), plan, plan.pull, config)
     return [*_skip_ignored_pulls(verdicts, config, facts)] if plan.landed else verdicts
+
+
+def judge_replacement(
+    original: Verdict, text: str, plan: Plan, config: Config, scorer: Scorer | None, facts: Facts
+) -> tuple[Finding, ...]:
+    """Return the findings on a message that a person proposes in place of the one that was judged."""
+    commit, pull = original.commit._replace(message=text), plan.pull
+    assert pull
+    judge_one = functools.partial(
+        judge,
+        stage=plan.stage,
+        changes=lambda commits: [change_of(commit, pull, facts)],
+        evidence=PullEvidence(facts, pull, sole=True),
+        suggest=False,
+    )
+    (verdict,) = judge_one([commit], _for_title(config) if original.is_title else config, scorer)
+    return (verdict if commit.sha else _with_vague_title(verdict, config, scorer, judge_one)).findings
+
+
+def change_of(commit: Commit, pull: Proposal, facts: Facts) -> Change | None:
+    """Return a commit's diff, or that of the whole pull request for a squash message."""
+    return next(iter(facts.changes([commit]))) if commit.sha else facts.pull_change(pull)
 
 
 def _with_title(verdicts: list[Verdict], plan: Plan, pull: Proposal, config: Config) -> list[Verdict]:
@@ -121,7 +143,7 @@ def _judge_squash(
 
     @functools.cache
     def change() -> Change | None:
-        return next(iter(facts.changes([commit]))) if commit.sha else facts.pull_change(pull)
+        return change_of(commit, pull, facts)
 
     def changes(commits: Sequence[Commit]) -> Iterable[Change | None]:
         return [change() for _ in commits]

@@ -78,6 +78,10 @@ class Pull:
         """The newest check run on the head."""
         return self.repo.check(self.head)
 
+    @property
+    def replies(self):
+        return [comment["body"] for comment in self.comments if comment["user"]["type"] == "Bot"]
+
     def push(self, *messages, **details):
         return [self.repo.commit(message, self.branch, **details) for message in messages]
 

@@ -52,8 +52,8 @@ def test_only_the_new_commits_are_offered(app, repo):
     (landed,) = app.pushed("develop", UNTIDY)
     pull = open_from_develop(repo, "topic")
     pull.push(UNTIDY)
-    commands = app.opened(pull).reviews[0]["body"].partition("```sh")[2]
-    assert (commands.count("git commit --amend"), landed.sha[:12] in commands) == (1, False)
+    commands = app.opened(pull).reviews[0]["body"].partition("```sh")[2].partition("```")[0]
+    assert (commands.count("git commit --amend"), landed.sha[:7] in commands) == (1, False)
 
 
 def test_advice_on_them_opens_no_review(app, repo):

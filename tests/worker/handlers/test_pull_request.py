@@ -1,5 +1,6 @@
 import os
 import subprocess
+import sysconfig
 
 import pytest
 from markdown_it import MarkdownIt
@@ -56,7 +57,7 @@ def test_the_review_is_edited_in_place_and_shrinks_to_a_line(app, repo):
     assert pull.check["conclusion"] == "success"
 
 
-def test_running_the_reviews_commands_mends_the_pull_request(app, repo, repository):
+def test_running_the_reviews_command_fixes_the_pull_request(app, repo, repository):
     app.configure(ENFORCE)
     repository.commit("Initial commit", {"README.md": "Widgets"})
     repository.git("switch", "-c", "topic")
@@ -66,7 +67,8 @@ def test_running_the_reviews_commands_mends_the_pull_request(app, repo, reposito
     pull = app.opened(repo.open_pull(branch="topic", body=REASON))
     assert pull.check["conclusion"] == "failure"
     (commands,) = [token.content for token in MarkdownIt().parse(pull.reviews[0]["body"]) if token.info == "sh"]
-    subprocess.run(["bash", "-c", commands], check=True, env={**os.environ, "GIT_EDITOR": "false"})
+    path = f"{sysconfig.get_path('scripts')}:{os.environ['PATH']}"
+    subprocess.run(["bash", "-c", commands], check=True, env={**os.environ, "PATH": path})
     repo.load_git(repository.path)
     assert app.changed(pull, "synchronize").check["conclusion"] == "success"
 
@@ -170,7 +172,7 @@ def test_each_verdict_is_stored_with_its_model(app, repo):
     pull = app.opened(repo.open_pull([VAGUE]))
     pull.force_push(GOOD, f"{VAGUE}\0")
     app.changed(pull, "synchronize")
-    rows = app.rows("verdicts")
+    rows = [row for row in app.rows("verdicts") if row.replaced_at is None]
     assert [(row.sha, row.outcome) for row in rows] == [(pull.commits[0].sha, "pass"), (pull.head, "flagged")]
     assert {row.model for row in rows} == {app.scorer.name}
 

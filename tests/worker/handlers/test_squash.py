@@ -29,14 +29,14 @@ def test_the_only_commit_is_what_lands(app, repo, squashes, updated):
         pull.update_branch()
     app.opened(pull)
     assert pull.check["conclusion"] == "failure"
-    assert "git commit --amend" in pull.reviews[0]["body"]
+    assert ("saywhy fix" if updated else "git commit --amend") in pull.reviews[0]["body"]
 
 
 def test_a_vague_title_is_flagged_until_it_is_edited(app, repo, squashes):
     squashes("PR_TITLE", "BLANK")
     pull = app.opened(repo.open_pull([GOOD, GOOD], title="updates"))
     assert pull.check["conclusion"] == "failure"
-    assert "**Title**" in pull.reviews[0]["body"]
+    assert "#### `updates`" in pull.reviews[0]["body"]
     assert "git commit" not in pull.reviews[0]["body"]
     pull.title = TITLE
     assert app.changed(pull, "edited").check["conclusion"] == "success"
@@ -47,7 +47,7 @@ def test_a_vague_title_is_flagged_over_a_good_body_too(app, repo, squashes, body
     squashes("PR_TITLE", body)
     pull = app.opened(repo.open_pull([GOOD, GOOD], title="updates", body=GOOD))
     assert pull.check["conclusion"] == "failure"
-    assert "Edit the pull request's title;" in pull.reviews[0]["body"]
+    assert "Only the pull request's title has to change" in pull.reviews[0]["body"]
 
 
 def test_throw_away_commits_are_left_alone(app, repo, squashes):
@@ -60,7 +60,7 @@ def test_throw_away_commits_are_left_alone(app, repo, squashes):
 def test_the_review_gives_the_description_to_use(app, repo, squashes):
     squashes()
     pull = app.opened(repo.open_pull(["wip", "more"], title=NO_WHY, body=REASON))
-    assert REASON in " ".join(pull.reviews[0]["body"].partition("**Description**")[2].split())
+    assert REASON in " ".join(pull.reviews[0]["body"].partition("**Text to add**")[2].split())
 
 
 def test_the_revert_button_is_a_generated_revert(app, repo, squashes):

@@ -13,10 +13,6 @@ def labels(app):
     return {(row.message, row.mark, row.value) for row in app.rows("labels")}
 
 
-def replies(pull):
-    return [comment["body"] for comment in pull.comments if comment["user"]["type"] == "Bot"]
-
-
 def test_an_accept_is_recorded_and_teaches_that_mark_alone(app, repo):
     pull = app.opened(repo.open_pull([NO_WHY, UNTIDY]))
     app.comment(pull, "Fine by me.\r\n/saywhy accept\r\n")
@@ -25,7 +21,15 @@ def test_an_accept_is_recorded_and_teaches_that_mark_alone(app, repo):
     assert labels(app) == {(NO_WHY, "why", True)}
     assert {row.decided_by for row in app.rows("decisions")} == {"maya"}
     assert "Nothing left to do" in pull.reviews[0]["body"]
-    assert replies(pull) == []
+    assert pull.replies == []
+
+
+def test_a_remark_is_recorded_and_shown_as_text(app, repo):
+    pull = app.opened(repo.open_pull([VAGUE]))
+    app.comment(pull, "/saywhy accept this is fine | *really*")
+    assert pull.check["conclusion"] == "success"
+    assert [row.remark for row in app.rows("decisions")] == ["this is fine | *really*"]
+    assert r"UTC: “this is fine \| \*really\*”" in pull.check["output"]["summary"]
 
 
 def test_an_accept_holds_across_a_rebase_that_keeps_the_message(app, repo):
@@ -57,7 +61,7 @@ def test_an_override_of_an_old_check_does_nothing(app, repo):
     app.changed(pull, "synchronize")
     app.deliver("check_run", webhooks.check_run(repo, old, "override", "maya"))
     assert pull.check["conclusion"] == "failure"
-    assert "new commits" in replies(pull)[0]
+    assert "new commits" in pull.replies[0]
 
 
 @pytest.mark.parametrize(("words", "taught"), [("", []), ("why", ["why"]), ("what and why", ["what", "why"])])
@@ -92,12 +96,13 @@ def test_a_redelivered_accept_does_not_cover_new_commits(app, repo):
 
 def test_without_write_access_only_a_recheck_works(app, repo):
     pull = app.opened(repo.open_pull([NO_WHY]))
-    for line in ("accept", "reject why", "override", "help", "please"):
+    for line in ("accept", "reject why", "override", "help", "help", "please", "thanks"):
         app.comment(pull, f"/saywhy {line}", "ada")
     app.press(pull, "override", "ada")
     assert (pull.check["conclusion"], app.rows("decisions"), labels(app)) == ("failure", [], set())
-    refusal, usage = replies(pull)
+    refusal, commands, usage = pull.replies
     assert "write access" in refusal
+    assert "`/saywhy apply`" in commands and "not a command" not in commands
     assert "not a command" in usage
     app.configure("strictness: lenient\n")
     app.comment(pull, "/saywhy recheck", "ada")
@@ -106,13 +111,13 @@ def test_without_write_access_only_a_recheck_works(app, repo):
 
 @pytest.mark.parametrize(
     ("line", "answer"),
-    [("accept abcdef0", "does not name"), ("accept abcxyz1", "not a command"), ("acept @all", "not a command")],
+    [("accept abcdef0", "does not name"), ("accept abcxyz1", "does not name"), ("acept @all", "not a command")],
 )
 def test_a_slip_is_answered_once_and_accepts_nothing(app, repo, line, answer):
     pull = app.opened(repo.open_pull([VAGUE]))
     app.hub.fail(502, "POST .*/comments", applied=True)
     app.comment(pull, f"/saywhy {line}")
-    (reply,) = replies(pull)
+    (reply,) = pull.replies
     assert answer in reply
     assert pull.check["conclusion"] == "failure"
 
@@ -121,5 +126,5 @@ def test_a_command_that_cannot_be_carried_out_says_so(app, repo):
     pull = app.opened(repo.open_pull([VAGUE]))
     app.hub.fail(500, "/permission", times=100)
     app.comment(pull, "/saywhy accept")
-    assert "could not be carried out" in replies(pull)[0]
+    assert "could not be carried out" in pull.replies[0]
     assert pull.check["conclusion"] == "failure"
