@@ -7,6 +7,7 @@ from saywhy.core.batches import batches
 from saywhy.core.change import Change
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
+from saywhy.core.evidence import Evidence
 from saywhy.core.judge import judge
 from saywhy.core.message import parse
 from saywhy.core.policy.description import squash_body
@@ -14,13 +15,10 @@ from saywhy.core.policy.facts import Facts
 from saywhy.core.policy.landing import own_commits, squash_commit
 from saywhy.core.policy.plan import Plan, landed_among
 from saywhy.core.policy.pull_request import Proposal, ignored_part
-from saywhy.core.policy.sources import PullEvidence
+from saywhy.core.policy.sources import MAX_TRACED, LandedEvidence, PullEvidence
 from saywhy.core.rewrite.case import Reworder
 from saywhy.core.scoring import Scorer
 from saywhy.core.verdict import Finding, Suggestion, Verdict
-
-MAX_TRACED = 20
-"""The pull request of a landed commit is looked up for this many flagged commits, newest first."""
 
 
 def judge_plan(
@@ -40,14 +38,23 @@ def judge_plan(
     """
     if reason := plan.skip_reason:
         return [Verdict(commit, "skipped", note=reason) for commit in commits]
-    own, evidence = own_commits(commits), None
+    own = own_commits(commits)
+    evidence: Callable[[Commit], Evidence] | None = None
     if plan.pull and plan.landing:
         if plan.landing.squash and own:
             template = facts.template() if plan.landing.message == "pr-body" and plan.pull.body else ""
             squash = squash_commit(plan.landing, plan.pull, commits, template)
             verdict = _judge_squash(squash, plan, plan.pull, config, scorer, facts, reword)
-            return _with_title(_mark_landed([verdict], plan.pull, facts), plan, plan.pull, config)
+            return _with_title(_mark_landed([verdict], plan.pull, facts), plan, plan.pull, config, facts)
         evidence = PullEvidence(facts, plan.pull, sole=len(own) == 1)
+    elif config.reason_in_description:
+        # A reason that let the pull request pass also counts in the merge queue and after the merge.
+        if plan.pull:
+            evidence = PullEvidence(facts, plan.pull, sole=len(own) == 1)
+        elif plan.landed:
+            evidence = LandedEvidence(facts)
+        elif plan.stage == "draft":
+            config = config.before_pull_request()
     verdicts = [
         verdict
         for batch in batches(commits, lambda commit: len(commit.message))
@@ -63,7 +70,7 @@ def judge_plan(
         )
     ]
     if plan.pull and plan.landing:
-        return _with_title(_mark_landed(verdicts, plan.pull, facts), plan, plan.pull, config)
+        return _with_title(_mark_landed(verdicts, plan.pull, facts), plan, plan.pull, config, facts)
     return [*_skip_ignored_pulls(verdicts, config, facts)] if plan.landed else verdicts
 
 
@@ -89,12 +96,13 @@ def change_of(commit: Commit, pull: Proposal, facts: Facts) -> Change | None:
     return next(iter(facts.changes([commit]))) if commit.sha else facts.pull_change(pull)
 
 
-def _with_title(verdicts: list[Verdict], plan: Plan, pull: Proposal, config: Config) -> list[Verdict]:
+def _with_title(verdicts: list[Verdict], plan: Plan, pull: Proposal, config: Config, facts: Facts) -> list[Verdict]:
     """Put a title whose form is wrong before the commits. A predicted squash message already holds the title."""
     if not config.merge.check_title or not all(verdict.commit.sha for verdict in verdicts):
         return verdicts
     title = Commit(pull.title, parents=1, author=pull.author, bot=pull.bot)
-    (verdict,) = judge([title], _for_title(config), None, stage=plan.stage)
+    change = facts.pull_change(pull) if config.exempts_paths else None
+    (verdict,) = judge([title], _for_title(config), None, stage=plan.stage, changes=lambda _: [change])
     if not verdict.findings:
         return verdicts
     # Shortening a subject moves words to the body, which a title does not have.
