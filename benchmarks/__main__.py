@@ -34,6 +34,7 @@ BENCHMARKS = {
     "history": "command_line",
     "receiver": "receiver",
     "delivery": "service",
+    "apply": "service",
     "workers": "service",
     "memory": "service",
     "suggestions": "command_line",

@@ -54,6 +54,39 @@ def delivery(bench: Bench) -> Iterator[Row]:
         yield Row(f"{what}, {many:,} commits", ours, "s")
 
 
+def apply(bench: Bench) -> Iterator[Row]:
+    """Time Apply on the oldest commit, so that every commit is written again. The stand-in runs git for each write."""
+    subject = "Return the step's number from each step"
+    with _github() as hub, _deployment(bench, hub) as service:
+        hub.permissions["contents"] = "write"
+
+        def seconds_to_reply(commits: int) -> float:
+            repository = hub.repository(f"acme/widgets{len(hub.repositories)}")
+            repository.permissions["ada"] = "write"
+            repository.load_git(bench.repository(["stuff", *bench.messages(commits - 1)]))
+            repository.git("switch", "--create", "topic")
+            repository.git("branch", "--force", "main", f"topic~{commits}")
+            repository.load_git(repository.git_path)
+            pull = repository.open_pull(branch="topic")
+            _check_all(hub, service, [pull])
+            service.deliver(_comment(hub, pull, f"/saywhy reword {pull.commits[0].sha}\n{subject}"))
+            webhook = _comment(hub, pull, "/saywhy apply")
+            start = time.perf_counter()
+            assert webhook.send(f"{service.url}/webhook") == 202
+            while not pull.replies:
+                assert time.perf_counter() - start < 120, "no reply came"
+                time.sleep(0.002)
+            seconds = time.perf_counter() - start
+            service.wait(service.is_idle, "the new head to be checked")
+            assert pull.commits[0].message == subject, pull.replies
+            return seconds
+
+        seconds_to_reply(1)
+        for commits, size in ((1, "1 commit"), (10, "10 commits")):
+            median = statistics.median(seconds_to_reply(commits) for _ in range(bench.size(11, 1)))
+            yield Row(f"`/saywhy apply` to reworded branch and reply, {size}", 1000 * median, "ms")
+
+
 def workers(bench: Bench) -> Iterator[Row | JobCost]:
     rates, most = {}, bench.size(8, 2)
     # Each worker gets the same messages, so that the two runs differ in nothing else. No score outlives a job.
@@ -107,6 +140,10 @@ def _deployment(bench: Bench, hub: StandIn, workers: int = 0, **settings: str) -
 
 def _webhook(hub: StandIn, pull: Pull) -> webhooks.Delivery:
     return hub.delivery("pull_request", webhooks.pull_request(pull))
+
+
+def _comment(hub: StandIn, pull: Pull, body: str) -> webhooks.Delivery:
+    return hub.delivery("issue_comment", webhooks.issue_comment(pull, body))
 
 
 def _check_all(hub: StandIn, service: Deployment, pulls: Sequence[Pull]) -> float:

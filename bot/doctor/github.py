@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot.doctor.diagnosis import RESTORE_ACCESS, Diagnosis, skipped
 from bot.setup import link
-from bot.setup.manifest import declared
+from bot.setup.manifest import declared, permissions
 from saywhy.core.config.schema import ORGANISATION_REPOSITORY
 from saywhy.errors import SaywhyError
 from saywhy.github import registration
@@ -94,14 +94,15 @@ def _clock(settings: Settings) -> Diagnosis:
 
 
 def _permissions(profile: Profile) -> Diagnosis:
-    needed = declared()["default_permissions"]
+    needed = permissions(may_reword=False)
     if missing := _beyond(needed, profile.permissions):
         remedy = f"{_APP_SETTINGS}, add them under Permissions & events; then approve them in each installation."
         return Diagnosis("permissions", "FAILED", f"the App lacks {missing}", remedy)
-    if spare := _beyond(profile.permissions, needed):
+    if spare := _beyond(profile.permissions, permissions(may_reword=True)):
         remedy = f"{_APP_SETTINGS}, take them away under Permissions & events."
         return Diagnosis("permissions", "warning", f"saywhy has no use for {spare}", remedy)
-    return Diagnosis("permissions", "ok", "as app.yml asks")
+    optional = ", and write access to contents for Apply" if _beyond(profile.permissions, needed) else ""
+    return Diagnosis("permissions", "ok", f"as app.yml asks{optional}")
 
 
 def _events(profile: Profile) -> Diagnosis:
@@ -115,7 +116,7 @@ def _installed(app: App, profile: Profile) -> Diagnosis:
     found = [*itertools.islice(registration.installations(app), _INSTALLATIONS_READ)]
     if not found:
         return Diagnosis("installed", "warning", "nowhere yet", f"Choose its repositories at {profile.install_url}")
-    needed = declared()["default_permissions"]
+    needed = permissions(may_reword=False)
     granted = {name: level for name, level in needed.items() if not _beyond({name: level}, profile.permissions)}
     if behind := [installation for installation in found if _beyond(granted, installation.permissions)]:
         first, others = behind[0], f" (and {len(behind) - 1} more)" if len(behind) > 1 else ""

@@ -120,8 +120,14 @@ def test_an_installation_that_has_not_approved_and_a_secret_that_differs(doctor,
     assert "acme has not approved statuses: write" in found["installed"] and "secrets differ" in found["webhook"]
 
 
-def test_what_works_but_is_unwise_fails_nothing(doctor, hub, database, tmp_path):
+def test_write_access_to_contents_is_optional(doctor, hub):
+    hub.state["approved"] = {1: dict(hub.permissions)}
     hub.permissions["contents"] = "write"
+    assert not {"permissions", "installed"} & set(doctor())
+
+
+def test_what_works_but_is_unwise_fails_nothing(doctor, hub, database, tmp_path):
+    hub.permissions["administration"] = "write"
     hub.repositories.clear()
     (tmp_path / "app.pem").chmod(0o644)
     fail(database, pull())
