@@ -11,6 +11,7 @@ from typing import Literal
 from saywhy.core.config.layering import ConfigFile, ConfigUnavailable, other_owner
 from saywhy.core.config.parsing import MAX_CONFIG_BYTES
 from saywhy.core.config.schema import CONFIG_PATHS
+from saywhy.errors import SaywhyError
 from saywhy.git import GitError
 from saywhy.git.organisation import Organisation, fetch_first, remote_owners
 from saywhy.render.terminal import print_error
@@ -27,6 +28,13 @@ Fetching = Literal["background", "when old", "always"]
 
 def read_organisation(named: str | None, fetching: Fetching, config_option: Path | None) -> ConfigFile:
     organisation = choose_organisation(named)
+    try:
+        return _through_copy(organisation, fetching, config_option)
+    except (SaywhyError, OSError) as error:  # the data folder can be read-only or full
+        raise ConfigUnavailable(str(error)) from None
+
+
+def _through_copy(organisation: Organisation, fetching: Fetching, config_option: Path | None) -> ConfigFile:
     folder = Settings.from_environment().private_dir("configs")
     copy = folder / hashlib.sha256(organisation.identity.encode(errors="replace")).hexdigest()[:32]
     attempt = copy.with_suffix(".attempt")

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
+from saywhy.core.assessor import Assessor
 from saywhy.core.message import parse
 from saywhy.core.placeholders import PLACEHOLDER
 from saywhy.core.policy.judging import change_of, judge_replacement
 from saywhy.core.policy.plan import Plan
 from saywhy.core.rewrite.answers import answered
-from saywhy.core.rules.rule import Context
 from saywhy.core.verdict import Suggestion
 from saywhy.store import decisions
 from saywhy.store.verdicts import MAX_STORED_LENGTH, digest
@@ -46,7 +46,8 @@ def with_answers(work: Work, facts: ApiFacts, result: Result, plan: Plan) -> Res
         verdict, commit = entry.verdict, entry.verdict.commit
         if entry.has_landed or not (answer := answers.get(key_of(commit.message, commit.sha, verdict.patch_id))):
             return entry
-        context = Context(parse(commit.message), commit, config, plan.stage, change_of(commit, pull, facts))
+        message, change = parse(commit.message), change_of(commit, pull, facts)
+        context = Assessor(config, None, plan.stage).context(message, commit, change)
         text = answered(verdict, answer.message, answer.reason, context)
         if verdict.is_title:
             text = parse(text).subject
