@@ -24,7 +24,7 @@ _SHA = "(?P<sha>[0-9a-f]{4,64})"
 _NUMBER = "(?P<number>[0-9]{1,9})"
 _FORMS = (
     rf"(?P<repository>[^/\s]+/[^/\s]+)/(?:pulls?|issues)/{_NUMBER}(?:/.*)?",
-    rf"(?P<repository>[^/\s]+/[^/\s]+)/commits?/{_SHA}",
+    rf"(?P<repository>[^/\s]+/[^/\s]+)/commits?/{_SHA}/*",
     rf"(?P<repository>[^\s#]*) ?#{_NUMBER}",
     rf"(?P<repository>[^\s@]+)@{_SHA}",
     r"(?P<repository>[^/\s]+/[^/\s]+)/.*",

@@ -67,7 +67,8 @@ def delete() -> ResponseReturnValue:
     if not _ticked():
         return _back("Nothing was deleted, because no message was ticked.", "warn")
     before = label_edits.delete_all(service().database, [_key(position) for position in _ticked()])
-    return _back(f"Deleted everyone's labels on {counted(len(before.messages), 'message')}.", before=before)
+    text = f"Deleted everyone's labels on {counted(len(before.messages), 'message')}."
+    return _back(text, before=before, at=f"message-{_ticked()[0]}")
 
 
 @blueprint.post("/undo")
@@ -77,7 +78,7 @@ def undo() -> ResponseReturnValue:
     except msgspec.DecodeError:
         abort(400, "The form does not say what to undo.")
     label_edits.restore(service().database, before)
-    return _back(f"Undid the change to {counted(len(before.messages), 'message')}.")
+    return _back(f"Undid the change to {counted(len(before.messages), 'message')}.", at=text_field("at") or None)
 
 
 def _answer(answers: dict[int, dict[str, bool | None]], text: str) -> ResponseReturnValue:

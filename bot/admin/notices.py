@@ -21,12 +21,14 @@ class Notice(msgspec.Struct):
     tone: Tone
     undo: str
     """What the page's Undo button sends. It is empty where there is nothing to undo."""
+    anchor: str
+    """The place on the page to which Undo returns."""
     blueprint: str | None
     expires_at: float
 
 
 def redirect_with_notice(address: str, text: str, tone: Tone = "good", undo: str = "") -> ResponseReturnValue:
-    notice = Notice(text, tone, undo, request.blueprint, time.time() + _SECONDS)
+    notice = Notice(text, tone, undo, address.partition("#")[2], request.blueprint, time.time() + _SECONDS)
     sessions.set_notice(service().database, session_key(), msgspec.json.encode(notice).decode())
     return redirect(address, 303)
 

@@ -55,6 +55,7 @@ def test_the_cookie_is_guarded_and_neither_it_nor_the_token_is_stored(visitor, s
     assert cookie.value not in stored and admin_token(settings) not in stored + cookie.value
 
 
+@pytest.mark.usefixtures("either_settings")
 def test_signing_out_ends_the_session_for_a_kept_cookie_too(admin):
     cookie = admin.client.get_cookie(COOKIE, path="/admin").value
     assert "Admin token" in admin.post("/admin/sign-out")
@@ -92,6 +93,7 @@ def test_every_address_gets_a_page_that_leads_on(visitor, path, status, text):
     assert text in visitor.get(path, status)
 
 
+@pytest.mark.usefixtures("either_settings")
 def test_a_session_ends_in_time(admin, database):
     with database.begin() as connection:
         connection.execute(update(sessions).values(expires_at=0))
@@ -128,6 +130,7 @@ def test_a_script_needs_only_the_token(visitor, settings, database):
     assert jobs.backlog(database).queued == 1
 
 
+@pytest.mark.usefixtures("either_settings")
 def test_every_page_has_safe_headers(admin, settings):
     pages = [admin.client.get(path) for path in routes(admin, "GET")]
     for response in [*pages, Visitor(settings).client.get("/admin"), admin.client.get("/setup")]:

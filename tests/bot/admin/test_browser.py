@@ -12,6 +12,7 @@ from werkzeug.serving import make_server
 
 from saywhy.service.credentials import admin_token
 from saywhy.store import jobs, labels, models, retrains, workers
+from saywhy.store.verdicts import DecidedVerdict
 from tests.bot.admin.support import DIFF, MARKUP, add_model, check, decide, enough_labels, fail, pull, verdict
 from tests.support.services.deployment import ADMIN_TOKEN, Deployment
 from tests.support.services.tls_proxy import tls_proxy
@@ -35,7 +36,7 @@ def browser():
 @pytest.fixture
 def page(browser):
     """A script's error, or anything that the content policy blocks, fails the test."""
-    opened, problems = browser.new_page(viewport={"width": 1200, "height": 500}, ignore_https_errors=True), []
+    opened, problems = browser.new_page(viewport={"width": 1200, "height": 700}, ignore_https_errors=True), []
     opened.set_default_timeout(PATIENCE_MS)
     opened.on("pageerror", lambda error: problems.append(str(error)))
     opened.on("console", lambda line: "Content Security Policy" in line.text and problems.append(line.text))
@@ -75,7 +76,7 @@ def look(page, name, full_page=True):
     """On a phone and on a desk, the page fits its window."""
     page.wait_for_load_state()
     for width, scheme in ((390, "dark"), (1200, "light")):
-        page.set_viewport_size({"width": width, "height": 500})
+        page.set_viewport_size({"width": width, "height": 700})
         assert page.evaluate("() => document.documentElement.scrollWidth") <= width, name
         if folder := os.environ.get("SCREENSHOTS"):
             page.emulate_media(color_scheme=scheme)
@@ -136,6 +137,7 @@ def test_from_no_credentials_to_a_first_check_behind_a_tls_proxy(page, tmp_path)
             assert secret not in service.log_text()
 
 
+@pytest.mark.usefixtures("either_settings")
 def test_checks_queue_and_labelling(signed_in, database):
     page = signed_in
     look(page, "checks-empty")
@@ -149,9 +151,14 @@ def test_checks_queue_and_labelling(signed_in, database):
         database,
         pull(212),
         verdict("Retry uploads\n\nThe proxy drops idle sockets, so nightly syncs failed.", "pass", (0.99, 0.97, 0.02)),
-        verdict(REGENERATE, scores=(0.98, 0.12, 0.41)),
+        DecidedVerdict(verdict(REGENERATE, scores=(0.98, 0.12, 0.41)), "accept", "maria"),
         verdict("Merge branch 'main' into uploads", "skipped", None),
+        title="Retry failed uploads",
+        conclusion="success",
     )
+    typo = ".github/saywhy.yml, line 2: unknown key `strictnes`; did you mean `strictness`?"
+    check(database, pull(213), title="Drop the old importer", problem=typo, conclusion="failure", mode="enforce")
+    check(database, pull(214), title="Release 2.1", ignored="the branch release", conclusion="skipped")
     decide(database, pull(212), REGENERATE)
     go(page, "Checks")
     page.locator("summary", has_text="Retry uploads").click()
@@ -201,8 +208,9 @@ def test_sixty_messages_are_labelled_at_once_and_a_save_keeps_its_place(signed_i
     expect(card).to_be_in_viewport()
     press(page, "Undo")
     expect(page.get_by_role("status")).to_contain_text("Undid")
+    expect(card).to_be_in_viewport()
 
-    page.get_by_label("Tick all 60").check()
+    page.get_by_label("Tick all").check()
     page.locator(".savebar").get_by_role("group", name="Routine").get_by_label("yes").check()
     look(page, "labelling-many", full_page=False)
     press(page, "Save")
