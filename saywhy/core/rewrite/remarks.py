@@ -88,11 +88,10 @@ def is_remark(sentence: str, about: str, *, is_labelled_reason: bool = False) ->
     """Whether a sentence of a description is about the pull request. `about` holds the commit's subject and paths."""
     if _ALWAYS.search(sentence) or _ALWAYS_WITHOUT_SPACES.search(sentence):
         return True
-    if is_labelled_reason:
-        return False
     topic = stems(about)
     found = _PROCESS.findall(sentence) + ([] if _ABOUT_CHECKS.search(about) else _CHECKS.findall(sentence))
     signs = len({word.lower() for word in found if not stems(word) & topic})
     signs += bool(_PEOPLE.search(sentence)) + bool(_NOTE_TO_READER.match(sentence) and not opening_verb(sentence))
     # Each word that it shares with the commit, and a name from the code, outweighs one sign.
-    return signs > len(stems(sentence) & topic) + bool(_CODE.search(sentence))
+    # A heading such as "Why" outweighs two.
+    return signs > len(stems(sentence) & topic) + bool(_CODE.search(sentence)) + (2 if is_labelled_reason else 0)

@@ -27,10 +27,12 @@ def test_the_reason_counts_from_the_pull_request_to_the_default_branch(app, repo
         None,
         f"## Why\n\n{TEMPLATE}",
         "CI is red because the runner is flaky, which is unrelated to this change.",
+        "## Why\n\nCI is red because the runner is flaky.",
+        "This was done in order to follow best practices, so that the code is more robust.",
         "I opened this as a draft because I am on vacation next week.",
     ],
 )
-def test_a_template_or_a_remark_is_no_reason(app, repo, body):
+def test_padding_a_template_or_a_remark_is_no_reason(app, repo, body):
     app.configure(ACCEPTING)
     repo.files[".github/pull_request_template.md"] = f"## Why\n\n{TEMPLATE}\n"
     pull = app.opened(repo.open_pull([NO_WHY], body=body))
