@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Engine, delete, insert, select, update
 
 from saywhy.core.fates import Observation
 from saywhy.core.message import parse
-from saywhy.service.jobs import Job
+from saywhy.service.jobs import Job, PullRequest
 from saywhy.store import tracking, verdicts
 from saywhy.store.database import storable
 from saywhy.store.schema import checks
@@ -55,6 +55,15 @@ def record(database: Engine, job: Job, check: CheckRecord) -> None:
             tracking.track_check(connection, job, [_observation(item, check) for item in check.judged])
         elif check.has_landed:
             tracking.track_landing(connection, job, [_landed_commit(item, check) for item in check.judged])
+
+
+def share_conclusion(database: Engine, job: Job, numbers: Sequence[int], head_sha: str, conclusion: str) -> None:
+    """Record the conclusion of a check run that these pull requests share, because they have the same head."""
+    subjects = [job.then(PullRequest(number)).subject for number in numbers]
+    statement = update(checks).filter_by(head_sha=head_sha).where(checks.c.subject.in_(subjects))
+    with database.begin() as connection:
+        tracking.lock_repository(connection, job)
+        connection.execute(statement.values(conclusion=conclusion))
 
 
 def record_close(database: Engine, job: Job, *, is_merged: bool) -> None:

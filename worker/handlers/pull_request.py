@@ -134,8 +134,10 @@ def _read_commits(work: Work, pull: Pull) -> tuple[list[Commit], GitHubError | N
 def _publish_check(
     work: Work, number: int, proposal: Proposal | None, result: Result, assess: shared_head.Assess | None = None
 ) -> None:
-    shared_head.publish(work, number, result, assess)
+    sharing, shown = shared_head.publish(work, number, result, assess)
     records.record_check_run(work, result, proposal)
+    if len(sharing) > 1 and not shown.loaded.observes:
+        checks.share_conclusion(work.database, work.job, sharing, shown.head, shown.conclusion)
     work.state.put(_checked_key(number), work.job.delivery_id, work.context.settings.retention_days * DAY)
 
 

@@ -36,8 +36,11 @@ def locked(work: Work, head: str) -> AbstractContextManager[None]:
     return work.locked("head", head, "another pull request with this head is being checked")
 
 
-def publish(work: Work, number: int, result: Result, assess: Assess | None) -> None:
-    """Call this inside `locked`. A failure is reported without `assess`, and the other pull requests are not read."""
+def publish(work: Work, number: int, result: Result, assess: Assess | None) -> tuple[list[int], Result]:
+    """Return the pull requests that share the check run, and the result that it shows.
+
+    Call this inside `locked`. A failure is reported without `assess`, and the other pull requests are not read.
+    """
     head = result.head
     under_way = jobs.pulls_under_way(work.database, work.job, head)
     runs = [run for run in work.publisher.check_runs(head) if run.numbers]
@@ -47,7 +50,7 @@ def publish(work: Work, number: int, result: Result, assess: Assess | None) -> N
         if others:
             work.state.put(_key(number), _Sharing(head, numbers), _KEPT_SECONDS)
         work.publisher.check(head, run_id_for(numbers), check(result), runs)
-        return
+        return numbers, result
 
     pulls = _open_at(work, head, others)
     numbers, shown = _worst_first(work, number, result, pulls, assess)
@@ -59,6 +62,7 @@ def publish(work: Work, number: int, result: Result, assess: Assess | None) -> N
     if len(_open_at(work, head, (pull.number for pull in pulls))) < len(pulls):
         raise RetryLater("a pull request with this head was closed, or moved on", 0, counts=False)
     work.publisher.check(head, run_id_for(numbers), check(shown, sharing=numbers), runs)
+    return numbers, shown
 
 
 def release_others(work: Work, pull: Pull) -> None:

@@ -107,6 +107,17 @@ def test_a_check_that_failed_or_was_skipped_is_listed_with_its_cause(admin, app)
     assert unreachable.check is None and "502" in text and "on GitHub:" not in text
 
 
+def test_pull_requests_with_one_head_show_the_conclusion_that_they_share(admin, app):
+    app.configure(FORM_ONLY + "mode: enforce\nignore: {labels: [skip]}")
+    skipped = app.opened(app.repo.open_pull([UNTIDY], labels=["skip"]))
+    failing = app.opened(app.repo.open_pull(branch=skipped.branch))
+    text = card(admin, f"%23{skipped.number}")
+    assert skipped.check["conclusion"] == "failure" and "on GitHub: failure" in text and "another pull request" in text
+    failing.state = "closed"
+    app.changed(failing, "closed")
+    assert "on GitHub: skipped" in agreed(admin, skipped)
+
+
 def test_a_push_keeps_all_its_verdicts_when_one_status_fails_once(admin, app):
     app.configure(FORM_ONLY)
     app.hub.fail(502, "POST .*/statuses/")
