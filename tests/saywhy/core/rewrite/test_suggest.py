@@ -5,6 +5,7 @@ from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
 from saywhy.core.evidence import DESCRIPTION, Evidence, Source
 from saywhy.core.judge import judge
+from saywhy.core.verdict import Suggestion
 
 SUBJECT = "Add a retry limit of three to the upload client"
 REASON = "Unlimited retries kept every worker busy for hours during an outage."
@@ -30,12 +31,12 @@ def suggest(scorer):
 def test_the_reason_comes_from_the_description_and_the_rest_survives(suggest):
     description = f"## What\n\nChanges a constant.\n\n## Why\n\n{REASON}\n\n- [x] Tested, so that nothing breaks"
     [suggestion] = suggest(f"upload: {SUBJECT} (#7)\n\n{TRAILER}", sources=(Source(DESCRIPTION, description),))
-    assert suggestion == (f"upload: {SUBJECT} (#7)\n\n{REASON}\n\n{TRAILER}", DESCRIPTION, False)
+    assert suggestion == Suggestion(f"upload: {SUBJECT} (#7)\n\n{REASON}\n\n{TRAILER}", DESCRIPTION, False)
 
 
 def test_the_reason_comes_from_the_issue(suggest):
     [suggestion] = suggest(SUBJECT, sources=(Source(DESCRIPTION, "Closes #4"), Source("issue #4", REASON)))
-    assert suggestion == (f"{SUBJECT}\n\n{REASON}", "issue #4", False)
+    assert suggestion == Suggestion(f"{SUBJECT}\n\n{REASON}", "issue #4", False)
 
 
 def test_each_commit_gets_its_own_reason_or_none(suggest):
@@ -51,7 +52,7 @@ def test_each_commit_gets_its_own_reason_or_none(suggest):
 @pytest.mark.parametrize("description", ["", "This sets the limit to three.", f"<!-- {REASON} -->", f"- [x] {REASON}"])
 def test_without_a_reason_there_is_a_question(suggest, description):
     [suggestion] = suggest(SUBJECT, sources=(Source(DESCRIPTION, description),))
-    assert suggestion == (f"{SUBJECT}\n\n<What is this needed for?>", None, True)
+    assert suggestion == Suggestion(f"{SUBJECT}\n\n<What is this needed for?>", None, True)
 
 
 def test_a_question_is_not_asked_twice(suggest):
@@ -62,7 +63,7 @@ def test_a_question_is_not_asked_twice(suggest):
 
 def test_a_vague_subject_is_drafted_from_the_diff(suggest):
     [suggestion] = suggest(f"chore: stuff\n\n{TRAILER}", files=BUMP, why=False)
-    assert suggestion == (f"chore: bump examplelib from 1.2.0 to 1.3.0\n\n{TRAILER}", "the diff", False)
+    assert suggestion == Suggestion(f"chore: bump examplelib from 1.2.0 to 1.3.0\n\n{TRAILER}", "the diff", False)
 
 
 def test_the_title_is_used_only_when_it_speaks_for_this_commit_alone(suggest):
@@ -73,7 +74,9 @@ def test_the_title_is_used_only_when_it_speaks_for_this_commit_alone(suggest):
 
 def test_a_vague_subject_is_taken_from_the_description_but_not_from_an_issue(suggest):
     text = f"This PR adds a retry limit of three to the upload client. {REASON}"
-    assert suggest("stuff", sources=(Source(DESCRIPTION, text),)) == [(f"{SUBJECT}\n\n{REASON}", DESCRIPTION, False)]
+    assert suggest("stuff", sources=(Source(DESCRIPTION, text),)) == [
+        Suggestion(f"{SUBJECT}\n\n{REASON}", DESCRIPTION, False)
+    ]
     assert suggest("stuff", sources=(Source("issue #4", text),))[0].text.startswith("<What exactly changed?>\n")
 
 
