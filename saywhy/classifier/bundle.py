@@ -37,6 +37,8 @@ class Manifest(NamedTuple):
     format: int = FORMAT
     change_thresholds: ChangeThresholds | None = None
     """None unless the bundle has a change model."""
+    has_verdict_shifts: bool = False
+    """Whether the network's last outputs are the `VerdictShifts` that retraining taught it."""
 
     @property
     def name(self) -> str:

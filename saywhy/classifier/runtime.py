@@ -13,7 +13,7 @@ from saywhy.classifier.bundle import Manifest
 from saywhy.classifier.change_model import ChangeModel, sigmoid
 from saywhy.classifier.languages import identify
 from saywhy.classifier.loading import Loading
-from saywhy.core.scoring import ChangeScores, Pair, Reading, Scorer, Scores
+from saywhy.core.scoring import ChangeScores, Pair, Reading, Scorer, Scores, VerdictShifts
 from saywhy.errors import SaywhyError
 
 _TEXTS_AT_ONCE = 4096
@@ -23,7 +23,7 @@ _MAX_THREADS = 8
 
 class Model(Protocol):
     def run(self, texts: Sequence[str]) -> NDArray[np.float32]:
-        """Return one row for each text: its logits, and then its embedding if the network gives one."""
+        """Return one row for each text: its logits, and then any embedding and any verdict shifts."""
 
 
 class OnnxModel:
@@ -62,10 +62,11 @@ class Classifier:
         self.change_model = change_model
         self._model = model
 
-    def encode(self, texts: Sequence[str]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """Return the logits and the embeddings of the texts."""
+    def encode(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
+        """Return the logits, the embeddings and the verdict shifts. What the network lacks has no columns."""
         rows = self._rows(texts, None)
-        return rows[:, : len(self.outputs)], rows[:, len(self.outputs) :]
+        shifts = len(VerdictShifts._fields) if self.manifest.has_verdict_shifts else 0
+        return np.split(rows, [len(self.outputs), max(len(self.outputs), rows.shape[1] - shifts)], axis=1)
 
     def logits(self, texts: Sequence[str]) -> NDArray[np.float32]:
         return self._rows(texts, len(self.outputs))
@@ -101,10 +102,11 @@ class MarkScorer(Scorer):
     def read(self, texts: Sequence[str]) -> list[Reading | None]:
         manifest, change_model = self._classifier.manifest, self._classifier.change_model
         readable = [text for text in dict.fromkeys(texts) if identify(text) in manifest.languages]
-        logits, embeddings = self._classifier.encode(readable)
+        logits, embeddings, shifts = self._classifier.encode(readable)
         scores = map(Scores._make, calibrated(logits, manifest.calibration).tolist())
         padding = change_model.padding(embeddings) if change_model and readable else [0.0] * len(readable)
-        readings = dict(zip(readable, map(Reading, readable, scores, padding, embeddings), strict=True))
+        learnt = (VerdictShifts(*row) if any(row) else None for row in shifts.tolist())
+        readings = dict(zip(readable, map(Reading, readable, scores, padding, embeddings, learnt), strict=True))
         return [readings.get(text) for text in texts]
 
     def score_changes(self, pairs: Sequence[Pair]) -> list[ChangeScores]:

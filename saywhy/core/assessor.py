@@ -25,6 +25,7 @@ class Assessment(NamedTuple):
     findings: tuple[Finding, ...]
     note: str | None = None
     change_scores: ChangeScores | None = None
+    base_change_scores: ChangeScores | None = None
 
     @property
     def rules(self) -> set[str]:
@@ -61,7 +62,7 @@ class Assessor:
         )
 
     def score(self, messages: Sequence[Message]) -> list[Scores | None]:
-        return [reading.scores if reading else None for reading in self._read(messages)]
+        return [reading.scores if reading else None for reading in self.read(messages)]
 
     def context(self, message: Message, commit: Commit, change: Change | None = None) -> Context:
         """Return what the rules can look at, apart from the scores."""
@@ -74,28 +75,45 @@ class Assessor:
 
     def assess(self, contexts: Sequence[Context]) -> list[Assessment]:
         """Score the messages beside their changes in one batch, and apply the rules to each."""
-        assessments = [apply_rules(context) for context in self._scored(contexts)]
-        return [each._replace(note=UNREADABLE) if self.scorer and not each.scores else each for each in assessments]
+        readings = self.read([context.message for context in contexts])
+        beside = self._change_scores(contexts, readings)
+        assessments = []
+        for index, (context, reading) in enumerate(zip(contexts, readings, strict=True)):
+            if reading is None:
+                assessment = apply_rules(context._replace(scores=None, change_scores=None))
+                assessments.append(assessment._replace(note=UNREADABLE) if self.scorer else assessment)
+                continue
+            base = beside.get(index)
+            shifted = reading.shifts.on_change(base) if base and reading.shifts else base
+            assessment = apply_rules(context._replace(scores=reading.scores, change_scores=shifted))
+            assessments.append(assessment._replace(base_change_scores=base))
+        return assessments
 
-    def _read(self, messages: Sequence[Message]) -> list[Reading | None]:
+    def read(self, messages: Sequence[Message]) -> list[Reading | None]:
         if self.scorer is None:
             return [None] * len(messages)
-        return read_without_padding([_answered(message) for message in messages], self.scorer)
+        readings = read_without_padding([_answered(message) for message in messages], self.scorer)
+        return [reading and self._at_strictness(reading) for reading in readings]
 
-    def _scored(self, contexts: Sequence[Context]) -> list[Context]:
-        readings = self._read([context.message for context in contexts])
-        beside: dict[int, ChangeScores] = {}
-        if self.scorer and self.scorer.change_thresholds:
-            pairs = {
-                index: Pair(reading, refers_to_issue(context), context.change)
-                for index, (context, reading) in enumerate(zip(contexts, readings, strict=True))
-                if reading
-            }
-            beside = dict(zip(pairs, self.scorer.score_changes([*pairs.values()]), strict=True))
-        return [
-            context._replace(scores=reading.scores if reading else None, change_scores=beside.get(index))
+    def _at_strictness(self, reading: Reading) -> Reading:
+        """Apply what maintainers' decisions have taught the model. They never change a `strict` verdict."""
+        if not reading.shifts:
+            return reading
+        if self.config.strictness == "strict":
+            return reading._replace(shifts=None)
+        return reading._replace(scores=reading.shifts.on_text(reading.scores))
+
+    def _change_scores(
+        self, contexts: Sequence[Context], readings: Sequence[Reading | None]
+    ) -> dict[int, ChangeScores]:
+        if not (self.scorer and self.scorer.change_thresholds):
+            return {}
+        pairs = {
+            index: Pair(reading, refers_to_issue(context), context.change)
             for index, (context, reading) in enumerate(zip(contexts, readings, strict=True))
-        ]
+            if reading
+        }
+        return dict(zip(pairs, self.scorer.score_changes([*pairs.values()]), strict=True))
 
 
 def apply_rules(context: Context, *, final: bool = False) -> Assessment:

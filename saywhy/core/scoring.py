@@ -1,5 +1,6 @@
 """What a classifier gives the judge, and how its scores become a yes or a no."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
@@ -8,6 +9,8 @@ if TYPE_CHECKING:
 
 Strictness = Literal["lenient", "balanced", "strict"]
 STRICTNESSES: tuple[Strictness, ...] = ("lenient", "balanced", "strict")
+LEAST_PROBABILITY = 1e-5
+"""A probability is kept this far from 0 and 1 when it is turned into a logit."""
 
 
 class Scores(NamedTuple):
@@ -49,6 +52,29 @@ class ChangeThresholds(NamedTuple):
     mismatch: float
 
 
+class VerdictShifts(NamedTuple):
+    """What retraining adds to the logits of a message's scores at every strictness but `strict`."""
+
+    what: float
+    why: float
+    speak: float
+    need: float
+    mismatch: float
+
+    def on_text(self, scores: Scores) -> Scores:
+        return scores._replace(what=_shifted(scores.what, self.what), why=_shifted(scores.why, self.why))
+
+    def on_change(self, scores: ChangeScores) -> ChangeScores:
+        return ChangeScores._make(map(_shifted, scores, (self.speak, self.need, self.mismatch)))
+
+
+def _shifted(probability: float, shift: float) -> float:
+    if not shift:
+        return probability
+    bounded = min(max(probability, LEAST_PROBABILITY), 1 - LEAST_PROBABILITY)
+    return 0.5 + 0.5 * math.tanh((math.log(bounded / (1 - bounded)) + shift) / 2)
+
+
 class Reading(NamedTuple):
     """What the encoder makes of one text."""
 
@@ -57,6 +83,8 @@ class Reading(NamedTuple):
     padding: float = 0.0
     """The probability that its body has a sentence that would fit any commit."""
     embedding: object = None
+    shifts: VerdictShifts | None = None
+    """None unless retraining has taught the model something about messages of this kind."""
 
 
 class Pair(NamedTuple):

@@ -52,6 +52,8 @@ class Verdict(NamedTuple):
     change_scores: ChangeScores | None = None
     is_title: bool = False
     """Whether it is on a pull request's title, which is no commit and has no SHA."""
+    base_change_scores: ChangeScores | None = None
+    """The change scores before any shift from retraining. A label keeps them in place of the diff."""
 
     @property
     def has_error(self) -> bool:

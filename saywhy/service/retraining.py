@@ -2,16 +2,31 @@
 
 import msgspec
 
+from saywhy.core.scoring import ChangeScores
+
 PACKAGES = ("onnx", "sklearn")
-"""What retraining needs of the `train` extra."""
+"""The packages of the `train` extra that retraining needs."""
 LEAST_LABELS = 20
 """Labelled messages that a retrain needs, of which a fifth are held out to test it."""
 
 
 class Label(msgspec.Struct, tag=True):
+    """All that a team has said about one message."""
+
     message: str
-    marks: dict[str, bool]
-    """Any of what, why and routine."""
+    marks: dict[str, bool] = {}
+    """What an admin or a file says of the text: any of what, why and routine."""
+    decisions: dict[str, bool] = {}
+    """For any of the rules what, why and match, whether a maintainer accepted the message or rejected it."""
+    change_scores: ChangeScores | None = None
+    """The base scores of the message beside its diff, where the diff was known."""
+
+    def overruled_by(self, other: "Label") -> "Label":
+        """Merge two labels of one message. A mark overrules a decision, and otherwise the other label wins."""
+        marks = self.marks | other.marks
+        settled = {"why" if mark == "routine" else mark for mark in marks}
+        decisions = {rule: value for rule, value in (self.decisions | other.decisions).items() if rule not in settled}
+        return Label(self.message, marks, decisions, other.change_scores or self.change_scores)
 
 
 class Request(msgspec.Struct):
@@ -23,7 +38,7 @@ class Request(msgspec.Struct):
     name: str
     corrections: list[Label]
     judged: list[str]
-    """Messages whose answers are not to change."""
+    """Unlabelled messages that the App has judged, whose verdicts should not change."""
 
 
 class Progress(msgspec.Struct, tag=True):

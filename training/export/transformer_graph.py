@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from saywhy.classifier.networks.builders import embedded_layers
-from saywhy.classifier.networks.keras_model import KerasModel
+from saywhy.classifier.networks.keras_model import KerasModel, embedded_layers
 from training.export.graph import RUNTIME_DOMAIN, Graph
 
 FUSED_BACKBONES = ("BertBackbone", "DistilBertBackbone", "RobertaBackbone", "XLMRobertaBackbone")

@@ -1,4 +1,4 @@
-"""Read a request, retrain, and say how it goes."""
+"""Read a request, retrain, and report the progress and the outcome."""
 
 import os
 
@@ -6,13 +6,14 @@ from saywhy.service.retraining import PACKAGES, Request
 from saywhy.service.subprocesses import read_request, replying
 from training.extra import require_extra
 
-_BELOW_CHECKS = 10
+_NICENESS = 10
+"""Checks get the processor first."""
 
 
 def main() -> None:
     request = read_request(Request)
-    os.nice(_BELOW_CHECKS)
-    # The matrices are small: more threads would only spin, and several times over on a busy machine.
+    os.nice(_NICENESS)
+    # The matrices are small, so more threads would only waste processor time.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     with replying() as reply:
         require_extra(*PACKAGES)

@@ -1,60 +1,64 @@
-"""From a request to a candidate bundle, and the decision on it."""
+"""Train a candidate bundle from a request, and put it through the gate."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from saywhy.classifier import load_classifier
-from saywhy.classifier.bundle import Manifest, write_manifest
-from saywhy.classifier.languages import identify
-from saywhy.errors import SaywhyError
-from saywhy.service.retraining import LEAST_LABELS, Label, Outcome, Progress, Request
-from training.corpus.records import Record
-from training.retraining import gate, messages, targets
-from training.retraining.adapter_trainer import AdapterTrainer, Seen, see
-from training.retraining.detectors import ALIKE, LEAST_IN_A_CONVENTION
+from saywhy.classifier import load_scorer
+from saywhy.classifier.bundle import write_manifest
+from saywhy.core.assessor import CachingScorer
+from saywhy.service.retraining import Outcome, Progress, Request
+from training.retraining import gate, messages
+from training.retraining.adapter_trainer import AdapterTrainer, Encoded, encode
+from training.retraining.detectors import LEAST_IN_A_CONVENTION, SAME_KIND
+from training.retraining.examples import examples_of
 from training.retraining.graph import Network
-from training.retraining.targets import Array
+from training.retraining.targets import TEXT, held_out
 
-_ANCHOR_EVERY = 5
-"""One in so many of the messages to rehearse is kept back, to set the thresholds on."""
+_KEPT_BACK_EVERY = 5
+"""One in this many of the messages to rehearse is kept back, to set the thresholds on."""
 
 
 def retrain(request: Request, report: Callable[[Progress], None]) -> Outcome:
     def stage(name: str, start: float, end: float) -> Callable[[float], None]:
         return lambda done: report(Progress(name, round(start + (end - start) * done, 3)))
 
-    active, out = Path(request.active), Path(request.out)
-    network = Network(active)
-    manifest = network.manifest
-    labels = _readable(request.corrections, manifest)
-    labelled = see(network, list(labels), stage("Reading the labels", 0.05, 0.15))
-    signs = targets.signs_of(list(labels.values()), labelled.logits)
-    demands = targets.demands_of(signs, manifest.thresholds)
-    is_wrong = demands.is_wrong(labelled.logits)
-    is_held = targets.held_out(list(labels), is_wrong)
-    if not is_wrong[~is_held].any():
-        agreed = f"{(~is_wrong).sum()} of the {len(labels)} labelled messages"
+    out, network = Path(request.out), Network(Path(request.active))
+    manifest, active = network.manifest, CachingScorer(load_scorer(Path(request.active)))
+    stage("Reading the labels", 0.02, 0.1)(0)
+    examples = examples_of(request.corrections, active, manifest)
+    is_right = examples.are_followed_by(active)
+    is_held = held_out(examples.texts, ~is_right)
+    if is_right[~is_held].all():
+        agreed = f"{is_right.sum()} of the {len(is_right)} labelled messages"
         return Outcome(False, f"There is nothing to learn: the active model already agrees on {agreed}.")
 
+    learnt, held = examples.take(~is_held), examples.take(is_held)
+    labelled = encode(network, learnt.texts, stage("Reading the labels", 0.1, 0.2), learnt.change_logits)
     records = messages.regression_records()
-    tested = see(network, messages.texts_of(record.message for record in records))
-    written, others = _to_rehearse(network, request.judged, {*labels, *tested.texts}, stage("Rehearsing", 0.2, 0.6))
-    is_anchor = np.arange(len(others.texts)) % _ANCHOR_EVERY == 0
-    tutor = AdapterTrainer(network, written, others.take(~is_anchor), labelled.take(~is_held), demands.take(~is_held))
-    tutor.teach(stage("Learning", 0.6, 0.9))
+    tested = encode(network, messages.texts_of(record.message for record in records))
+    excluded = {*examples.texts, *tested.texts}
+    written, others = _to_rehearse(network, request.judged, excluded, stage("Rehearsing", 0.25, 0.6))
+    is_kept_back = np.arange(len(others.texts)) % _KEPT_BACK_EVERY == 0
+    trainer = AdapterTrainer(network, written, others.take(~is_kept_back), labelled, learnt.targets)
+    trainer.fit(stage("Learning", 0.6, 0.9))
 
     stage("Testing the candidate", 0.9, 1)(0)
-    anchors = others.take(is_anchor & (tutor.likeness(others) < ALIKE))
-    thresholds = gate.recalibrated(manifest.thresholds, anchors.logits, tutor.logits(anchors))
-    training = {"retrained_from": manifest.name, "labels": int((~is_held).sum()), "conventions": tutor.conventions}
-    network.write(out, tutor.adapter)
-    write_manifest(out, manifest._replace(model=request.name, thresholds=thresholds, scores={}, training=training))
+    unrelated = others.take(is_kept_back & (trainer.similarity(others) < SAME_KIND))
+    thresholds = gate.recalibrated(manifest.thresholds, unrelated.logits[:, TEXT], trainer.logits(unrelated)[:, TEXT])
+    training = {"retrained_from": manifest.name, "labels": len(learnt.texts), "conventions": trainer.conventions}
+    network.write(out, trainer.adapter)
+    renamed = manifest._replace(model=request.name, scores={}, training=training)
+    write_manifest(out, renamed._replace(thresholds=thresholds, has_verdict_shifts=True))
 
-    exam = labelled.take(is_held), signs[is_held], tested, records, tutor.likeness(tested)
-    outcome = gate.decide(_figures(active, *exam), _figures(out, *exam))
-    if not outcome.passed and not tutor.conventions:
+    # The gate tests the candidate as it would be served, from its files.
+    before, after = (
+        gate.figures(scorer, held.are_followed_by(scorer), records, trainer.similarity(tested))
+        for scorer in (active, CachingScorer(load_scorer(out)))
+    )
+    outcome = gate.decide(before, after)
+    if not outcome.passed and not trainer.conventions:
         outcome.reason += (
             f" The labels show no convention, which takes {LEAST_IN_A_CONVENTION} or more similar messages "
             "labelled alike, and is surer with sixty."
@@ -62,36 +66,11 @@ def retrain(request: Request, report: Callable[[Progress], None]) -> Outcome:
     return outcome
 
 
-def _readable(corrections: Sequence[Label], manifest: Manifest) -> dict[str, dict[str, bool]]:
-    """Marks by the text that the model reads, so that no twin of a held-out message is learnt."""
-    labels: dict[str, dict[str, bool]] = {}
-    for text, label in zip(messages.texts_of(label.message for label in corrections), corrections, strict=True):
-        if text and identify(text) in manifest.languages:
-            labels.setdefault(text, {}).update(label.marks)
-    if len(labels) < LEAST_LABELS:
-        raise SaywhyError(
-            f"Too few labels: a retrain needs {LEAST_LABELS} labelled messages, and only {len(labels)} of the "
-            f"{len(corrections)} differ from each other and are in a language that the model reads."
-        )
-    return labels
-
-
 def _to_rehearse(
-    network: Network, judged: Sequence[str], barred: set[str], report: Callable[[float], None]
-) -> tuple[Seen, Seen]:
-    """The written messages, and those with the judged ones."""
-    written = [text for text in dict.fromkeys(messages.rehearsal_texts()) if text not in barred]
-    texts = [text for text in dict.fromkeys(written + messages.texts_of(judged)) if text not in barred]
-    seen = see(network, texts, report)
-    return seen.take(np.arange(len(written))), seen
-
-
-def _figures(
-    bundle: Path, held: Seen, signs: Array, tested: Seen, records: Sequence[Record], likeness: Array
-) -> gate.Figures:
-    """Of the bundle as it would be served."""
-    classifier = load_classifier(bundle)
-    thresholds = classifier.manifest.thresholds
-    logits = targets.logit(classifier.probabilities([*held.texts, *tested.texts]))
-    is_wrong = targets.demands_of(signs, thresholds).is_wrong(logits[: len(signs)])
-    return gate.figures(~is_wrong, logits[len(signs) :], records, likeness, thresholds["balanced"])
+    network: Network, judged: Sequence[str], excluded: set[str], report: Callable[[float], None]
+) -> tuple[Encoded, Encoded]:
+    """Return the written messages alone, and together with the judged ones."""
+    written = [text for text in dict.fromkeys(messages.rehearsal_texts()) if text not in excluded]
+    texts = [text for text in dict.fromkeys(written + messages.texts_of(judged)) if text not in excluded]
+    encoded = encode(network, texts, report)
+    return encoded.take(np.arange(len(written))), encoded

@@ -1,4 +1,4 @@
-"""Fit the detectors of an adapter's units. Features here are standardised on the written messages."""
+"""Cluster labelled messages, and fit a detector for a cluster. All features here are standardised."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -11,24 +11,24 @@ from sklearn.model_selection import StratifiedKFold
 from training.retraining.targets import Array
 
 LEAST_IN_A_CONVENTION = 6
-ALIKE = 0.6
-"""The likeness from which a message is taken to be of a convention's kind."""
-DECOYS_ALIKE = 0.8
-"""If the usual decoy is as alike as this, the examples share something other than words, such as their length."""
+SAME_KIND = 0.6
+"""From this similarity on, a message counts as one of a convention's kind."""
+MOST_DECOY_SIMILARITY = 0.8
+"""If the median decoy is this similar, the examples share something other than words, such as their length."""
 
 _LEAST_MEAN_COSINE = 0.14
 _RIDGE, _FITTING_RIDGE = 3.0, 1.0
 _REGULARISATION = 0.003
 _FOLDS = 4
-# On a scale from the usual other message, 0, to the usual example, 1: where a unit may start to answer, and
-# how much further on it answers in full.
+# A detector's scores are scaled so that the median other message has 0 and the median example has 1. These are the
+# lowest score at which it may start to activate, and how much higher it is fully active.
 _EARLIEST_START, _RAMP = 0.42, 0.12
-_OTHERS_SILENT = 0.99
+_OTHERS_INACTIVE = 0.99
 _LEAST_RECALL = 0.65
-"""In cross-validation, which understates it: each fold's model lacks a quarter of the examples."""
-# Where examples are worded in many ways, many a decoy is still of their kind. So a unit is silent on decoys
-# only as far as its recall can bear.
-_DECOYS_SILENT, _WANTED_RECALL = 0.8, 0.85
+"""Cross-validation understates recall, because each fold's model lacks a quarter of the examples."""
+# Where examples are worded in many ways, many a decoy is still of their kind. So a detector is kept
+# inactive on decoys only while its recall stays high enough.
+_DECOYS_INACTIVE, _WANTED_RECALL = 0.8, 0.85
 _COUNTER_EXAMPLE_WEIGHT = 10
 
 
@@ -36,19 +36,19 @@ class Detector(NamedTuple):
     weights: Array
     bias: float
 
-    def answers(self, features: Array) -> Array:
-        answers: Array = np.clip(features @ self.weights + self.bias, 0, 1)
-        return answers
+    def activations(self, features: Array) -> Array:
+        activations: Array = np.clip(features @ self.weights + self.bias, 0, 1)
+        return activations
 
 
-class Likeness:
-    """How far a message goes the way of some examples: about 0 for most messages, and 1 for the examples."""
+class Similarity:
+    """Measures how similar a message is to some examples: about 0 for most messages, and 1 for the examples."""
 
     def __init__(self, written: Array) -> None:
         covariance, identity = written.T @ written / len(written), np.eye(written.shape[1], dtype=written.dtype)
         self._whitening = np.linalg.inv(covariance + _RIDGE * identity)
         self.basis: Array = np.linalg.cholesky(np.linalg.inv(covariance + _FITTING_RIDGE * identity))
-        """In it, what all messages vary in, such as length and language, counts for little beside their topic."""
+        """A whitening basis, in which length and language count for little beside a message's topic."""
 
     def direction(self, examples: Array) -> Array:
         centre = examples.mean(axis=0)
@@ -57,12 +57,12 @@ class Likeness:
 
 
 def cohesion(features: Array) -> float:
-    """The mean cosine between two of these messages."""
+    """Return the mean cosine between two of these messages."""
     total = (features / np.linalg.norm(features, axis=1, keepdims=True)).sum(axis=0)
     return float(total @ total - len(features)) / (len(features) * (len(features) - 1))
 
 
-def kinds(features: Array, rows: Array, least_cosine: float = _LEAST_MEAN_COSINE) -> Iterator[Array]:
+def clusters(features: Array, rows: Array, least_cosine: float = _LEAST_MEAN_COSINE) -> Iterator[Array]:
     """Divide rows into groups of similar messages. Groups too small to learn are left out."""
     if len(rows) >= LEAST_IN_A_CONVENTION and least_cosine < 1:
         clustering = AgglomerativeClustering(
@@ -73,10 +73,10 @@ def kinds(features: Array, rows: Array, least_cosine: float = _LEAST_MEAN_COSINE
             yield rows[groups == group]
 
 
-def detector_of(
+def fit_detector(
     examples: Array, others: Array, decoys: Array, counter_examples: Array, basis: Array
 ) -> Detector | None:
-    """None unless, in cross-validation, it finds most of the examples and next to nothing else."""
+    """Return None unless, in cross-validation, the detector finds most of the examples and almost nothing else."""
     parts = examples, others, decoys, counter_examples
     features, part = np.vstack(parts) @ basis, np.repeat(np.arange(len(parts)), [len(rows) for rows in parts])
     is_example, is_decoy = part == 0, part == 2
@@ -100,11 +100,11 @@ def detector_of(
     wanted, latest = np.quantile(scores[is_example], [1 - _WANTED_RECALL, 1 - _LEAST_RECALL]) - _RAMP / 2
     start = max(
         _EARLIEST_START,
-        np.quantile(scores[~is_example & ~is_decoy], _OTHERS_SILENT),
-        min(np.quantile(scores[is_decoy], _DECOYS_SILENT), wanted),
+        np.quantile(scores[~is_example & ~is_decoy], _OTHERS_INACTIVE),
+        min(np.quantile(scores[is_decoy], _DECOYS_INACTIVE), wanted),
     )
     if start > latest:
         return None
     slopes, offsets = zip(*models, strict=True)
-    line, ramp = low + start * (high - low), _RAMP * (high - low)
-    return Detector(basis @ np.mean(slopes, axis=0) / ramp, float((np.mean(offsets) - line) / ramp))
+    threshold, ramp = low + start * (high - low), _RAMP * (high - low)
+    return Detector(basis @ np.mean(slopes, axis=0) / ramp, float((np.mean(offsets) - threshold) / ramp))

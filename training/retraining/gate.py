@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from saywhy.core.scoring import Strictness, Thresholds
+from saywhy.core.scoring import Scorer, Strictness, Thresholds
 from saywhy.service.retraining import Outcome
 from training.corpus.records import Record
 from training.datasets.examples import MARK_OUTPUTS
-from training.evaluation import metrics, verdicts
-from training.evaluation.verdicts import GivenScores, cases_of, flags_of
+from training.evaluation import metrics
+from training.evaluation.verdicts import cases_of, flags_of, judged
 from training.retraining.targets import Array, logit
 
 MOST_F1_LOST = 0.01
@@ -23,7 +23,7 @@ _RELATED = 0.4
 
 class Figures(NamedTuple):
     is_right: Array
-    """For each held-out correction."""
+    """Whether the model follows each held-out label."""
     macro_f1: float
     false_alarms: float
     caught: float
@@ -40,9 +40,9 @@ _TITLES = (
 def recalibrated(
     thresholds: Mapping[Strictness, Thresholds], active: Array, candidate: Array
 ) -> dict[Strictness, Thresholds]:
-    """Thresholds that as many of these messages fall under as fell under the active model's.
+    """Move each threshold so that as many of these messages fall under it as did with the active model.
 
-    The active model's were chosen on thousands of real, labelled messages. Choosing afresh on a few hundred
+    The active thresholds were chosen on thousands of real, labelled messages. Choosing afresh on a few hundred
     written ones would lose that. `active` and `candidate` are calibrated logits.
     """
     before, after = np.sort(active, axis=0), np.sort(candidate, axis=0)
@@ -50,9 +50,9 @@ def recalibrated(
     def moved(mark: int, threshold: float) -> float:
         if not 0 < threshold < 1:
             return threshold
-        line = logit(threshold)
-        line = line + np.interp(line, before[:, mark], after[:, mark] - before[:, mark])
-        return round(float(1 / (1 + np.exp(-line))), 4)
+        cut = logit(threshold)
+        cut = cut + np.interp(cut, before[:, mark], after[:, mark] - before[:, mark])
+        return round(float(1 / (1 + np.exp(-cut))), 4)
 
     return {
         strictness: Thresholds(*(moved(mark, threshold) for mark, threshold in enumerate(values)))
@@ -60,20 +60,20 @@ def recalibrated(
     }
 
 
-def figures(
-    is_right: Array, logits: Array, records: Sequence[Record], likeness: Array, balanced: Thresholds
-) -> Figures:
-    """`is_right` is of the held-out corrections. The rest is of the regression records, with calibrated logits."""
-    probabilities = 0.5 + 0.5 * np.tanh(logits / 2)
+def figures(scorer: Scorer, is_right: Array, records: Sequence[Record], similarity: Array) -> Figures:
+    """Measure a model on the regression records, given their similarity to the conventions that were learnt."""
+    cases = cases_of(records)
+    strict_scores = [verdict.scores or (0, 0, 0) for verdict in judged(cases, scorer, "strict")]
+    answers = metrics.answers(np.array(strict_scores), MARK_OUTPUTS)
     truth = np.array([record.strict for record in records], np.int64)
-    flags = flags_of(verdicts.judged(cases_of(records), GivenScores(records, probabilities, balanced)))
+    flags = flags_of(judged(cases, scorer))
     good, poor = metrics.groups(records, "balanced")
-    scored, judged = _unlike(likeness, _EXEMPT_FROM_F1), _unlike(likeness, _EXEMPT_FROM_VERDICTS)
+    for_f1, for_verdicts = _is_unrelated(similarity, _EXEMPT_FROM_F1), _is_unrelated(similarity, _EXEMPT_FROM_VERDICTS)
     return Figures(
         is_right,
-        metrics.figures(truth[scored], metrics.answers(probabilities[scored], MARK_OUTPUTS))["macro_f1"],
-        metrics.share(flags, good & judged),
-        metrics.share(flags, poor & judged),
+        metrics.figures(truth[for_f1], answers[for_f1])["macro_f1"],
+        metrics.share(flags, good & for_verdicts),
+        metrics.share(flags, poor & for_verdicts),
     )
 
 
@@ -91,17 +91,17 @@ def decide(active: Figures, candidate: Figures) -> Outcome:
         for what, change, most in changes
         if change > most
     ]
-    # Mending a few more than it breaks could be chance.
+    # Fixing a few more than it breaks could be chance.
     if (now & ~was).sum() <= 2 * (was & ~now).sum():
         faults.insert(0, f"It is not clearly better: it gets {tally}.")
     measures = [
         (title, round(float(np.mean(np.asarray(before))), 4), round(float(np.mean(np.asarray(after))), 4))
         for title, before, after in zip(_TITLES, active, candidate, strict=True)
     ]
-    praise = f"It gets {tally}, and holds its ground on the regression set."
-    return Outcome(not faults, " ".join(faults) or praise, measures)
+    success = f"It gets {tally}, and stays within the limits on the regression set."
+    return Outcome(not faults, " ".join(faults) or success, measures)
 
 
-def _unlike(likeness: Array, most_exempt: float) -> Array:
-    unlike: Array = likeness < max(_RELATED, np.quantile(likeness, 1 - most_exempt))
-    return unlike
+def _is_unrelated(similarity: Array, most_exempt: float) -> Array:
+    is_unrelated: Array = similarity < max(_RELATED, np.quantile(similarity, 1 - most_exempt))
+    return is_unrelated

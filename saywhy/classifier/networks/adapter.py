@@ -1,7 +1,7 @@
-"""What retraining adds to a network: detectors that each find one kind of message, and shift its logits.
+"""The adapter that retraining adds to a network: detectors that each recognise one kind of message.
 
-They read the mean token of a few of the encoder's layers, where a message's topic still shows, and answer
-from 0 to 1. On a message unlike the team's corrections all are at 0, and the answer is the network's own.
+A detector reads the mean token of a few of the encoder's layers and gives an activation from 0 to 1, which scales its
+shifts. On a message that is unlike the team's labels every activation is 0, and the scores are the network's own.
 """
 
 from collections.abc import Mapping
@@ -11,19 +11,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 PREFIX = "adapter/"
-"""Of all that belongs to it in a bundle's graph."""
+"""The names of the adapter's tensors and nodes in a bundle's graph start with this."""
 
 
 class Adapter(NamedTuple):
     layers: NDArray[np.int64]
-    """0 is the embeddings, and n the output of the nth block."""
+    """0 is the embeddings, and n is the output of the nth block."""
     kernel: NDArray[np.float32]
     bias: NDArray[np.float32]
     output: NDArray[np.float32]
+    """A row for each detector: what it adds to each logit, and then its `VerdictShifts` if the bundle has them."""
 
     def activations(self, features: NDArray[Any]) -> NDArray[Any]:
-        units: NDArray[Any] = np.clip(features @ self.kernel + self.bias, 0, 1)
-        return units
+        activations: NDArray[Any] = np.clip(features @ self.kernel + self.bias, 0, 1)
+        return activations
 
     def shifts(self, features: NDArray[Any]) -> NDArray[Any]:
         shifts: NDArray[Any] = self.activations(features) @ self.output

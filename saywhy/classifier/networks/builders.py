@@ -11,6 +11,7 @@ import keras
 import keras_nlp
 
 from saywhy.classifier.networks.adapter import Adapter
+from saywhy.classifier.networks.keras_model import embedded_layers
 from saywhy.errors import SaywhyError
 
 # A manifest names one of these and never a module: loading a bundle runs no code of its own.
@@ -46,14 +47,8 @@ def backbone_inputs(backbone: Any, inputs: Mapping[str, Any]) -> dict[str, Any]:
     return {name: given[name] for name in backbone.input}
 
 
-def embedded_layers(backbone: Any) -> tuple[int, ...]:
-    """The layers whose mean tokens make a text's embedding. The middle one keeps the topic, and the last the marks."""
-    depth = len(backbone.transformer_layers)
-    return depth // 2, depth
-
-
 def serving_network(network: Any, pooling: str, adapter: Adapter | None) -> Any:
-    """Extend a `pretrained` network to give what its ONNX graph gives: the adapted logits, then the embedding."""
+    """Extend a `pretrained` network to give what its ONNX graph gives: logits, embedding and verdict shifts."""
     backbone, inputs = network.get_layer("backbone"), network.input
     stack = [backbone.embeddings_layer_norm, *backbone.transformer_layers]
     encoder = keras.Model(backbone.input, [layer.output for layer in stack])
@@ -63,10 +58,14 @@ def serving_network(network: Any, pooling: str, adapter: Adapter | None) -> Any:
         return keras.ops.concatenate([_mean(states[layer], inputs["padding_mask"]) for layer in layers], -1)
 
     logits = network.get_layer("head")(states[-1][:, 0, :] if pooling == "first" else means([-1]))
+    rest = [means(embedded_layers(backbone))]
     if adapter:
         sums = keras.ops.matmul(means(adapter.layers), adapter.kernel) + adapter.bias
-        logits += keras.ops.matmul(keras.ops.clip(sums, 0, 1), adapter.output)
-    return keras.Model(inputs, keras.ops.concatenate([logits, means(embedded_layers(backbone))], -1))
+        shifts, marks = keras.ops.matmul(keras.ops.clip(sums, 0, 1), adapter.output), logits.shape[-1]
+        logits += shifts[:, :marks]
+        if adapter.output.shape[1] > marks:
+            rest.append(shifts[:, marks:])
+    return keras.Model(inputs, keras.ops.concatenate([logits, *rest], -1))
 
 
 def transformer_encoder(

@@ -43,6 +43,12 @@ class KerasModel:
         return outputs
 
 
+def embedded_layers(backbone: Any) -> tuple[int, ...]:
+    """The layers whose mean tokens make a text's embedding. The middle one keeps the topic, and the last the marks."""
+    depth = len(backbone.transformer_layers)
+    return depth // 2, depth
+
+
 def restore(bundle_dir: Path | None = None, *, dither: np.random.Generator | None = None) -> KerasModel:
     """The Keras model of a bundle, by default the shipped one, with the weights that its ONNX graph holds.
 

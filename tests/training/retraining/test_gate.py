@@ -3,6 +3,7 @@ import pytest
 
 from saywhy.core.scoring import Thresholds
 from training.corpus.records import Record
+from training.evaluation.verdicts import GivenScores
 from training.retraining import gate, targets
 
 ACTIVE = gate.Figures(np.array([0, 0, 0, 1, 1], bool), macro_f1=0.9, false_alarms=0.02, caught=0.5)
@@ -20,7 +21,7 @@ BETTER = ACTIVE._replace(is_right=np.ones(5, bool))
         (BETTER._replace(caught=0.4), False, "caught falls by 0.100"),
     ],
 )
-def test_a_candidate_must_gain_on_corrections_and_hold_its_ground(candidate, passed, reason):
+def test_a_candidate_must_gain_on_corrections_and_lose_little_on_the_regression_set(candidate, passed, reason):
     outcome = gate.decide(ACTIVE, candidate)
     assert (outcome.passed, reason in outcome.reason) == (passed, True)
 
@@ -40,7 +41,9 @@ def test_thresholds_follow_the_scores_so_that_as_many_messages_fall_under_them()
 @pytest.mark.parametrize(("changed", "is_excused"), [(4, True), (40, False)])
 def test_a_convention_may_overrule_the_rubric_on_only_a_few_messages(changed, is_excused):
     records = [Record(f"Add item {n}", what=3, why=3 * (n % 2), routine=0) for n in range(200)]
-    logits = np.array([[5, 5 if record.strict and n >= changed else -5, -5] for n, record in enumerate(records)])
-    likeness = np.where(np.arange(200) < changed, np.linspace(1, 0.7, 200), 0)
-    figures = gate.figures(np.ones(1, bool), logits, records, likeness, Thresholds(0.1, 0.03, 0.05))
+    scores = np.array([[1, record.strict and n >= changed, 0] for n, record in enumerate(records)], float)
+    similarity = np.where(np.arange(200) < changed, np.linspace(1, 0.7, 200), 0)
+    figures = gate.figures(
+        GivenScores(records, scores, Thresholds(0.1, 0.03, 0.05)), np.ones(1, bool), records, similarity
+    )
     assert [figures.macro_f1 == 1, figures.false_alarms == 0] == [is_excused] * 2

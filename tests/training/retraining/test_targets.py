@@ -1,41 +1,58 @@
 import numpy as np
 import pytest
 
-from saywhy.core.scoring import Scores, Thresholds, lacks_what, lacks_why
+from saywhy.classifier.bundle import SHIPPED, read_manifest
+from saywhy.core.scoring import ChangeThresholds, Thresholds
+from saywhy.service.retraining import Label
 from training.retraining import targets
+from training.retraining.targets import MISMATCH, NEED, ROUTINE, SPEAK, TEXT_WHAT, TEXT_WHY, WHAT, WHY
 
-THRESHOLDS = {"balanced": Thresholds(0.1, 0.03, 0.05), "strict": Thresholds(0.5, 0.7, 1.0)}
+TEXT_ONLY = read_manifest(SHIPPED)._replace(
+    thresholds={"balanced": Thresholds(0.1, 0.03, 0.05), "strict": Thresholds(0.5, 0.7, 1.0)}, change_thresholds=None
+)
+WITH_CHANGES = TEXT_ONLY._replace(change_thresholds=ChangeThresholds(0.6, 0.4, 0.9))
+
+
+def wanted(manifest, routine_score=0.9, **said):
+    """Return each target as its threshold, which is negative where the score must be below it."""
+    label = targets.with_implied_marks(Label("Add it", **said), routine_score)
+    (signs,), (thresholds,) = targets.targets_of([label], manifest)
+    return {column: round(float(signs[column] / (1 + np.exp(-thresholds[column]))), 2) for column in signs.nonzero()[0]}
 
 
 @pytest.mark.parametrize(
-    ("marks", "scores", "is_met"),
+    ("decisions", "with_changes", "text_only"),
     [
-        ({"why": True}, (0.9, 0.6, 0.0), False),  # a strict repository would still flag it
-        ({"why": True}, (0.1, 0.8, 0.0), True),
-        ({"routine": True}, (0.9, 0.0, 0.6), True),
-        ({"why": False}, (0.9, 0.01, 0.9), False),  # it would pass as routine
-        ({"why": False}, (0.9, 0.2, 0.01), False),  # and this one on the benefit of the doubt
-        ({"why": False}, (0.9, 0.01, 0.01), True),
-        ({"what": True, "why": False}, (0.9, 0.01, 0.9), True),
-        ({"what": True, "why": False}, (0.9, 0.2, 0.01), False),
-        ({"what": True, "why": False, "routine": True}, (0.9, 0.2, 0.9), True),
-        ({"what": False}, (0.3, 0.5, 0.5), False),
-        ({"what": False, "why": False, "routine": False}, (0.05, 0.2, 0.2), True),
+        ({"why": True}, {SPEAK: -0.6}, {ROUTINE: 0.5}),
+        ({"what": True}, {SPEAK: -0.6}, {WHAT: 0.5}),
+        ({"match": True}, {MISMATCH: -0.9}, {}),
+        ({"why": False}, {WHY: -0.5, SPEAK: 0.6, NEED: 0.5}, {WHY: -0.03, ROUTINE: -0.05}),
+        ({"what": False}, {WHAT: -0.1, SPEAK: 0.6}, {WHAT: -0.1}),
+        ({"what": False, "why": False}, {WHAT: -0.1, SPEAK: 0.6}, {WHAT: -0.1}),
     ],
 )
-def test_a_label_is_met_when_the_verdict_follows_it(marks, scores, is_met):
-    logits = targets.logit(np.array([scores]))
-    demands = targets.demands_of(targets.signs_of([marks], logits), THRESHOLDS)
-    assert demands.unmet(logits).any() != is_met
+def test_a_decision_has_no_target_for_what_strict_reads(decisions, with_changes, text_only):
+    assert wanted(WITH_CHANGES, decisions=decisions) == with_changes
+    assert wanted(TEXT_ONLY, decisions=decisions) == text_only
 
 
-@pytest.mark.parametrize("mark", ["what", "why"])
-def test_making_up_the_shortfall_of_a_reject_gets_the_message_flagged(mark):
-    logits = np.full((1, 3), 4.0)
-    demands = targets.demands_of(targets.signs_of([{mark: False}], logits), THRESHOLDS)
-    scores = Scores(*1 / (1 + np.exp(-(logits + demands.signs * demands.shortfall(logits, 0.1))[0])))
-    balanced = THRESHOLDS["balanced"]
-    assert [lacks_what(scores, balanced), lacks_why(scores, balanced, "balanced")] == [mark == "what", mark == "why"]
+@pytest.mark.parametrize(
+    ("marks", "expected"),
+    [
+        ({"why": True}, {TEXT_WHY: 0.7, WHY: 0.7}),
+        ({"routine": True}, {ROUTINE: 0.5, SPEAK: -0.6}),
+        ({"routine": False}, {ROUTINE: -0.5, SPEAK: 0.6, NEED: 0.5}),
+        ({"why": False}, {TEXT_WHY: -0.5, WHY: -0.5, ROUTINE: -0.5, SPEAK: 0.6, NEED: 0.5}),
+        ({"what": True, "why": False}, {TEXT_WHAT: 0.5, WHAT: 0.5, TEXT_WHY: -0.5, WHY: -0.5}),
+        ({"what": False, "routine": True}, {TEXT_WHAT: -0.1, WHAT: -0.1, ROUTINE: 0.5, SPEAK: 0.6}),
+    ],
+)
+def test_a_mark_moves_the_score_of_the_text_and_the_default_verdict(marks, expected):
+    assert wanted(WITH_CHANGES, marks=marks) == expected
+
+
+def test_a_missing_reason_is_wanted_where_the_model_does_not_find_the_message_routine():
+    assert wanted(WITH_CHANGES, 0.1, marks={"what": True, "why": False})[SPEAK] > 0
 
 
 def test_the_held_out_fifth_has_some_mistakes_and_hardly_changes_as_labels_come_in():
