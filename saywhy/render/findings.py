@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from saywhy.core.message import parse
+from saywhy.core.policy.description import new_paragraphs
 from saywhy.core.policy.landing import Basis, Landing, SquashMessage
 from saywhy.core.rules import RULES
 from saywhy.core.verdict import Finding, Verdict
@@ -31,9 +32,9 @@ def section(verdict: Verdict, first: str | None = None) -> str:
     return paragraphs(
         heading(verdict),
         advice_list(advice(verdict, first)),
-        text and suggestion_lead(verdict),
-        text and fence(text),
-        text and remaining_faults(verdict),
+        text and _suggestion_lead(verdict),
+        text and (_squash_changes(verdict, text) or fence(text)),
+        text and _remaining_faults(verdict),
     )
 
 
@@ -41,6 +42,10 @@ def heading(verdict: Verdict) -> str:
     sha = verdict.commit.sha
     name = plain(short(sha)) if sha else "Pull request title" if verdict.is_title else "Squash message"
     return f"#### {name} {code(subject(verdict), 100)}"
+
+
+def is_squash(verdict: Verdict) -> bool:
+    return verdict.commit.sha is None and not verdict.is_title
 
 
 def short(sha: str) -> str:
@@ -75,11 +80,24 @@ def advice_list(sentences: Sequence[str]) -> str:
 
 def suggested_text(verdict: Verdict) -> str | None:
     """Return None also for a suggestion that is too long to show whole, because part of a message is of no use."""
-    suggestion = verdict.suggestion
-    return suggestion.text.strip() if suggestion and len(suggestion.text) <= MAX_SUGGESTION_LENGTH else None
+    if not verdict.suggestion:
+        return None
+    text = verdict.suggestion.text.strip()
+    return text if len(_squash_changes(verdict, text) or text) <= MAX_SUGGESTION_LENGTH else None
 
 
-def suggestion_lead(verdict: Verdict) -> str:
+def _squash_changes(verdict: Verdict, text: str) -> str:
+    """Show only what is new in a squash message, whose body may be a long description."""
+    if not is_squash(verdict):
+        return ""
+    title, added = parse(text).subject, new_paragraphs(text, verdict.commit.message)
+    return paragraphs(
+        paragraphs("**New title**", fence(title)) if title != parse(verdict.commit.message).subject else None,
+        paragraphs("**Text to add**", fence(paragraphs(*added))) if added else None,
+    )
+
+
+def _suggestion_lead(verdict: Verdict) -> str:
     suggestion = verdict.suggestion
     assert suggestion
     # The names of sources are our own words, and "issue #12" should be a link.
@@ -88,7 +106,7 @@ def suggestion_lead(verdict: Verdict) -> str:
     return f"{lead} (fill in the question in angle brackets):" if suggestion.has_placeholder else f"{lead}:"
 
 
-def remaining_faults(verdict: Verdict) -> str | None:
+def _remaining_faults(verdict: Verdict) -> str | None:
     """Say what is still wrong with a suggestion that was built from a comment."""
     if not (verdict.suggestion and verdict.suggestion.findings):
         return None

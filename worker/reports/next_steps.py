@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from saywhy.core.message import parse
 from saywhy.core.placeholders import PLACEHOLDER, SIGNOFF, TICKET
 from saywhy.core.policy.landing import Landing
-from saywhy.render.findings import short, suggested_text
+from saywhy.render.findings import is_squash, short, suggested_text
 from saywhy.render.markdown import paragraphs
 from worker.offer import NO_PERMISSION, Offer
 from worker.reports.by_hand import by_hand
@@ -43,11 +43,14 @@ def how_to_apply(offer: Offer, shown: Sequence[Entry] | None = None) -> str | No
 
 
 def how_to_answer(entry: Entry) -> str | None:
-    """Name the comment that finishes a suggestion which has an open question, or supplies a missing one."""
+    """Name the comment that answers a suggestion's question, corrects its reason, or supplies a missing suggestion."""
     text = suggested_text(entry.verdict)
-    if not _can_be_reworded(entry) or (text and not entry.is_question_open):
+    if not _can_be_reworded(entry):
         return None
     name = f" {short(entry.sha)}" if entry.sha else ""
+    if text and not entry.is_question_open:
+        is_guessed = "why" in entry.rules and not entry.is_answered
+        return f"If that is not the reason, comment `/saywhy why{name} your reason`." if is_guessed else None
     questions = set(PLACEHOLDER.findall(text or "")) - {SIGNOFF}
     if text and not questions:
         return None
@@ -57,9 +60,12 @@ def how_to_answer(entry: Entry) -> str | None:
     return f"To answer, comment `/saywhy reword{name}` with the whole new message on the next lines."
 
 
-def where_to_edit(entry: Entry, landing: Landing, *, changes_body: bool) -> str:
+def where_to_edit(entry: Entry, landing: Landing | None) -> str | None:
     """Say where the new text of a squash message goes, which depends on the repository's settings."""
-    if not changes_body:
+    if not (landing and is_squash(entry.verdict)):
+        return None
+    text = suggested_text(entry.verdict)
+    if text and parse(text).rest_text.split() == parse(entry.verdict.commit.message).rest_text.split():
         return "Only the pull request's title has to change. The commits can stay as they are."
     if landing.message == "pr-body" or entry.rules == ["match"]:
         return "The pull request's title and description become the message. The commits can stay as they are."

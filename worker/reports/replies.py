@@ -37,9 +37,15 @@ COMMIT_COMES_FIRST = (
 
 NOTHING_TO_ANSWER = "No message is flagged, so there is no question to answer."
 NO_REASON = "Write the reason after the command, as in `/saywhy why Uploads timed out on slow links.`"
+NOT_A_REASON = (
+    "`/saywhy why` takes the reason for a change, and that is a question. The `saywhy` check says why each message "
+    "was flagged, and a maintainer who disagrees can comment `/saywhy accept`."
+)
 NO_MESSAGE = "Write the whole new message on the lines after `/saywhy reword`."
 CHANGES_CREDITS = "saywhy never adds or changes a `Signed-off-by` or `Co-authored-by` line. Send it again without that."
-TOO_LONG = f"The message would be over the limit of {MAX_SUGGESTION_LENGTH:,} characters. Reword it with git instead."
+TOO_LONG = (
+    f"The message would be over the limit of {MAX_SUGGESTION_LENGTH:,} characters, so it has to be edited by hand."
+)
 
 READ_FIRST = "The rest of that comment was carried out. Read the updated suggestion, then comment `/saywhy apply`."
 BRANCH_MOVED = (

@@ -1,19 +1,12 @@
 """The one review: what each message lacks, a better one, and how to apply it."""
 
-from saywhy.core.message import parse
-from saywhy.core.policy.description import new_paragraphs
-from saywhy.core.policy.landing import Landing, own_commits
+from saywhy.core.policy.landing import own_commits
 from saywhy.render.findings import (
-    advice_list,
     guidelines_link,
-    remaining_faults,
-    subject,
-    suggested_text,
-    suggestion_lead,
 )
-from saywhy.render.markdown import code, fence, paragraphs, plain
+from saywhy.render.markdown import paragraphs, plain
 from worker.reports.next_steps import first_step, how_to_answer, where_to_edit
-from worker.reports.wording import advice, count, fitted, named, section
+from worker.reports.wording import count, fitted, named, section
 from worker.result import Entry, Result
 
 MAX_SECTIONS = 10
@@ -49,7 +42,7 @@ def _review(result: Result, shown: list[Entry]) -> str:
     return paragraphs(
         _opening(result),
         first_step(result, shown),
-        *(paragraphs(_section(entry, result.landing), how_to_answer(entry)) for entry in shown),
+        *(paragraphs(section(entry), where_to_edit(entry, result.landing), how_to_answer(entry)) for entry in shown),
         f"The `saywhy` check has notes on {count(rest, 'more message')}." if rest else None,
         result.loaded.guidelines and guidelines_link(result.loaded.guidelines),
         "<sub>Think this is wrong? A maintainer can comment `/saywhy accept`. "
@@ -68,28 +61,3 @@ def _opening(result: Result) -> str:
     if result.failing:
         return f"**{which} {'needs' if number == 1 else 'need'} a little work** before the check can pass."
     return f"**{which} could say more.** This is advice, and does not block the merge."
-
-
-def _section(entry: Entry, landing: Landing | None) -> str:
-    is_squash = entry.sha is None and not entry.verdict.is_title
-    return _squash_section(entry, landing) if landing and is_squash else section(entry)
-
-
-def _squash_section(entry: Entry, landing: Landing) -> str:
-    """Show only what would change: the title, and the paragraphs that the suggestion adds."""
-    verdict = entry.verdict
-    finding = paragraphs(f"#### {code(subject(verdict), 100)}", advice_list(advice(entry)))
-    if (text := suggested_text(verdict)) is None:
-        return paragraphs(finding, where_to_edit(entry, landing, changes_body=True))
-    title, added = parse(text).subject, new_paragraphs(text, verdict.commit.message)
-    is_title_new = title != parse(verdict.commit.message).subject
-    if not (is_title_new or added):  # only the form of the body differs
-        return paragraphs(section(entry), where_to_edit(entry, landing, changes_body=True))
-    return paragraphs(
-        finding,
-        suggestion_lead(verdict),
-        paragraphs("**New title**", fence(title)) if is_title_new else None,
-        paragraphs("**Text to add**", fence(paragraphs(*added))) if added else None,
-        remaining_faults(verdict),
-        where_to_edit(entry, landing, changes_body=bool(added)),
-    )

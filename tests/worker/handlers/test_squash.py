@@ -36,7 +36,7 @@ def test_a_vague_title_is_flagged_until_it_is_edited(app, repo, squashes):
     squashes("PR_TITLE", "BLANK")
     pull = app.opened(repo.open_pull([GOOD, GOOD], title="updates"))
     assert pull.check["conclusion"] == "failure"
-    assert "#### `updates`" in pull.reviews[0]["body"]
+    assert "#### Squash message `updates`" in pull.reviews[0]["body"]
     assert "git commit" not in pull.reviews[0]["body"]
     pull.title = TITLE
     assert app.changed(pull, "edited").check["conclusion"] == "success"

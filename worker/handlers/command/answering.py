@@ -1,5 +1,6 @@
 """Record the reason of `/saywhy why`, or the message of `/saywhy reword`, for the next check to show."""
 
+import re
 from collections.abc import Sequence
 
 from saywhy.core.rewrite.answers import credits_in
@@ -13,6 +14,8 @@ from worker.reports import replies
 from worker.steps import answers, offers
 from worker.steps.answers import Answer
 
+_QUESTION = re.compile(r"[^.\n]*\?")
+
 
 def record(request: Request, instructions: Sequence[Instruction]) -> None:
     work, number = request.work, request.pull.number
@@ -22,6 +25,8 @@ def record(request: Request, instructions: Sequence[Instruction]) -> None:
     for instruction in instructions:
         if not (text := UNPRINTABLE.sub("", instruction.text).strip()):
             raise Declined(replies.NO_REASON if instruction.verb == "why" else replies.NO_MESSAGE)
+        if instruction.verb == "why" and _QUESTION.fullmatch(text):
+            raise Declined(replies.NOT_A_REASON)
         target = _target(request, instruction, flagged)
         key = answers.key_of(target.message, target.sha, target.patch_id)
         earlier = known.get(key, Answer(request.sender, request.at))
@@ -54,5 +59,5 @@ def _require_usable(answer: Answer, target: Stored) -> None:
     written = "\n\n".join(filter(None, [answer.message, answer.reason]))
     if credits_in(written) - credits_in(target.message):
         raise Declined(replies.CHANGES_CREDITS)
-    if len(written) + (0 if answer.message else len(target.message)) > MAX_SUGGESTION_LENGTH:
+    if len(written) + (len(target.message) if target.sha and not answer.message else 0) > MAX_SUGGESTION_LENGTH:
         raise Declined(replies.TOO_LONG)

@@ -101,6 +101,7 @@ def _edit(request: Request, head: str, edit: PullEdit) -> str:
     except Refused as error:
         return replies.edit_refused(str(error))
     tracking.record_applied(work.database, work.job, number, [edit.digest])
+    offers.withdraw(work, number)  # the head stays the same, so a second press would find it still on offer
     work.follow_with(PullRequest(number, head))
     return replies.edited(edit, request.sender)
 

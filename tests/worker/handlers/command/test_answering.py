@@ -70,6 +70,7 @@ def test_an_answer_that_cannot_be_used_gets_the_reason_and_changes_nothing(app, 
     for sender, line, reply in [
         ("eve", "why It hung.", "author"),
         ("ada", "why", "Write the reason"),
+        ("ada", "why is this flagged?", "is a question"),
         ("ada", "why 0123abc It hung.", "does not name"),
         ("ada", f"why {pull.commits[0].sha} It hung.", "is not flagged"),
         ("ada", f"reword\n{GOOD}\n\nco-authored-by: Eve <eve@example.com>", "never adds"),

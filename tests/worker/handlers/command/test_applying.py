@@ -236,6 +236,18 @@ def test_a_squash_that_drops_the_description_says_so(app, repo):
     assert (pull.check["conclusion"], button(pull)) == ("failure", None)
 
 
+def test_a_long_description_is_no_obstacle_and_a_second_press_does_nothing(app, repo):
+    app.configure(CONFIG + SQUASH % "pr-body")
+    description = "\n".join(f"- [x] Step {number}" for number in range(400))
+    pull = app.opened(repo.open_pull([VAGUE, VAGUE], title="updates", body=description))
+    app.comment(pull, "/saywhy reword Limit upload retries to five")
+    app.comment(pull, f"/saywhy why {REASON}")
+    app.receive("check_run", webhooks.check_run(repo, pull.check, button(pull)))
+    app.press(pull, button(pull))
+    assert (pull.title, pull.body.removeprefix(description).split()) == ("Limit upload retries to five", REASON.split())
+    assert ["Nothing was applied" in reply for reply in pull.replies] == [False, True]
+
+
 def test_a_title_that_was_edited_meanwhile_is_kept(app, repo):
     app.configure(CONFIG + SQUASH % "pr-body")
     pull = answered(app, repo.open_pull([VAGUE, VAGUE], title=NO_WHY))
