@@ -18,9 +18,9 @@ def by_hand(head: str, messages: Mapping[str, str | None]) -> str | None:
     if not messages:
         return None
     if list(messages) != [head]:
-        lead = f"Run this on the branch, {_PUSH}. (Without saywhy installed, use `git rebase -i` and `reword`.)"
+        lead = f"To reword, run this on the branch, {_PUSH}. Without saywhy installed, use `git rebase -i`."
     elif messages[head]:
-        lead = f"With {short(head)} checked out, run this, {_PUSH}:"
+        lead = f"To take the suggestion, run this with {short(head)} checked out, {_PUSH}:"
     else:
         return f"To reword it, run `git commit --amend` with {short(head)} checked out, {_PUSH}."
     block = fence(command(head, messages), "sh")
