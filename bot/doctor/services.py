@@ -119,7 +119,14 @@ def _model(settings: Settings, database: Engine) -> Diagnosis:
         scorer.score(["Check that the model answers"])
     except SaywhyError as error:
         return Diagnosis("model", "FAILED", describe(error), remedy)
-    return Diagnosis("model", "ok", f"{scorer.name} is intact, and answers on the {settings.device.upper()}")
+    found = f"{scorer.name} is intact, and answers on the {settings.device.upper()}"
+    if bundle and not scorer.change_thresholds:
+        remedy = (
+            "The shipped model also reads diffs. To move to it, run `saywhy model activate shipped`, "
+            "and then `saywhy retrain` to teach it your stored labels."
+        )
+        return Diagnosis("model", "warning", f"{found}, but it judges what and why from the text alone", remedy)
+    return Diagnosis("model", "ok", found)
 
 
 def _admin_token(settings: Settings) -> Diagnosis:

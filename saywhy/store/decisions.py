@@ -1,4 +1,4 @@
-"""What maintainers decided about the messages of a repository, and the labels that this teaches."""
+"""What maintainers decided about the messages of a repository, and the labels that their decisions leave."""
 
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from sqlalchemy import Connection, Engine, delete, insert, select
 
 from saywhy.core.message import parse
+from saywhy.core.scoring import ChangeScores
 from saywhy.service.jobs import Job
 from saywhy.store.database import storable, upsert
 from saywhy.store.schema import decisions, labels
@@ -13,6 +14,7 @@ from saywhy.store.verdicts import digest
 
 Kind = Literal["accept", "reject", "override"]
 MARKS = frozenset({"what", "why"})
+"""The rules that a reject can name."""
 
 
 class Decision(NamedTuple):
@@ -22,7 +24,7 @@ class Decision(NamedTuple):
     by: str
     at: float
     marks: frozenset[str] = frozenset()
-    """The marks that an accept grants or a reject denies. Each becomes a label."""
+    """The rules whose findings an accept dismisses, or that a reject names. Each becomes a label."""
     message: str = ""
     """Needed only to record marks."""
     number: int = 0
@@ -30,6 +32,8 @@ class Decision(NamedTuple):
     sha: str | None = None
     patch_id: str | None = None
     remark: str | None = None
+    change_scores: ChangeScores | None = None
+    """Needed only to record marks."""
 
 
 def head_key(sha: str) -> str:
@@ -89,14 +93,15 @@ def record(database: Engine, job: Job, number: int, source: str, new: Sequence[D
             )
             is_late = decision.key in earlier and earlier[decision.key].at > decision.at
             if decision.kind != "override" and not is_late:
-                _teach(connection, job.installation_id, decision)
+                _store_labels(connection, job.installation_id, decision)
 
 
-def _teach(connection: Connection, installation_id: int, decision: Decision) -> None:
+def _store_labels(connection: Connection, installation_id: int, decision: Decision) -> None:
     value = decision.kind == "accept"
     own = {"installation_id": installation_id, "digest": decision.key, "origin": "maintainer"}
-    # A reject takes back what an accept taught, even if it names no mark.
+    # A reject removes the labels of an accept, even if it names no mark.
     connection.execute(delete(labels).filter_by(**own, value=not value))
     for mark in sorted(decision.marks):
         row = {**own, "message": decision.message, "mark": mark, "value": value, "created_at": decision.at}
-        connection.execute(upsert(connection, labels).values(row).on_conflict_do_nothing())  # an admin's stands
+        statement = upsert(connection, labels).values(**row, change_scores=decision.change_scores)
+        connection.execute(statement.on_conflict_do_nothing())

@@ -25,6 +25,7 @@ class StoredLabel(NamedTuple):
     value: bool
     origin: str
     created_at: float
+    change_scores: list[float] | None = None
 
 
 class Snapshot(NamedTuple):

@@ -1,4 +1,7 @@
-"""Labels on single marks of messages, and which of them the shared model may learn from."""
+"""Labels on messages, and which of them the shared model may learn from.
+
+An admin's or an imported label is a mark on the text. A maintainer's is an accept or a reject of one rule.
+"""
 
 import time
 from collections.abc import Iterable, Mapping
@@ -6,8 +9,8 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import ColumnElement, Engine, delete, func, select
 
-from saywhy.core.scoring import Scores
-from saywhy.service.retraining import LEAST_LABELS
+from saywhy.core.scoring import ChangeScores, Scores
+from saywhy.service.retraining import LEAST_LABELS, Label
 from saywhy.store.database import storable, upsert
 from saywhy.store.schema import installations, labels, verdicts
 from saywhy.store.verdicts import MAX_STORED_LENGTH, digest
@@ -29,18 +32,13 @@ class Counts(NamedTuple):
     """Labelled only in installations whose corrections the admin has not let into the shared model."""
 
 
-class Correction(NamedTuple):
-    message: str
-    marks: dict[str, bool]
-
-
 def store(database: Engine, installation_id: int, message: str, marks: Marks, origin: Origin = "admin") -> None:
     """Replace this origin's labels of these marks. One that is None or absent is left alone."""
     store_all(database, installation_id, [(message, marks)], origin)
 
 
 def store_all(database: Engine, installation_id: int, labelled: Iterable[tuple[str, Marks]], origin: Origin) -> int:
-    """All or none are stored. Of two labels for one mark, the later stands. Gives the number of messages."""
+    """Store all the labels or none, and return the number of messages. The later of two labels for a mark wins."""
     shared = {"installation_id": installation_id, "origin": origin, "created_at": time.time()}
     rows = {}
     for message, marks in labelled:
@@ -74,8 +72,8 @@ def last_labelled_at(database: Engine) -> float:
         return connection.execute(select(func.max(labels.c.created_at)).where(_is_usable())).scalar() or 0.0
 
 
-def corrections(database: Engine, most: int) -> list[Correction]:
-    """The newest usable labels, by message. An admin's or an imported label overrules a maintainer's."""
+def corrections(database: Engine, most: int) -> list[Label]:
+    """Return the newest usable labels, by message. An admin's or an imported label overrules a maintainer's."""
     newest = (
         select(labels.c.digest)
         .where(_is_usable())
@@ -84,15 +82,17 @@ def corrections(database: Engine, most: int) -> list[Correction]:
         .limit(most)
     )
     query = select(labels).where(_is_usable(), labels.c.digest.in_(newest))
-    found: dict[str, Correction] = {}
+    found: dict[str, Label] = {}
     with database.connect() as connection:
-        for row in connection.execute(query.order_by(labels.c.origin != "maintainer", labels.c.created_at)):
-            found.setdefault(row.digest, Correction(row.message, {})).marks[row.mark] = row.value
+        for row in connection.execute(query.order_by(labels.c.created_at)):
+            said, scores = {row.mark: row.value}, row.change_scores and ChangeScores(*row.change_scores)
+            label = Label(row.message, {}, said, scores) if row.origin == "maintainer" else Label(row.message, said)
+            found[row.digest] = found.get(row.digest, label).overruled_by(label)
     return [found[key] for key in sorted(found)]
 
 
 def judged_messages(database: Engine, most: int) -> list[str]:
-    """The latest messages that a model has read and nobody has labelled, each once."""
+    """Return the latest messages that a model has read and nobody has labelled, each once."""
     removed = select(installations.c.id).where(installations.c.removed_at.is_not(None))
     latest = (
         select(func.max(verdicts.c.id))

@@ -116,6 +116,7 @@ verdicts = Table(
     Column("decision", String),  # the maintainer's decision that the check applied
     Column("decided_by", String),
     Column("replaced_at", Double),  # when a later check no longer had this message
+    Column("change_scores", JSON),  # speak, need and mismatch, before any shift from retraining
     Index("ix_verdicts_subject", "subject"),
     Index("ix_verdicts_sha", "sha"),
     Index("ix_verdicts_created", "created_at"),
@@ -244,10 +245,11 @@ labels = Table(
     Column("installation_id", BigInteger, nullable=False),  # 0: of no installation, such as an import
     Column("digest", String, nullable=False),
     Column("message", Text, nullable=False),
-    Column("mark", String, nullable=False),  # what, why or routine
-    Column("value", Boolean, nullable=False),
+    Column("mark", String, nullable=False),  # what, why or routine; from a maintainer, what, why or match
+    Column("value", Boolean, nullable=False),  # from a maintainer, true for an accept and false for a reject
     Column("origin", String, nullable=False),  # maintainer, admin or import
     Column("created_at", Double, nullable=False),
+    Column("change_scores", JSON),  # of the verdict that a maintainer decided on
     UniqueConstraint("installation_id", "digest", "mark", "origin", name="uq_labels_mark"),
     Index("ix_labels_digest", "digest"),
 )

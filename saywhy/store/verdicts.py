@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, Engine, delete, insert, select, update
 
 from saywhy.core.message import parse
-from saywhy.core.scoring import Scores
+from saywhy.core.scoring import ChangeScores, Scores
 from saywhy.core.verdict import Verdict
 from saywhy.service.jobs import Job
 from saywhy.store.database import storable
@@ -35,6 +35,7 @@ class Stored(NamedTuple):
     outcome: str
     rules: frozenset[str]
     patch_id: str | None
+    change_scores: ChangeScores | None
 
 
 def digest(text: str) -> str:
@@ -71,6 +72,7 @@ def store(
             "message": storable(verdict.commit.message[:MAX_STORED_LENGTH]),
             "outcome": verdict.outcome,
             "patch_id": verdict.patch_id,
+            "change_scores": verdict.base_change_scores,
             "findings": [finding._asdict() for finding in verdict.findings],
             "is_title": verdict.is_title,
             "note": verdict.note and storable(verdict.note),
@@ -101,6 +103,7 @@ def of_subject(database: Engine, subject: str) -> list[Stored]:
                 row.outcome,
                 frozenset(item["rule"] for item in row.findings),
                 row.patch_id,
+                row.change_scores and ChangeScores(*row.change_scores),
             )
             for row in rows
         ]

@@ -1,4 +1,4 @@
-"""One retrain, from its labels to the fate of its candidate. The task and the command both run this."""
+"""Train a candidate from the stored labels, and activate it if it passes. The task and the command share this."""
 
 import logging
 import shutil
@@ -14,7 +14,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from saywhy.classifier.bundle import MANIFEST, SHIPPED, read_manifest
 from saywhy.errors import SaywhyError
 from saywhy.service.logs import describe
-from saywhy.service.retraining import Label, Outcome, Progress, Request
+from saywhy.service.retraining import Outcome, Progress, Request
 from saywhy.service.settings import Settings
 from saywhy.store import bundles, labels, models, retrains
 from worker.retrain.subprocesses import retraining
@@ -38,11 +38,11 @@ class Retrain:
         self._ended = threading.Event()
 
     def stop(self, why: str) -> None:
-        """From any thread."""
+        """Stop the run. Any thread may call this."""
         self._stopped_because = why
 
     def run(self) -> None:
-        """Whatever happens is recorded in the run's row."""
+        """Retrain, and record the outcome or the error in the run's row."""
         threading.Thread(target=self._keep_lease, name="retrain-lease", daemon=True).start()
         # Hidden, because it is emptied: an admin may keep files of their own in the data folder.
         scratch = self._settings.data_dir / ".candidates"
@@ -65,7 +65,7 @@ class Retrain:
         settings, database = self._settings, self._database
         parent = models.active_name(database)
         start = bundles.unpack(settings, database, parent) if parent else SHIPPED
-        corrections = [Label(*correction) for correction in labels.corrections(database, MOST_CORRECTIONS)]
+        corrections = labels.corrections(database, MOST_CORRECTIONS)
         judged = labels.judged_messages(database, MOST_JUDGED)
         outcome = self._learn(Request(str(start), str(out), f"team-{self._id}", corrections, judged))
         if not (out / MANIFEST).exists():
@@ -102,7 +102,7 @@ class Retrain:
             # Training goes on while the database is away.
             with suppress(SQLAlchemyError):
                 if not self._renew():
-                    self.stop("It was given up for lost.")
+                    self.stop("Its lease ran out.")
 
     def _renew(self) -> bool:
         progress = self._progress

@@ -1,4 +1,4 @@
-"""The Celery task, and its schedule. As with checks, the row is the promise and the message only the wake-up."""
+"""The Celery task and its schedule. A request is a row in the database; a message only wakes a worker."""
 
 import logging
 import time
@@ -34,7 +34,7 @@ class Retrainer:
             try:
                 self._take()
             except SQLAlchemyError:
-                log.exception("The database was lost; a retrain in hand fails when its lease ends")
+                log.exception("The database was lost; a running retrain fails when its lease ends")
 
     def tick(self) -> None:
         """Call every few seconds. It also sends again a message that the broker has lost."""
@@ -60,7 +60,7 @@ class Retrainer:
             current.stop("The worker was stopped.")
 
     def _is_scheduled(self, last: retrains.Run | None) -> bool:
-        """Due when the period has passed, unless it would only repeat a run that came to its end."""
+        """Say whether the period has passed, and the last run either failed or had other labels."""
         days = self._settings.retrain_days
         if days is None or last is None:
             return days is not None

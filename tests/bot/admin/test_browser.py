@@ -190,7 +190,9 @@ def test_checks_queue_and_labelling(signed_in, database):
     press(page.get_by_role("row").filter(has_text="acme"), "Use for retraining")
     expect(page.get_by_role("status")).to_contain_text("acme")
     look(page, "installations")
-    assert labels.corrections(database, 9) == [(REGENERATE, {"why": False, "routine": True})]
+    assert [(label.message, label.marks) for label in labels.corrections(database, 9)] == [
+        (REGENERATE, {"why": False, "routine": True})
+    ]
 
     press(page, "Sign out")
     expect(page.locator("h1")).to_have_text("Sign in")
@@ -215,7 +217,7 @@ def test_sixty_messages_are_labelled_at_once_and_a_save_keeps_its_place(signed_i
     look(page, "labelling-many", full_page=False)
     press(page, "Save")
     expect(page.get_by_role("status")).to_contain_text("60 messages")
-    assert [marks for _, marks in labels.corrections(database, 99)] == [{"what": True, "routine": True}] * 60
+    assert [label.marks for label in labels.corrections(database, 99)] == [{"what": True, "routine": True}] * 60
 
 
 def test_trying_a_message_survives_an_ended_session_and_a_double_click(signed_in, settings):

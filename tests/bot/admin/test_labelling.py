@@ -44,7 +44,10 @@ def test_a_disputed_message_waits_until_an_admin_overrules_or_confirms(admin, da
     assert "Saved your answers on 1 message" in save(admin, "disputed", "Add a cache", what="yes", why="no")
     assert queue(admin, "disputed") == ["Rename it"]
     installations.share_corrections(database, 1, True)
-    assert dict(labels.corrections(database, 9))["Add a cache"] == {"what": True, "why": False}
+    assert {label.message: label.marks for label in labels.corrections(database, 9)}["Add a cache"] == {
+        "what": True,
+        "why": False,
+    }
 
 
 def test_doubtful_messages_come_once_each_the_most_doubtful_first(admin, database):

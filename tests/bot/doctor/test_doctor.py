@@ -15,6 +15,7 @@ from saywhy.service.settings import Settings
 from saywhy.store import cache, installations, models, workers
 from saywhy.store.serving import ActiveModel
 from tests.bot.admin.support import add_model, fail, pull
+from tests.support.bundles import tiny_bundle
 from tests.support.services import Redis, free_port, shared_postgresql
 from tests.support.standin import StandIn
 
@@ -142,6 +143,11 @@ def test_a_database_and_a_broker_that_are_away(doctor):
         "database",
         "broker",
     ]
+
+
+def test_a_model_of_the_text_alone_gets_the_way_to_the_shipped_one(doctor, settings, database, tmp_path):
+    models.activate(settings, database, models.add(database, tiny_bundle(tmp_path / "old")))
+    assert "saywhy model activate shipped" in doctor()["model"]
 
 
 def test_a_model_that_was_changed_on_disk(doctor, settings, database, tmp_path):

@@ -1,7 +1,8 @@
 from saywhy.core.commit import Commit
-from saywhy.core.scoring import Scores
+from saywhy.core.scoring import ChangeScores, Scores
 from saywhy.core.verdict import Verdict
 from saywhy.service.jobs import Job, PullRequest
+from saywhy.service.retraining import Label
 from saywhy.store import decisions, installations, labels, verdicts
 from tests.support.records import record_check
 from tests.support.services.fixtures import either_database, either_settings  # noqa: F401
@@ -15,12 +16,12 @@ def test_an_installations_corrections_count_only_while_it_shares_them(either_dat
     labels.store(database, 1, "Theirs", {"why": True})
     labels.store_all(database, labels.NO_INSTALLATION, [("Imported\0", {"what": False, "why": None})], "import")
     assert labels.count(database) == (1, 1)
-    assert labels.corrections(database, 9) == [("Imported\ufffd", {"what": False})]
+    assert labels.corrections(database, 9) == [Label("Imported\ufffd", {"what": False})]
 
     installations.share_corrections(database, 1, True)
     assert labels.count(database) == (2, 0)
     labels.forget_imported(database)
-    assert labels.corrections(database, 9) == [("Theirs", {"why": True})]
+    assert labels.corrections(database, 9) == [Label("Theirs", {"why": True})]
     installations.remove(database, 1)
     assert labels.corrections(database, 9) == []
 
@@ -33,8 +34,9 @@ def test_marks_are_merged_by_message_and_an_import_overrules_a_maintainer(either
     rows = [("Add  it", {"why": True, "routine": True}), ("Add it", {"why": False})]
     assert labels.store_all(database, 0, rows, "import") == 1
     accept = decisions.Decision(verdicts.digest("Add it"), "accept", "maya", 2e9, frozenset({"what", "why"}), "Add it")
-    decisions.record(database, JOB, 1, "comment:1", [accept])
-    assert labels.corrections(database, 1) == [("Add it", {"what": True, "why": False, "routine": True})]
+    scores = ChangeScores(0.75, 0.5, 0.25)
+    decisions.record(database, JOB, 1, "comment:1", [accept._replace(change_scores=scores)])
+    assert labels.corrections(database, 1) == [Label("Add it", {"why": False, "routine": True}, {"what": True}, scores)]
 
 
 def test_only_the_latest_scored_and_unlabelled_messages_are_rehearsed(either_database):  # noqa: F811

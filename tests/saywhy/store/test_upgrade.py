@@ -32,6 +32,15 @@ def test_its_queued_jobs_labels_and_models_can_be_used(released_settings):
     assert models.rollback(released_settings, database).state == "passed"
 
 
+def test_its_accepts_and_rejects_are_decisions_and_no_longer_marks_on_the_text(released_settings):
+    said = {
+        item.message: (item.marks, item.decisions) for item in labels.corrections(open_database(released_settings), 99)
+    }
+    assert said["Add a retry limit to the uploader"] == ({}, {"why": True})
+    assert said["Cache the schema to speed up start-up"] == ({}, {"why": False})
+    assert said["stuff"] == ({"what": False, "why": False}, {})
+
+
 def test_what_jobs_left_for_each_other_moves_out_of_the_cache(released_settings):
     state = SharedState(open_database(released_settings), 1, REPOSITORY_ID)
     assert state.get("enforces", bool) is False

@@ -29,7 +29,8 @@ def record(request: Request, instructions: Sequence[Instruction]) -> None:
         for target in _targets(request, instruction, held):
             on_target = ruling._replace(sha=target.sha or None, patch_id=target.patch_id)
             marks = _marks(instruction, target, held[target.sha][-1] if held[target.sha] else None)
-            new.append(on_target._replace(key=target.digest, marks=marks, message=target.message))
+            labelled = on_target._replace(marks=marks, message=target.message, change_scores=target.change_scores)
+            new.append(labelled._replace(key=target.digest))
             if not target.sha:
                 new.append(on_target._replace(key=decisions.title_key(target.message)))
     work.context.guard()
@@ -73,4 +74,7 @@ def _marks(instruction: Instruction, target: Stored, earlier: Decision | None) -
     denied = earlier.marks if earlier and earlier.kind == "reject" else frozenset()
     if instruction.verb == "override":
         return frozenset()
-    return denied | (instruction.marks if instruction.verb == "reject" else target.rules & MARKS)
+    if instruction.verb == "reject":
+        return denied | instruction.marks
+    # Only a change model can learn anything from an accepted `match` finding.
+    return denied | target.rules & (MARKS | {rulings.ABOUT_THE_PATCH} if target.change_scores else MARKS)
