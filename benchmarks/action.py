@@ -10,7 +10,7 @@ from pathlib import Path
 import yaml
 
 from benchmarks import peers
-from benchmarks.bench import Bench, Command
+from benchmarks.bench import Bench, TimedCommand
 from benchmarks.command_line import VAGUE
 from benchmarks.results import Row
 
@@ -31,7 +31,7 @@ def action(bench: Bench) -> Iterator[Row]:
     yield Row(f"the Action from nothing, {_COMMITS} commits", ours, "s", "commitlint", theirs, at_least=2)
 
 
-def _saywhy(folder: Path, base: str, head: str) -> Command:
+def _saywhy(folder: Path, base: str, head: str) -> TimedCommand:
     """Run the shell steps of action.yml, from a copy of the source that has no bytecode."""
     source = folder / "source"
     source.mkdir(parents=True)
@@ -59,11 +59,13 @@ def _saywhy(folder: Path, base: str, head: str) -> Command:
     steps = yaml.safe_load((_ROOT / "action.yml").read_text())["runs"]["steps"]
     script = "\n".join(step["run"] for step in steps if "run" in step)
     variables = [f"{name}={value}" for name, value in settings.items()]
-    return Command(["env", *variables, "bash", "-eo", "pipefail", "-c", script], rf"{_COMMITS} messages: \d+ flagged")
+    return TimedCommand(
+        ["env", *variables, "bash", "-eo", "pipefail", "-c", script], rf"{_COMMITS} messages: \d+ flagged"
+    )
 
 
-def _commitlint(folder: Path, base: str, head: str) -> Command:
+def _commitlint(folder: Path, base: str, head: str) -> TimedCommand:
     prefix = folder / "commitlint"
     install = [*peers.commitlint_install(prefix), "--cache", str(folder / "npm-cache")]
     run = [*peers.commitlint_in(prefix), "--from", base, "--to", head]
-    return Command(["sh", "-c", f"{shlex.join(install)} && {shlex.join(run)}"], r"found \d+ problems")
+    return TimedCommand(["sh", "-c", f"{shlex.join(install)} && {shlex.join(run)}"], r"found \d+ problems")

@@ -18,13 +18,13 @@ SAYWHY = str(Path(sysconfig.get_path("scripts")) / "saywhy")
 _QUICK_SHARE = 50
 
 
-class Command(NamedTuple):
+class TimedCommand(NamedTuple):
     arguments: Sequence[str | Path]
     prints: str
     """A regular expression that shows that it did the work. One that gave up early must not count as fast."""
 
 
-class Run(NamedTuple):
+class TimedRun(NamedTuple):
     seconds: float
     megabytes: float
     """The most that its largest process had resident."""
@@ -45,7 +45,7 @@ class Bench:
     def repository(self, texts: Sequence[str]) -> Path:
         return messages.write_repository(Path(tempfile.mkdtemp(dir=self.folder)), texts)
 
-    def run(self, command: Command, cwd: Path | None = None) -> Run:
+    def run(self, command: TimedCommand, cwd: Path | None = None) -> TimedRun:
         """Time a whole process, from before its start until it has ended."""
         with tempfile.TemporaryFile() as output:
             start = time.perf_counter()
@@ -63,9 +63,9 @@ class Bench:
         if not re.search(command.prints, tail) or (status and not tail) or os.WIFSIGNALED(status):
             line = " ".join(map(str, command.arguments))
             raise RuntimeError(f"`{line}` ended with {os.waitstatus_to_exitcode(status)} and printed: {tail[-1000:]}")
-        return Run(seconds, usage.ru_maxrss * 1024 / 1e6)
+        return TimedRun(seconds, usage.ru_maxrss * 1024 / 1e6)
 
-    def race(self, rounds: int, *commands: Command, cwd: Path | None = None) -> list[float]:
+    def race(self, rounds: int, *commands: TimedCommand, cwd: Path | None = None) -> list[float]:
         """The median seconds of each. They take turns, so that a busy moment falls on all alike."""
         turns = [[self.run(command, cwd).seconds for command in commands] for _ in range(self.size(rounds, 1))]
         return [statistics.median(times) for times in zip(*turns, strict=True)]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from benchmarks import messages, peers
-from benchmarks.bench import SAYWHY, Bench, Command
+from benchmarks.bench import SAYWHY, Bench, TimedCommand
 from benchmarks.results import Row
 
 GOOD = "fix: retry the upload after a timeout\n\nIt failed for good on slow links, because one timeout was fatal.\n"
@@ -26,11 +26,11 @@ def hook(bench: Bench) -> Iterator[Row]:
     good, vague = _file(bench, "good", GOOD), _file(bench, "vague", VAGUE)
     ours, flagged, commitlint, gitlint, commit_check = bench.race(
         21,
-        Command([SAYWHY, "check", "--edit", good], _SILENT),
-        Command([SAYWHY, "check", "--edit", vague], "Suggested"),
+        TimedCommand([SAYWHY, "check", "--edit", good], _SILENT),
+        TimedCommand([SAYWHY, "check", "--edit", vague], "Suggested"),
         commitlint_once(bench),
-        Command([*peers.from_pypi("gitlint"), "--msg-filename", good], _SILENT),
-        Command([*peers.from_pypi("commit-check"), "--message", good], _SILENT),
+        TimedCommand([*peers.from_pypi("gitlint"), "--msg-filename", good], _SILENT),
+        TimedCommand([*peers.from_pypi("commit-check"), "--message", good], _SILENT),
         cwd=repository,
     )
     yield Row("hook, model on", 1000 * ours, "ms", "commitlint", 1000 * commitlint, at_least=2)
@@ -39,20 +39,22 @@ def hook(bench: Bench) -> Iterator[Row]:
     yield Row("hook, a flagged message and its suggestion", 1000 * flagged, "ms", "commitlint", 1000 * commitlint)
 
 
-def commitlint_once(bench: Bench) -> Command:
+def commitlint_once(bench: Bench) -> TimedCommand:
     """To be run in a repository."""
-    return Command([*peers.commitlint(), "--edit", _file(bench, "good", GOOD)], _SILENT)
+    return TimedCommand([*peers.commitlint(), "--edit", _file(bench, "good", GOOD)], _SILENT)
 
 
 def ranges(bench: Bench) -> Iterator[Row]:
     small, large = bench.size(1000), bench.size(5000)
     # The last commit is one that every linter reports, so that each prints a sign of having run.
     repository = bench.repository([*bench.messages(large - 1), VAGUE])
-    gitlint = Command([*peers.from_pypi("gitlint"), "--commits", f"main~{small}..main"], r"\d: [BT]\d")
+    gitlint = TimedCommand([*peers.from_pypi("gitlint"), "--commits", f"main~{small}..main"], r"\d: [BT]\d")
     ours, theirs = bench.race(3, _check(small), gitlint, cwd=repository)
     yield Row(f"{small:,} commits, model on", ours, "s", "gitlint", theirs, at_least=5)
     for count in (small, large):
-        commitlint = Command([*peers.commitlint(), "--from", f"main~{count}", "--to", "main"], r"found \d+ problems")
+        commitlint = TimedCommand(
+            [*peers.commitlint(), "--from", f"main~{count}", "--to", "main"], r"found \d+ problems"
+        )
         ours, theirs = bench.race(5, _check(count, "--no-model"), commitlint, cwd=repository)
         yield Row(f"{count:,} commits, `--no-model`", ours, "s", "commitlint", theirs, at_least=2)
 
@@ -60,7 +62,7 @@ def ranges(bench: Bench) -> Iterator[Row]:
 def classifier(bench: Bench) -> Iterator[Row]:
     texts = bench.messages(bench.size(10_000))
     file = _jsonl(bench, ({"message": text} for text in texts))
-    seconds = bench.run(Command([SAYWHY, "check", "--jsonl", file], _tally(len(texts)))).seconds
+    seconds = bench.run(TimedCommand([SAYWHY, "check", "--jsonl", file], _tally(len(texts)))).seconds
     sample = texts[: bench.size(512, 64)]
     baseline = [sys.executable, "-m", "benchmarks.keras_baseline"]
     keras = float(subprocess.check_output(baseline, input=json.dumps(sample).encode(), cwd=Path(__file__).parents[1]))
@@ -75,10 +77,10 @@ def history(bench: Bench) -> Iterator[Row]:
     files = {count: _jsonl(bench, ({"message": text} for text in texts[-count:])) for count in (small, large)}
     commands = {
         "check": _check,
-        "audit": lambda count: Command(
+        "audit": lambda count: TimedCommand(
             [SAYWHY, "audit", "--last", str(count), "--html", bench.folder / "audit.html"], "The report is in"
         ),
-        "corpus filter": lambda count: Command(
+        "corpus filter": lambda count: TimedCommand(
             [SAYWHY, "corpus", "filter", files[count], "--out", bench.folder / f"kept-{count}.jsonl"],
             rf"Kept [\d,]+ of {count:,}\.",
         ),
@@ -96,7 +98,9 @@ def suggestions(bench: Bench) -> Iterator[Row]:
     dice = random.Random(0)
     subjects = dict.fromkeys(text.partition("\n")[0] for text in bench.messages(bench.size(1000)))
     file = _jsonl(bench, (described(n, subject, messages.reason(dice)) for n, subject in enumerate(subjects)))
-    [seconds] = bench.race(3, Command([SAYWHY, "check", "--jsonl", file, "--strictness", "strict"], "Suggested, from"))
+    [seconds] = bench.race(
+        3, TimedCommand([SAYWHY, "check", "--jsonl", file, "--strictness", "strict"], "Suggested, from")
+    )
     yield Row("suggestions for bare subjects, from a description each", len(subjects) / seconds, "a second")
 
 
@@ -104,7 +108,7 @@ def fix(bench: Bench) -> Iterator[Row]:
     for count in (bench.size(10, 2), bench.size(1000)):
         # The oldest needs a blank line, which `--yes` can mend, so that every commit is written anew.
         repository = bench.repository([GOOD.replace("\n\n", "\n"), *bench.messages(count - 1)])
-        run = bench.run(Command([SAYWHY, "fix", "--yes", f"main~{count}..main"], "Reworded"), repository)
+        run = bench.run(TimedCommand([SAYWHY, "fix", "--yes", f"main~{count}..main"], "Reworded"), repository)
         yield Row(f"`fix --yes`, {count:,} commits", run.seconds, "s")
 
 
@@ -112,13 +116,15 @@ def retrain(bench: Bench) -> Iterator[Row]:
     from benchmarks.conventions import CONVENTIONS
 
     examples = next(iter(CONVENTIONS.values())).examples()
-    run = bench.run(Command([SAYWHY, "retrain", "--labels", _jsonl(bench, examples)], "is now active|stays active"))
+    run = bench.run(
+        TimedCommand([SAYWHY, "retrain", "--labels", _jsonl(bench, examples)], "is now active|stays active")
+    )
     yield Row(f"`retrain`, {len(examples)} corrections", run.seconds, "s")
     yield Row(f"`retrain`, {len(examples)} corrections: memory", run.megabytes, "MB")
 
 
-def _check(count: int, *options: str) -> Command:
-    return Command([SAYWHY, "check", f"main~{count}..main", *options], _tally(count))
+def _check(count: int, *options: str) -> TimedCommand:
+    return TimedCommand([SAYWHY, "check", f"main~{count}..main", *options], _tally(count))
 
 
 def _tally(count: int) -> str:

@@ -11,7 +11,7 @@ from saywhy.service.settings import Settings
 
 
 @dataclass(frozen=True)
-class Context:
+class JobContext:
     settings: Settings
     database: Engine
     scorer: Callable[[], Scorer]

@@ -18,8 +18,8 @@ from saywhy.service.logs import describe, log_fields
 from saywhy.service.settings import Settings
 from saywhy.store import installations, jobs
 from saywhy.store.counters import Counters
-from saywhy.store.jobs import Claim
-from worker.context import Context
+from saywhy.store.jobs import ClaimedJob
+from worker.context import JobContext
 
 # After this many failures, which take about 15 seconds, the check says that it could not be made.
 REPORT_AFTER = 5
@@ -39,9 +39,9 @@ log = logging.getLogger(__name__)
 
 
 class Handlers(Protocol):
-    def handle(self, job: Job, context: Context) -> None: ...
+    def handle(self, job: Job, context: JobContext) -> None: ...
 
-    def give_up(self, job: Job, context: Context, reason: str) -> None: ...
+    def give_up(self, job: Job, context: JobContext, reason: str) -> None: ...
 
 
 def back_off(failures: int) -> float:
@@ -65,7 +65,7 @@ class Runner:
         self.stopping_since: float | None = None
         self._settings, self._database, self._handlers = settings, database, handlers
         self._scorer, self._wake_worker, self._concurrency = scorer, wake_worker, concurrency
-        self._running: dict[Claim, float | None] = {}
+        self._running: dict[ClaimedJob, float | None] = {}
         """When each job's attempt began. It is None while the job waits to run alone."""
         self._claiming = threading.Lock()
         self._job_ended = threading.Condition()
@@ -102,7 +102,7 @@ class Runner:
             jobs.renew(self._database, claim, self._settings.lease_seconds)
 
     @contextlib.contextmanager
-    def _claim_next(self) -> Iterator[Claim | None]:
+    def _claim_next(self) -> Iterator[ClaimedJob | None]:
         """A job that must run alone waits for the others to end, and holds `_claiming` so that no new one starts."""
         with contextlib.ExitStack() as claiming:
             claiming.enter_context(self._claiming)
@@ -123,13 +123,13 @@ class Runner:
                     del self._running[claim]
                     self._job_ended.notify_all()
 
-    def _claim(self) -> Claim | None:
+    def _claim(self) -> ClaimedJob | None:
         """The last free thread is kept for an installation that has no job running in this process."""
         running = [claim.job.installation_id for claim in self._running.copy()]
         excluded = running if len(running) >= self._concurrency - 1 else ()
         return jobs.claim(self._database, self._settings.lease_seconds, excluded)
 
-    def _run(self, claim: Claim) -> None:
+    def _run(self, claim: ClaimedJob) -> None:
         log.debug("Job started")
         started = time.monotonic()
         try:
@@ -146,7 +146,7 @@ class Runner:
             with log_fields(seconds=round(seconds, 3)):
                 log.info("Job done")
 
-    def _attempt(self, claim: Claim) -> str:
+    def _attempt(self, claim: ClaimedJob) -> str:
         if claim.crashes >= MAX_CRASHES:
             reason = "the worker stopped each time that it tried this check"
             return self._failed(claim, reason, last=True, report=claim.crashes < 2 * MAX_CRASHES)
@@ -169,7 +169,7 @@ class Runner:
         jobs.finish(self._database, claim)
         return "done"
 
-    def _failed(self, claim: Claim, reason: str, *, last: bool, report: bool = True) -> str:
+    def _failed(self, claim: ClaimedJob, reason: str, *, last: bool, report: bool = True) -> str:
         """Say on GitHub that the check could not be made."""
         try:
             if report:
@@ -187,7 +187,7 @@ class Runner:
         jobs.finish(self._database, claim, reason)
         return "failed"
 
-    def _put_back(self, claim: Claim, reason: str, error: Exception | None) -> str:
+    def _put_back(self, claim: ClaimedJob, reason: str, error: Exception | None) -> str:
         retry = error if isinstance(error, RetryLater) else RetryLater(reason)
         delay = back_off(claim.attempts + 1) if retry.delay is None else retry.delay
         is_pause = isinstance(retry, PauseInstallation)
@@ -201,7 +201,7 @@ class Runner:
         log.log(level, "%s for %.0f s: %s", "Installation paused" if is_pause else "Job put back", delay, reason)
         return "retried" if retry.counts else "postponed"
 
-    def _context(self, claim: Claim) -> Context:
+    def _context(self, claim: ClaimedJob) -> JobContext:
         """Start the clock. Reporting a failure gets a new context, and so as much time as the attempt had."""
         seconds = self._settings.job_seconds
         started = self._running[claim] = time.monotonic()
@@ -224,4 +224,6 @@ class Runner:
             jobs.enqueue(self._database, job, repeat=True)
             self._wake_worker()
 
-        return Context(self._settings, self._database, self._scorer, enqueue, guard, check_deadline, is_short_of_time)
+        return JobContext(
+            self._settings, self._database, self._scorer, enqueue, guard, check_deadline, is_short_of_time
+        )

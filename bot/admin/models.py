@@ -32,5 +32,5 @@ def rollback() -> ResponseReturnValue:
     return _now_active(models.rollback(service().settings, service().database, to=text_field("to") or None))
 
 
-def _now_active(model: models.Model) -> ResponseReturnValue:
+def _now_active(model: models.StoredModel) -> ResponseReturnValue:
     return redirect_with_notice(url_for(".show"), f"{model.name} was activated. Workers switch to it within seconds.")

@@ -60,4 +60,4 @@ def tally(outcomes: Counter[Outcome]) -> str:
         return "Nothing to check."
     words: dict[Outcome, str] = {"flagged": "flagged", "pass": "passed", "skipped": "skipped"}
     counts = ", ".join(f"{outcomes[outcome]:,} {word}" for outcome, word in words.items() if outcomes[outcome])
-    return f"{total:,} message{'s' * (total != 1)}: {counts}."
+    return f"{total:,} {'message' if total == 1 else 'messages'}: {counts}."

@@ -28,7 +28,7 @@ class DiffError(SaywhyError):
     """The text is not a diff."""
 
 
-class Section(NamedTuple):
+class FileSection(NamedTuple):
     """One file's part of a diff, from the names in its first line. The text of a huge part is cut short."""
 
     text: str
@@ -76,16 +76,16 @@ def format_diff(change: Change) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def split_sections(pieces: Iterable[str]) -> Iterator[Section]:
+def split_sections(pieces: Iterable[str]) -> Iterator[FileSection]:
     """Cut a stream of git's output into files. However long a file or a line is, only its start stays in memory."""
-    section: Section | None = None
+    section: FileSection | None = None
     unread = "\n"
     for piece in pieces:
         *complete, unread = (unread + piece).split(_BOUNDARY)
         for text in complete:
             if section:
                 yield _extended(section, text)
-            section = Section("")
+            section = FileSection("")
         # A boundary or a line's sign may come with the next piece, so a line that has barely begun waits for it.
         waiting = unread.rfind("\n", -len(_BOUNDARY))
         text, unread = (unread, "") if waiting < 0 else (unread[:waiting], unread[waiting:])
@@ -94,17 +94,17 @@ def split_sections(pieces: Iterable[str]) -> Iterator[Section]:
         yield _extended(section, unread)
 
 
-def change_from(sections: Iterable[Section]) -> Change:
+def change_from(sections: Iterable[FileSection]) -> Change:
     return bounded_change(_with_type_changes_joined(map(_file, sections)))
 
 
-def _extended(section: Section, text: str) -> Section:
+def _extended(section: FileSection, text: str) -> FileSection:
     if len(section.text) <= _LONGEST_SECTION:
-        return Section(section.text + text)
-    return Section(section.text, section.cut_added + text.count("\n+"), section.cut_removed + text.count("\n-"))
+        return FileSection(section.text + text)
+    return FileSection(section.text, section.cut_added + text.count("\n+"), section.cut_removed + text.count("\n-"))
 
 
-def _file(section: Section) -> FileChange:
+def _file(section: FileSection) -> FileChange:
     header, start, hunks = section.text.partition("\n@@ -")
     status: FileStatus = "modified"
     previous = None
@@ -167,13 +167,13 @@ def _with_type_changes_joined(files: Iterable[FileChange]) -> Iterator[FileChang
         yield last
 
 
-def _tidied(section: Section) -> Section:
+def _tidied(section: FileSection) -> FileSection:
     """Drop what follows the hunks, as in an e-mailed patch, and restore the space of each empty line of context."""
     header, start, hunks = section.text.partition("\n@@ -")
     if len(section.text) > _LONGEST_SECTION:
         return section
     hunks = re.split(_AFTER_HUNKS, hunks, maxsplit=1)[0].rstrip("\n")
-    return Section(header + start + hunks.replace("\n\n", "\n \n").replace("\n\n", "\n \n"))
+    return FileSection(header + start + hunks.replace("\n\n", "\n \n").replace("\n\n", "\n \n"))
 
 
 def _git_header(plain: re.Match[str]) -> str:

@@ -11,7 +11,7 @@ from saywhy import git
 from saywhy.background import Background
 from saywhy.core.change import Change
 from saywhy.core.commit import Commit
-from saywhy.core.diff_parser import FILE_HEADER, Section, change_from, split_sections
+from saywhy.core.diff_parser import FILE_HEADER, FileSection, change_from, split_sections
 
 # Git's plumbing ignores most of the config. These are the settings that it does read, at their defaults.
 _SETTINGS = (
@@ -28,7 +28,7 @@ _PIECE_LENGTH = 65_536
 _PIECES_AHEAD = 256
 
 
-class _Diff:
+class _DiffProcess:
     """A git process that prints a diff. It runs ahead of its reader by a bounded amount."""
 
     def __init__(self, command: str, *args: str, input: str = "") -> None:
@@ -74,12 +74,12 @@ def commit_changes(commits: Sequence[Commit]) -> Iterator[Change | None]:
 
 def change_between(base: str, head: str) -> Change | None:
     """What differs between two commits, which is the change of a squash."""
-    return _Diff("diff-tree", base, head, "--").change()
+    return _DiffProcess("diff-tree", base, head, "--").change()
 
 
 def staged_change(parent: str = "HEAD") -> Change | None:
     """What the index changes in a commit or a tree. None outside a repository, or if there is no such commit."""
-    return _Diff("diff-index", "--cached", "--ita-invisible-in-index", parent, "--").change()
+    return _DiffProcess("diff-index", "--cached", "--ita-invisible-in-index", parent, "--").change()
 
 
 def _has_own_change(commit: Commit) -> bool:
@@ -89,13 +89,13 @@ def _has_own_change(commit: Commit) -> bool:
     return (commit.parents or 1) == 1
 
 
-def _start(shas: Sequence[str | None]) -> _Diff:
+def _start(shas: Sequence[str | None]) -> _DiffProcess:
     # Git repeats each line of its input that is not a commit. Such a line ends a commit's diff as a section of its own.
     lines = "".join(f"{sha}\n{FILE_HEADER}{_END}\n" for sha in shas if sha)
-    return _Diff("diff-tree", "--stdin", "--no-commit-id", "--root", input=lines)
+    return _DiffProcess("diff-tree", "--stdin", "--no-commit-id", "--root", input=lines)
 
 
-def _changes(shas: Sequence[str | None], diff: _Diff) -> Iterator[Change | None]:
+def _changes(shas: Sequence[str | None], diff: _DiffProcess) -> Iterator[Change | None]:
     try:
         for index, sha in enumerate(shas):
             try:
@@ -108,7 +108,7 @@ def _changes(shas: Sequence[str | None], diff: _Diff) -> Iterator[Change | None]
         diff.stop()
 
 
-def _commit_sections(diff: _Diff) -> Iterator[Section]:
+def _commit_sections(diff: _DiffProcess) -> Iterator[FileSection]:
     for section in diff.sections:
         if section.text.rstrip() == _END:
             return

@@ -16,7 +16,7 @@ RETRIES = 5
 _LONGEST_WAIT = 3600
 
 
-class Repository(NamedTuple):
+class ListedRepository(NamedTuple):
     id: int
     name: str
     fork: bool
@@ -35,17 +35,17 @@ class Unreadable(Exception):
         self.reason = reason
 
 
-class History:
+class HistoryReader:
     def __init__(self, client: Client, wait: Callable[[float, str], None]) -> None:
         """`wait` is given the seconds to sleep, and why."""
         self._client = client
         self._wait = wait
 
-    def public_repositories(self, since: int) -> list[Repository]:
+    def public_repositories(self, since: int) -> list[ListedRepository]:
         """Return the next page of public repositories, in the order of their ids."""
         return _repositories(self._get("/repositories", since=since))
 
-    def repositories_of(self, organisation: str) -> Iterator[Repository]:
+    def repositories_of(self, organisation: str) -> Iterator[ListedRepository]:
         """List public repositories oldest first, so that a new one does not shift the pages."""
         query = {"type": "public", "sort": "created", "direction": "asc", "per_page": PAGE_SIZE}
         try:
@@ -116,5 +116,5 @@ def _reading() -> Iterator[None]:
         raise Unreadable(reason, str(error)) from None
 
 
-def _repositories(reply: Reply) -> list[Repository]:
-    return [Repository(item["id"], item["full_name"], item["fork"]) for item in reply.data if item]
+def _repositories(reply: Reply) -> list[ListedRepository]:
+    return [ListedRepository(item["id"], item["full_name"], item["fork"]) for item in reply.data if item]

@@ -55,7 +55,7 @@ class Branch(Struct, frozen=True):
     """None once a fork is deleted."""
 
 
-class Label(Struct, frozen=True):
+class PullLabel(Struct, frozen=True):
     name: str
 
 
@@ -73,7 +73,7 @@ class Pull(PullRef, frozen=True):
     body: str | None = None
     user: Account | None = None
     draft: bool = False
-    labels: tuple[Label, ...] = ()
+    labels: tuple[PullLabel, ...] = ()
     merged_at: str | None = None
     merge_commit_sha: str | None = None
     commits: int = 0

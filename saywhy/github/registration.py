@@ -33,7 +33,7 @@ class Registration(Profile, frozen=True, kw_only=True):
         return f"Registration(id={self.id})"
 
 
-class Account(msgspec.Struct, frozen=True):
+class OwnerAccount(msgspec.Struct, frozen=True):
     """A user or an organisation has a login, and an enterprise a slug."""
 
     login: str = ""
@@ -43,7 +43,7 @@ class Account(msgspec.Struct, frozen=True):
 class Installation(msgspec.Struct, frozen=True):
     id: int
     html_url: str
-    account: Account | None = None
+    account: OwnerAccount | None = None
     permissions: dict[str, str] = {}
     """What its owner has approved, which may be less than the App asks for."""
     suspended_at: str | None = None

@@ -41,7 +41,7 @@ class Request(msgspec.Struct):
     """Unlabelled messages that the App has judged, whose verdicts should not change."""
 
 
-class Progress(msgspec.Struct, tag=True):
+class RetrainProgress(msgspec.Struct, tag=True):
     stage: str
     fraction: float
 
@@ -55,4 +55,4 @@ class Outcome(msgspec.Struct, tag=True):
     """Each has a name, the active model's figure and the candidate's."""
 
 
-Event = Progress | Outcome
+Event = RetrainProgress | Outcome

@@ -4,7 +4,7 @@ import hashlib
 import re
 import time
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import Connection, Engine, delete, insert, select, update
 
@@ -18,8 +18,6 @@ from saywhy.store.schema import verdicts as verdict_rows
 from saywhy.store.verdicts import DecidedVerdict, digest
 
 MAX_TEXT_LENGTH = 2000
-
-CheckOutcome = Literal["flagged", "pass", "skipped", "unchecked"]
 
 
 class CheckRecord(NamedTuple):

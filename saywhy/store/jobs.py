@@ -39,7 +39,7 @@ _RUNNING = jobs.c.state == "running"
 _DUE = jobs.c.due_at <= Now()
 
 
-class Claim(NamedTuple):
+class ClaimedJob(NamedTuple):
     job: Job
     subject: str
     lease: str
@@ -69,7 +69,7 @@ def any_due(database: Engine) -> bool:
         return connection.execute(_ANY_DUE).first() is not None
 
 
-def claim(database: Engine, lease_seconds: float, excluded: Collection[int] = ()) -> Claim | None:
+def claim(database: Engine, lease_seconds: float, excluded: Collection[int] = ()) -> ClaimedJob | None:
     """Take a due job of an installation that is not `excluded`.
 
     The installation with the fewest running jobs goes first, then the one that has waited longest. Within an
@@ -83,16 +83,16 @@ def claim(database: Engine, lease_seconds: float, excluded: Collection[int] = ()
                 pauses = connection.execute(_MARK_SERVED, {"chosen": installation_id}).scalar_one()
                 payload = msgspec.json.decode(row.payload, type=Payload)
                 job = Job(installation_id, row.repository_id, row.repository, row.delivery_id, payload)
-                return Claim(job, row.subject, lease, row.attempts, row.crashes, row.waited, pauses)
+                return ClaimedJob(job, row.subject, lease, row.attempts, row.crashes, row.waited, pauses)
     return None
 
 
-def renew(database: Engine, claimed: Claim, lease_seconds: float) -> bool:
+def renew(database: Engine, claimed: ClaimedJob, lease_seconds: float) -> bool:
     """Extend the lease. Return False if another worker has the job now, or if it was deleted."""
     return _change(database, _still_leased(claimed), due_at=Now() + lease_seconds)
 
 
-def finish(database: Engine, claimed: Claim, error: str | None = None) -> bool:
+def finish(database: Engine, claimed: ClaimedJob, error: str | None = None) -> bool:
     """End the job as done, or with an `error` as failed. A delivery meanwhile queues it again."""
     return _change(
         database,
@@ -105,7 +105,7 @@ def finish(database: Engine, claimed: Claim, error: str | None = None) -> bool:
     )
 
 
-def put_back(database: Engine, claimed: Claim, reason: str, delay: float, *, counts: bool) -> bool:
+def put_back(database: Engine, claimed: ClaimedJob, reason: str, delay: float, *, counts: bool) -> bool:
     return _change(
         database,
         _still_leased(claimed),
@@ -172,7 +172,7 @@ def _shortened(error: str) -> str:
     return storable(error[:MAX_ERROR_LENGTH])
 
 
-def _still_leased(claimed: Claim) -> ColumnElement[bool]:
+def _still_leased(claimed: ClaimedJob) -> ColumnElement[bool]:
     return (jobs.c.subject == claimed.subject) & (jobs.c.lease == claimed.lease)
 
 

@@ -32,7 +32,7 @@ class Measure(NamedTuple):
     after: float
 
 
-class Model(NamedTuple):
+class StoredModel(NamedTuple):
     name: str
     state: State
     reason: str
@@ -60,13 +60,13 @@ def active_bundle(settings: Settings, database: Engine) -> Path | None:
     return folder
 
 
-def listed(database: Engine) -> list[Model]:
+def listed(database: Engine) -> list[StoredModel]:
     """Newest first, and the shipped model last."""
     active = active_name(database)
     with database.connect() as connection:
         rows = connection.execute(select(models).order_by(models.c.created_at.desc())).all()
     stored = [
-        Model(
+        StoredModel(
             row.name,
             row.state,
             row.reason,
@@ -80,7 +80,7 @@ def listed(database: Engine) -> list[Model]:
     ]
     manifest = read_manifest(SHIPPED)
     measures = _own_measures(SHIPPED)
-    return [*stored, Model(manifest.name, "shipped", "", measures, None, None, active is None, True)]
+    return [*stored, StoredModel(manifest.name, "shipped", "", measures, None, None, active is None, True)]
 
 
 def add(
@@ -116,7 +116,7 @@ def add(
     return manifest.name
 
 
-def activate(settings: Settings, database: Engine, name: str) -> Model:
+def activate(settings: Settings, database: Engine, name: str) -> StoredModel:
     """Verify a model's checksum, then make it the one that every worker uses."""
     model = _named(database, name)
     stored = _verified(settings, database, model)
@@ -128,14 +128,14 @@ def activate(settings: Settings, database: Engine, name: str) -> Model:
     return model._replace(active=True)
 
 
-def previous(database: Engine) -> Model | None:
+def previous(database: Engine) -> StoredModel | None:
     """Return the model that a rollback would activate, or None if there is nothing to roll back."""
     with database.connect() as connection:
         stack = _stack(connection)
     return _at_depth(database, stack, 1) if stack else None
 
 
-def rollback(settings: Settings, database: Engine, to: str | None = None) -> Model:
+def rollback(settings: Settings, database: Engine, to: str | None = None) -> StoredModel:
     """Undo the last activation, and return the model that is active now.
 
     `to` is the model that the caller expects to reach. With it, a repeated request changes nothing.
@@ -156,11 +156,11 @@ def rollback(settings: Settings, database: Engine, to: str | None = None) -> Mod
     return model._replace(active=True)
 
 
-def _at_depth(database: Engine, stack: Sequence[tuple[int, str | None]], depth: int) -> Model:
+def _at_depth(database: Engine, stack: Sequence[tuple[int, str | None]], depth: int) -> StoredModel:
     return _named(database, (stack[depth][1] if depth < len(stack) else None) or SHIPPED_NAME)
 
 
-def _named(database: Engine, name: str) -> Model:
+def _named(database: Engine, name: str) -> StoredModel:
     known = listed(database)
     if name == SHIPPED_NAME:
         return known[-1]
@@ -170,7 +170,7 @@ def _named(database: Engine, name: str) -> Model:
     raise SaywhyError(f"no model is called {name!r}; see `saywhy model list`")
 
 
-def _verified(settings: Settings, database: Engine, model: Model) -> str | None:
+def _verified(settings: Settings, database: Engine, model: StoredModel) -> str | None:
     """What `activations` calls the model, once its files are known to be whole."""
     if model.state == "shipped":
         verify(SHIPPED)

@@ -27,7 +27,7 @@ class UnderWay(SaywhyError):
     """Another retrain is queued or running."""
 
 
-class Run(NamedTuple):
+class RetrainRecord(NamedTuple):
     id: int
     origin: Origin
     state: State
@@ -75,12 +75,12 @@ def ask(database: Engine, origin: Origin = "admin", *, own_lease: float | None =
         raise UnderWay("A retrain is already under way; only one runs at a time.") from None
 
 
-def recent(database: Engine, limit: int = 20) -> list[Run]:
+def recent(database: Engine, limit: int = 20) -> list[RetrainRecord]:
     """List the retrains, newest first. Only the first can still be running."""
     return _runs(database, _all().order_by(retrains.c.id.desc()).limit(limit))
 
 
-def get(database: Engine, run_id: int) -> Run | None:
+def get(database: Engine, run_id: int) -> RetrainRecord | None:
     return next(iter(_runs(database, _all().filter_by(id=run_id))), None)
 
 
@@ -109,13 +109,13 @@ def worker_alive(database: Engine) -> bool:
 
 
 def _all() -> Select[Any]:
-    return select(*(retrains.c[name] for name in Run._fields))
+    return select(*(retrains.c[name] for name in RetrainRecord._fields))
 
 
-def _runs(database: Engine, query: Select[Any]) -> list[Run]:
+def _runs(database: Engine, query: Select[Any]) -> list[RetrainRecord]:
     _end_lapsed(database)
     with database.connect() as connection:
-        return [Run._make(row) for row in connection.execute(query)]
+        return [RetrainRecord._make(row) for row in connection.execute(query)]
 
 
 def _ending(state: State, message: str) -> dict[str, Any]:

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from benchmarks import messages
-from benchmarks.bench import Bench, Command
+from benchmarks.bench import Bench, TimedCommand
 from benchmarks.results import Row, results_table
 from benchmarks.sizing import JobCost, Life, count_life, needs
 from saywhy.core.assessor import classifier_text
@@ -58,13 +58,13 @@ def test_a_short_history_is_stretched_without_repeats(tmp_path):
 
 def test_a_command_that_gives_up_is_not_timed(tmp_path):
     with pytest.raises(RuntimeError, match="ended with 2 and printed: saywhy: "):
-        Bench(tmp_path, True, None).run(Command([sys.executable, "-m", "saywhy", "check", "--no-model"], "passed"))
+        Bench(tmp_path, True, None).run(TimedCommand([sys.executable, "-m", "saywhy", "check", "--no-model"], "passed"))
 
 
 @pytest.mark.parametrize("script", ["exit 3", "echo; kill -9 $$"])
 def test_nor_is_one_that_dies_without_a_word(tmp_path, script):
     with pytest.raises(RuntimeError, match=r"ended with (3|-9) "):
-        Bench(tmp_path, True, None).run(Command(["sh", "-c", script], r"\A\s*\Z"))
+        Bench(tmp_path, True, None).run(TimedCommand(["sh", "-c", script], r"\A\s*\Z"))
 
 
 def benchmark(folder, *arguments):

@@ -17,7 +17,7 @@ from saywhy.errors import SaywhyError
 from saywhy.git.diffs import commit_changes
 from saywhy.github.client import PAGE_SIZE
 from saywhy.github.errors import Unavailable
-from saywhy.github.history import History, Repository, Unreadable
+from saywhy.github.history import HistoryReader, ListedRepository, Unreadable
 from saywhy.render.progress import Meter, meter, say
 from training.corpus.collection import KEPT, Collection, Place, open_collection
 from training.corpus.diffs import add_diffs_option
@@ -113,7 +113,7 @@ class Collector:
                     place = self._add(name, step, place, None if self._diffs is False else commit_changes)
             self._collection.move(place._replace(done=True), _READ if head else "empty")
 
-    def read_repository(self, history: History, name: str, *, just_listed: bool = False) -> None:
+    def read_repository(self, history: HistoryReader, name: str, *, just_listed: bool = False) -> None:
         key = name.casefold()
         place = self._collection.place(f"repo {key}")
         if place.done or place.position >= (self._per_repo or math.inf):
@@ -132,14 +132,14 @@ class Collector:
             self._count_once(f"unreadable {key}", "unreadable")
             say(f"Skipped {name}, which failed in two runs: {error}")
 
-    def read_listing(self, history: History, repositories: Iterator[Repository]) -> None:
+    def read_listing(self, history: HistoryReader, repositories: Iterator[ListedRepository]) -> None:
         for repository in repositories:
             if self._forks or not repository.fork:
                 self.read_repository(history, repository.name, just_listed=True)
             else:
                 self._count_once(f"forked {repository.name.casefold()}", "forked")
 
-    def public_repositories(self, history: History, since: int) -> Iterator[Repository]:
+    def public_repositories(self, history: HistoryReader, since: int) -> Iterator[ListedRepository]:
         """The list goes on from the last repository that was dealt with."""
         place = self._collection.place(f"since {since} {self._per_repo} {self._forks}")
         self._room()
@@ -149,7 +149,7 @@ class Collector:
                 place = place._replace(position=repository.id)
                 self._collection.move(place)
 
-    def _read_pages(self, history: History, name: str, place: Place) -> None:
+    def _read_pages(self, history: HistoryReader, name: str, place: Place) -> None:
         changes = partial(map, lambda commit: history.change(name, commit.sha)) if self._diffs else None
         while not place.done and place.position < (self._per_repo or math.inf):
             self._room()

@@ -14,7 +14,7 @@ from saywhy import git
 from saywhy.core.change import Change
 from saywhy.errors import SaywhyError
 from saywhy.git.diffs import commit_changes
-from saywhy.github.history import History, Unreadable
+from saywhy.github.history import HistoryReader, Unreadable
 
 
 class Fetched(NamedTuple):
@@ -94,7 +94,7 @@ def _fetch(shas: list[str], options: Sequence[str]) -> list[str]:
     return shas
 
 
-def by_api(history: History, repo: str, shas: Sequence[str], diffs: bool) -> Generator[Batch, None, None]:
+def by_api(history: HistoryReader, repo: str, shas: Sequence[str], diffs: bool) -> Generator[Batch, None, None]:
     """Page through the history while that is cheaper than a request for each commit, then ask for the rest."""
     wanted = dict.fromkeys(shas)
 

@@ -24,13 +24,13 @@ HELD_OUT_SENTENCES = Path(__file__).parents[1] / "data" / "held_out_sentences.js
 _MOST_WITH_A_SENTENCE = 500
 
 
-class Measure(NamedTuple):
+class MeasuredShare(NamedTuple):
     commits: int
     """How many commits the share is of."""
     share: Estimate | None
 
 
-def change_measures(records: Sequence[Record], scorer: Scorer) -> dict[str, Measure]:
+def change_measures(records: Sequence[Record], scorer: Scorer) -> dict[str, MeasuredShare]:
     """Return each measure by its description. A commit is flagged by a `what`, `why` or `match` finding."""
     scorer, cases = CachingScorer(scorer), cases_of(records)
     speak, match = (np.array([getattr(record, mark) for record in records], float) for mark in ("speak", "match"))
@@ -38,7 +38,7 @@ def change_measures(records: Sequence[Record], scorer: Scorer) -> dict[str, Meas
     flagged, unseen = flags_of(verdicts), flags_of(judged(((message, None) for message, _ in cases), scorer))
     changes = list(code_changes(records))
 
-    def matched(wrong: Sequence[Case]) -> Measure:
+    def matched(wrong: Sequence[Case]) -> MeasuredShare:
         return _measure(flags_of(judged(wrong, scorer), ["match"]))
 
     return {
@@ -67,7 +67,7 @@ def _swapped(records: Sequence[Record], cases: Sequence[Case]) -> list[Case]:
     return [(message, group[index - 1][1]) for group in groups for index, (message, _) in enumerate(group)]
 
 
-def _with_sentences(cases: Sequence[Case], scorer: Scorer, strictness: Strictness) -> dict[str, Measure]:
+def _with_sentences(cases: Sequence[Case], scorer: Scorer, strictness: Strictness) -> dict[str, MeasuredShare]:
     """Add padding to the flagged messages, and a real reason to those that are asked why."""
     draw, sentences = random.Random(0), list(read_records(HELD_OUT_SENTENCES))
     verdicts = judged(cases, scorer, strictness)
@@ -87,6 +87,6 @@ def _with_sentences(cases: Sequence[Case], scorer: Scorer, strictness: Strictnes
     }
 
 
-def _measure(flags: Flags, among: Flags | None = None) -> Measure:
+def _measure(flags: Flags, among: Flags | None = None) -> MeasuredShare:
     among = np.ones_like(flags) if among is None else among
-    return Measure(int(among.sum()), intervals.share(flags, among))
+    return MeasuredShare(int(among.sum()), intervals.share(flags, among))

@@ -33,7 +33,7 @@ MOST_VALIDATION_EXAMPLES = 1000
 log = logging.getLogger(__name__)
 
 
-class Outcome(msgspec.Struct):
+class RunMetrics(msgspec.Struct):
     loss: float
     accuracy: float
     macro_f1: float
@@ -43,7 +43,7 @@ class Trial(msgspec.Struct):
     examples: int
     seed: int
     seconds: float
-    outcome: Outcome | None
+    outcome: RunMetrics | None
     """None if the run failed."""
 
 
@@ -60,7 +60,7 @@ class Results(msgspec.Struct):
     format: int = FORMAT
 
 
-class Row(NamedTuple):
+class SizeMeans(NamedTuple):
     """The means over the runs of one size that did not fail; None if all did."""
 
     model: str
@@ -100,7 +100,7 @@ class Study:
                     results.series[name] = series
                     self._save(results)
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[SizeMeans]:
         return [row for name, series in self._load().series.items() for row in summary(name, series.trials)]
 
     def _trial(self, job: "Job", size: int, seed: int, copies: int) -> Trial:
@@ -123,11 +123,11 @@ class Study:
         gc.collect()
         return Trial(size, seed, round(time.monotonic() - started, 1), outcome)
 
-    def _outcome(self, probabilities: np.typing.NDArray[np.float64]) -> Outcome:
+    def _outcome(self, probabilities: np.typing.NDArray[np.float64]) -> RunMetrics:
         known = metrics.answerable(self.test)
         answers = metrics.answers(probabilities, self.test.outputs)
         figures = metrics.figures(metrics.truths(self.test)[known], answers[known])
-        return Outcome(float(np.nanmean(losses(self.test, probabilities))), figures["accuracy"], figures["macro_f1"])
+        return RunMetrics(float(np.nanmean(losses(self.test, probabilities))), figures["accuracy"], figures["macro_f1"])
 
     def _load(self) -> Results:
         if not self.path.exists():
@@ -147,14 +147,14 @@ class Study:
             file.write(msgspec.json.format(msgspec.json.encode(results)))
 
 
-def summary(name: str, trials: Sequence[Trial]) -> list[Row]:
+def summary(name: str, trials: Sequence[Trial]) -> list[SizeMeans]:
     by_size = defaultdict(list)
     for trial in sorted(trials, key=lambda trial: -trial.examples):
         by_size[trial.examples].append(trial.outcome)
-    rows: list[Row] = []
+    rows: list[SizeMeans] = []
     for size, tried in by_size.items():
         outcomes = [outcome for outcome in tried if outcome]
-        row = Row(name, size, len(tried), len(tried) - len(outcomes))
+        row = SizeMeans(name, size, len(tried), len(tried) - len(outcomes))
         if accuracies := [outcome.accuracy for outcome in outcomes]:
             full = rows[0].accuracy if rows else None
             row = row._replace(

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from sklearn.metrics import ConfusionMatrixDisplay, average_precision_score, precision_recall_curve
 
 from training.datasets.examples import Examples
-from training.evaluation.degradation import Row
+from training.evaluation.degradation import SizeMeans
 from training.evaluation.report import Report, labelled_outputs, reliability
 
 _MOST_CLASSES_NAMED = 12
@@ -44,7 +44,7 @@ def plot_report(report: Report, examples: Examples, probabilities: NDArray[Any],
         axes.set(xlabel="probability given", ylabel="share labelled yes")
 
 
-def plot_degradation(rows: Sequence[Row], published: Sequence[tuple[int, float]], folder: Path) -> None:
+def plot_degradation(rows: Sequence[SizeMeans], published: Sequence[tuple[int, float]], folder: Path) -> None:
     with _axes(folder / "degradation.png", "Accuracy as the training set shrinks", legend=True) as axes:
         for name, group in groupby((row for row in rows if row.accuracy is not None), lambda row: row.model):
             sizes, means, bars = np.array([(row.examples, row.accuracy, row.deviation or 0) for row in group]).T

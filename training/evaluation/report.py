@@ -14,7 +14,7 @@ from saywhy.core.scoring import STRICTNESSES, Scorer
 from training.corpus.records import Record
 from training.datasets.examples import Examples
 from training.evaluation import intervals, metrics
-from training.evaluation.changes import Measure, change_measures
+from training.evaluation.changes import MeasuredShare, change_measures
 from training.evaluation.intervals import Estimate
 from training.evaluation.verdicts import cases_of, flags_of, judged
 
@@ -63,7 +63,7 @@ class Report(NamedTuple):
     """Messages in a language that the model does not read. They count in every figure but are never flagged."""
     languages: dict[str, Group]
     top_losses: list[Mistake]
-    changes: dict[str, Measure]
+    changes: dict[str, MeasuredShare]
     """Empty unless some examples have the mark `speak`."""
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from wcwidth import wcswidth
 
 from saywhy.render.terminal import escape_terminal
-from training.evaluation.degradation import Row
+from training.evaluation.degradation import SizeMeans
 from training.evaluation.intervals import Estimate
 from training.evaluation.report import Group, Report
 
@@ -29,7 +29,7 @@ def report_text(report: Report) -> str:
     return "\n\n".join(_sections(report))
 
 
-def degradation_text(rows: Sequence[Row]) -> str:
+def degradation_text(rows: Sequence[SizeMeans]) -> str:
     header = ("model", "examples", "runs", "failed", "loss", "accuracy", "deviation", "macro-F1", "degradation")
     formats = ("", ",", "", "", ".4f", ".2%", ".2%", ".3f", ".2%")
     cells = (

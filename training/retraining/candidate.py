@@ -8,7 +8,7 @@ import numpy as np
 from saywhy.classifier import load_scorer
 from saywhy.classifier.bundle import write_manifest
 from saywhy.core.assessor import CachingScorer
-from saywhy.service.retraining import Outcome, Progress, Request
+from saywhy.service.retraining import Outcome, Request, RetrainProgress
 from training.retraining import gate, messages
 from training.retraining.adapter_trainer import AdapterTrainer, Encoded, encode
 from training.retraining.detectors import LEAST_IN_A_CONVENTION, SAME_KIND
@@ -20,9 +20,9 @@ _KEPT_BACK_EVERY = 5
 """One in this many of the messages to rehearse is kept back, to set the thresholds on."""
 
 
-def retrain(request: Request, report: Callable[[Progress], None]) -> Outcome:
+def retrain(request: Request, report: Callable[[RetrainProgress], None]) -> Outcome:
     def stage(name: str, start: float, end: float) -> Callable[[float], None]:
-        return lambda done: report(Progress(name, round(start + (end - start) * done, 3)))
+        return lambda done: report(RetrainProgress(name, round(start + (end - start) * done, 3)))
 
     out, network = Path(request.out), Network(Path(request.active))
     manifest, active = network.manifest, CachingScorer(load_scorer(Path(request.active)))

@@ -32,7 +32,7 @@ _SOME_CHANGE = (FileChange("file", "modified"),)
 """Tells the judge that there was a diff. No rule can conclude anything from it."""
 
 
-class Examples(NamedTuple):
+class LabelledMessages(NamedTuple):
     """Each field has one entry for each message."""
 
     texts: list[str]
@@ -42,10 +42,10 @@ class Examples(NamedTuple):
     change_logits: Array
     """The base logits of the change model, which are 0 if there is none."""
 
-    def take(self, is_taken: Array) -> "Examples":
+    def take(self, is_taken: Array) -> "LabelledMessages":
         rows = np.flatnonzero(is_taken)
         texts, labels = [self.texts[row] for row in rows], [self.labels[row] for row in rows]
-        return Examples(texts, labels, self.targets.take(rows), self.change_logits[rows])
+        return LabelledMessages(texts, labels, self.targets.take(rows), self.change_logits[rows])
 
     def are_followed_by(self, scorer: Scorer) -> Array:
         """Say for each message whether its scores agree with its marks, and the judge gives the wanted verdict."""
@@ -73,7 +73,7 @@ class _KnownChanges(CachingScorer):
         return [ChangeScores(*self._change_scores[pair.reading.text]) for pair in pairs]
 
 
-def examples_of(labels: Sequence[Label], scorer: Scorer, manifest: Manifest) -> Examples:
+def examples_of(labels: Sequence[Label], scorer: Scorer, manifest: Manifest) -> LabelledMessages:
     """Merge the labels by the text that the model reads, so that no twin of a held-out message is learnt."""
     assessor = Assessor(Config(), scorer, "landing")
     readings: dict[str, Reading] = {}
@@ -92,7 +92,7 @@ def examples_of(labels: Sequence[Label], scorer: Scorer, manifest: Manifest) -> 
     change_logits = np.zeros_like(targets.thresholds[:, CHANGE])
     if scorer.change_thresholds:
         change_logits = _change_logits(labels, [*readings.values()], targets, scorer)
-    return Examples([*merged], labels, targets, change_logits)
+    return LabelledMessages([*merged], labels, targets, change_logits)
 
 
 def _change_logits(labels: Sequence[Label], readings: Sequence[Reading], targets: Targets, scorer: Scorer) -> Array:

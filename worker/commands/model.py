@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def print_measures(model: models.Model) -> None:
+def print_measures(model: models.StoredModel) -> None:
     for name, before, after in model.measures:
         print(f"    {name}: " + (f"{after:.3f}" if before is None else f"{before:.3f} -> {after:.3f}"))
 
@@ -45,7 +45,7 @@ def _name_of(database: Engine, given: str) -> str:
     return models.add(database, Path(given)) if not is_known and Path(given).is_dir() else given
 
 
-def _describe(model: models.Model) -> None:
+def _describe(model: models.StoredModel) -> None:
     facts = [model.name, model.state]
     if model.created_at:
         facts.append(time.strftime("%Y-%m-%d %H:%M UTC", time.gmtime(model.created_at)))

@@ -10,7 +10,7 @@ from sqlalchemy import Engine
 
 from saywhy.errors import SaywhyError
 from saywhy.render.progress import meter
-from saywhy.service.retraining import Progress
+from saywhy.service.retraining import RetrainProgress
 from saywhy.service.settings import Settings
 from saywhy.store import labels, models, retrains
 from saywhy.store.database import open_database
@@ -66,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
     return REJECTED
 
 
-def _retrain(settings: Settings, database: Engine, show: Callable[[Progress], None]) -> retrains.Run:
+def _retrain(settings: Settings, database: Engine, show: Callable[[RetrainProgress], None]) -> retrains.RetrainRecord:
     _wait_for_stale_lease(database)
     lease = settings.lease_seconds
     here = not retrains.worker_alive(database)
@@ -78,7 +78,7 @@ def _retrain(settings: Settings, database: Engine, show: Callable[[Progress], No
             Retrain(settings, database, run_id, show).run()
             here = False
         else:
-            show(Progress(run.stage or "Waiting for a worker", run.fraction))
+            show(RetrainProgress(run.stage or "Waiting for a worker", run.fraction))
             time.sleep(_POLL_SECONDS)
     assert run
     return run
@@ -92,11 +92,11 @@ def _wait_for_stale_lease(database: Engine) -> None:
 
 
 @contextmanager
-def _shown() -> Iterator[Callable[[Progress], None]]:
+def _shown() -> Iterator[Callable[[RetrainProgress], None]]:
     """A bar on a terminal; elsewhere, a line for each stage."""
     seen: set[str] = set()
 
-    def show(step: Progress) -> None:
+    def show(step: RetrainProgress) -> None:
         bar.show(step.fraction, step.stage, is_new_stage=step.stage not in seen)
         seen.add(step.stage)
 

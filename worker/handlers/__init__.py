@@ -7,7 +7,7 @@ from types import ModuleType
 
 from saywhy.github.errors import AccessDenied, InstallationGone, RateLimited, Refused, Unavailable
 from saywhy.service.jobs import Job, Kind, PauseInstallation, RetryLater
-from worker.context import Context
+from worker.context import JobContext
 from worker.handlers import command, merge_group, pull_request, push, rerun, statuses
 from worker.steps.work import Work
 from worker.verification import follow_transfer
@@ -26,14 +26,14 @@ _HANDLERS: dict[Kind, ModuleType] = {
 }
 
 
-def handle(job: Job, context: Context) -> None:
+def handle(job: Job, context: JobContext) -> None:
     with _rescheduling():
         work = Work(job, context)
         follow_transfer(work.app, work.database, job)
         _HANDLERS[job.kind].handle(work, job.payload)
 
 
-def give_up(job: Job, context: Context, reason: str) -> None:
+def give_up(job: Job, context: JobContext, reason: str) -> None:
     """After the last attempt: say on GitHub that the job could not be done."""
     try:
         with _rescheduling():

@@ -14,7 +14,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from saywhy.classifier.bundle import MANIFEST, SHIPPED, read_manifest
 from saywhy.errors import SaywhyError
 from saywhy.service.logs import describe
-from saywhy.service.retraining import Outcome, Progress, Request
+from saywhy.service.retraining import Outcome, Request, RetrainProgress
 from saywhy.service.settings import Settings
 from saywhy.store import bundles, labels, models, retrains
 from worker.retrain.subprocesses import retraining
@@ -30,10 +30,14 @@ class Retrain:
     """A run whose lease the caller holds."""
 
     def __init__(
-        self, settings: Settings, database: Engine, run_id: int, watch: Callable[[Progress], None] = lambda _: None
+        self,
+        settings: Settings,
+        database: Engine,
+        run_id: int,
+        watch: Callable[[RetrainProgress], None] = lambda _: None,
     ) -> None:
         self._settings, self._database, self._id, self._watch = settings, database, run_id, watch
-        self._progress = Progress("Starting", 0.0)
+        self._progress = RetrainProgress("Starting", 0.0)
         self._stopped_because: str | None = None
         self._ended = threading.Event()
 
@@ -92,7 +96,7 @@ class Retrain:
                     raise SaywhyError(self._stopped_because)
                 if time.monotonic() > deadline:
                     raise SaywhyError(f"It was stopped after {minutes:g} minutes; SAYWHY_RETRAIN_MINUTES allows more.")
-                if isinstance(event, Progress):
+                if isinstance(event, RetrainProgress):
                     self._progress = event
                     self._watch(event)
         return event

@@ -59,7 +59,7 @@ class Retrainer:
         if current := self._current:
             current.stop("The worker was stopped.")
 
-    def _is_scheduled(self, last: retrains.Run | None) -> bool:
+    def _is_scheduled(self, last: retrains.RetrainRecord | None) -> bool:
         """Say whether the period has passed, and the last run either failed or had other labels."""
         days = self._settings.retrain_days
         if days is None or last is None:

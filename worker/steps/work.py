@@ -16,7 +16,7 @@ from saywhy.github.repository import Repository
 from saywhy.service.jobs import Job, LeaseLost, Payload, RetryLater
 from saywhy.store import cache, locks, writes
 from saywhy.store.coordination import SharedState
-from worker.context import Context
+from worker.context import JobContext
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ _LOCK_WAIT_SECONDS = 2
 
 
 class Work:
-    def __init__(self, job: Job, context: Context) -> None:
+    def __init__(self, job: Job, context: JobContext) -> None:
         if (app := configured_app(context.settings)) is None:
             raise SaywhyError("the worker has no App credentials: set SAYWHY_APP_ID and SAYWHY_PRIVATE_KEY_FILE")
         self.app = app

@@ -1,4 +1,4 @@
-"""The AWD-LSTM (Merity et al., 2017), and the language model and classifier that ULMFiT builds on it.
+"""The AWD-LSTM (Merity et al., 2017), and the classifier that ULMFiT builds on it.
 
 Sequences are padded on the right. The network reads from the left, so padding never changes the state at
 a real token, and only the pooling needs the mask.
@@ -36,7 +36,6 @@ class Dropouts(NamedTuple):
         return Dropouts(*(rate * scale for rate in self))
 
 
-LANGUAGE_MODEL_DROPOUTS = Dropouts(embedding=0.02, input=0.25, weight=0.2, hidden=0.15, output=0.1)
 CLASSIFIER_DROPOUTS = Dropouts(embedding=0.05, input=0.4, weight=0.5, hidden=0.3, output=0.4)
 
 
@@ -126,30 +125,6 @@ def activation_penalty(states: Tensor, dropped: Tensor, mask: Tensor) -> Tensor:
     return ACTIVATION_PENALTY * mean_square(dropped, mask) + TEMPORAL_PENALTY * mean_square(jumps, mask[:, 1:])
 
 
-class LanguageModel(keras.Model):  # type: ignore[misc]
-    """Logits of the next token. The decoder is the embedding table, transposed."""
-
-    def __init__(self, shape: Shape, dropout_scale: float) -> None:
-        super().__init__(name="language_model")
-        dropouts = LANGUAGE_MODEL_DROPOUTS.scaled(dropout_scale)
-        self.encoder = AwdLstm(shape, dropouts)
-        self.dropout = variational_dropout(dropouts.output)
-        self.bias = self.add_weight((shape.vocabulary,), "zeros", name="decoder_bias")
-        self.built = True
-
-    def call(self, inputs: dict[str, Tensor], training: bool = False) -> Tensor:
-        states = self.encoder(inputs["token_ids"], training=training)
-        dropped = self.dropout(states, training=training)
-        if training:
-            self.add_loss(activation_penalty(states, dropped, inputs["padding_mask"]))
-        table = ops.cast(self.encoder.embedding.table, dropped.dtype)
-        return ops.matmul(dropped, ops.transpose(table)) + self.bias
-
-    def layer_groups(self) -> list[list[keras.Variable]]:
-        """From the lowest to the highest. The tied table counts as the last layer."""
-        return [*(lstm.weights for lstm in self.encoder.lstms), [self.encoder.embedding.table, self.bias]]
-
-
 def concat_pool(states: Tensor, mask: Tensor) -> Tensor:
     """The last real state, the maximum and the mean, side by side."""
     mask = ops.cast(mask, states.dtype)[..., None]
@@ -160,7 +135,7 @@ def concat_pool(states: Tensor, mask: Tensor) -> Tensor:
     return ops.concatenate([ops.sum(states * last, axis=1), highest, mean], axis=-1)
 
 
-class Classifier(keras.Model):  # type: ignore[misc]
+class UlmfitClassifier(keras.Model):  # type: ignore[misc]
     """One logit for each output.
 
     The head normalises each example alone where ULMFiT normalises over the batch: batches hold texts of
@@ -202,5 +177,5 @@ class Classifier(keras.Model):  # type: ignore[misc]
         return [self.encoder.embedding.weights, *(lstm.weights for lstm in self.encoder.lstms), self.head.weights]
 
 
-def build_network(outputs: int, dropout_scale: float, **shape: int) -> Classifier:
-    return Classifier(Shape(**shape), outputs, dropout_scale)
+def build_network(outputs: int, dropout_scale: float, **shape: int) -> UlmfitClassifier:
+    return UlmfitClassifier(Shape(**shape), outputs, dropout_scale)

@@ -124,5 +124,5 @@ def _distance(passage: Passage, topic: frozenset[str]) -> tuple[float, int]:
 def _merit(passage: Passage, why: float, topic: frozenset[str]) -> float:
     """Prefer a reason in few sentences that is about this commit and can be read without what stood before it."""
     repeats = sum(stems(sentence) <= topic for sentence in passage.sentences)
-    flaws = len(passage.sentences) + 3 * repeats + 1.5 * bool(_REFERS_BACK.match(passage.text))
+    flaws = len(passage.sentences) + 3 * repeats + (1.5 if _REFERS_BACK.match(passage.text) else 0)
     return why + 0.3 * passage.is_labelled_reason + 0.1 * min(len(passage.stems & topic), 3) - 0.12 * flaws

@@ -3,15 +3,15 @@ import random
 
 import pytest
 
-from training.evaluation.degradation import Outcome, Trial, summary
+from training.evaluation.degradation import RunMetrics, Trial, summary
 
 
 def test_degradation_is_the_share_of_the_full_accuracy_that_is_lost():
     trials = [
-        Trial(100, 0, 1, Outcome(0.7, 0.6, 0.5)),
+        Trial(100, 0, 1, RunMetrics(0.7, 0.6, 0.5)),
         Trial(100, 1, 1, None),
-        Trial(900, 0, 1, Outcome(0.4, 0.7, 0.6)),
-        Trial(900, 1, 1, Outcome(0.6, 0.9, 0.8)),
+        Trial(900, 0, 1, RunMetrics(0.4, 0.7, 0.6)),
+        Trial(900, 1, 1, RunMetrics(0.6, 0.9, 0.8)),
         Trial(10, 0, 1, None),
     ]
     full, less, least = summary("model", trials)

@@ -11,7 +11,7 @@ import numpy as np
 
 from saywhy.classifier.networks.builders import build_network
 from saywhy.classifier.networks.keras_model import KerasModel
-from saywhy.classifier.networks.ulmfit import LanguageModel, Shape
+from saywhy.classifier.networks.ulmfit import Shape
 from saywhy.classifier.tokens import Tokens
 from saywhy.errors import SaywhyError
 from training.fit.checkpoints import History
@@ -22,6 +22,7 @@ from training.models.ulmfit import schedule
 from training.models.ulmfit.graph import graph
 from training.models.ulmfit.language import Language, token_rows, windows
 from training.models.ulmfit.options import SIZES, Options
+from training.models.ulmfit.pretraining_network import LanguageModel
 
 __all__ = ["build", "graph", "train"]
 

@@ -8,7 +8,7 @@ from saywhy.service.jobs import Command, PullRequest
 from worker.handlers import rerun
 from worker.handlers.command import answering, applying, deciding
 from worker.handlers.command.parsing import ANSWERS, DECISIONS, Declined, Instruction, parse_instruction
-from worker.handlers.command.request import Request, source_of
+from worker.handlers.command.request import CommandRequest, source_of
 from worker.reports import replies
 from worker.steps import configs
 from worker.steps.work import Work
@@ -18,7 +18,7 @@ def handle(work: Work, command: Command) -> None:
     pull = work.pull(command.number)
     if not pull.is_open or configs.best_known(work).observes:
         return
-    request = Request(work, command, pull)
+    request = CommandRequest(work, command, pull)
     # Two commands at once could overwrite each other's answers, or add the same text twice.
     with work.locked("commands", pull.number, "another command on this pull request is being carried out"):
         try:
@@ -32,7 +32,7 @@ def give_up(work: Work, command: Command, reason: str) -> None:
         work.publisher.reply(command.number, source_of(work, command), replies.failed(reason))
 
 
-def _carry_out(request: Request, instructions: list[Instruction]) -> None:
+def _carry_out(request: CommandRequest, instructions: list[Instruction]) -> None:
     work, pull = request.work, request.pull
     verbs = {instruction.verb for instruction in instructions}
     if verbs & DECISIONS and not request.may_write:

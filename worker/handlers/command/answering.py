@@ -9,7 +9,7 @@ from saywhy.render.markdown import UNPRINTABLE
 from saywhy.store.verdicts import Stored
 from worker.handlers.command import deciding
 from worker.handlers.command.parsing import Declined, Instruction
-from worker.handlers.command.request import Request
+from worker.handlers.command.request import CommandRequest
 from worker.reports import replies
 from worker.steps import answers, offers
 from worker.steps.answers import Answer
@@ -17,7 +17,7 @@ from worker.steps.answers import Answer
 _QUESTION = re.compile(r"[^.\n]*\?")
 
 
-def record(request: Request, instructions: Sequence[Instruction]) -> None:
+def record(request: CommandRequest, instructions: Sequence[Instruction]) -> None:
     work, number = request.work, request.pull.number
     held = deciding.held_by_commit(request, request.decisions())
     flagged = [stored for stored in request.judged() if deciding.is_flagged(stored, held[stored.sha])]
@@ -42,7 +42,7 @@ def record(request: Request, instructions: Sequence[Instruction]) -> None:
     answers.save(work, number, known)
 
 
-def _target(request: Request, instruction: Instruction, flagged: list[Stored]) -> Stored:
+def _target(request: CommandRequest, instruction: Instruction, flagged: list[Stored]) -> Stored:
     if instruction.shas:
         if (target := request.named(instruction.shas[0])) not in flagged:
             raise Declined(replies.not_flagged(target.sha))

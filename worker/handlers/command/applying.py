@@ -15,7 +15,7 @@ from saywhy.render.markdown import plain
 from saywhy.service.jobs import PullRequest, RetryLater
 from saywhy.store import tracking
 from worker.handlers.command.parsing import Declined
-from worker.handlers.command.request import Request
+from worker.handlers.command.request import CommandRequest
 from worker.offer import Offer, PullEdit
 from worker.reports import replies
 from worker.steps import offers, rewording
@@ -38,7 +38,7 @@ class _Progress(msgspec.Struct):
     branch_reply: str | None = None
 
 
-def apply(request: Request) -> None:
+def apply(request: CommandRequest) -> None:
     work, key = request.work, f"apply:{request.source}"
     progress = work.state.get(key, _Progress) or _Progress(_shown_offer(request))
 
@@ -59,7 +59,7 @@ def apply(request: Request) -> None:
     work.publisher.reply(request.pull.number, key, text)
 
 
-def _shown_offer(request: Request) -> Offer:
+def _shown_offer(request: CommandRequest) -> Offer:
     """Return what the sender was shown, or say why there is nothing that they can apply."""
     work, pull, command = request.work, request.pull, request.command
     if not (request.may_edit or (pull.proposal.is_from_fork and rewording.may_push(work, pull, request.sender))):
@@ -82,7 +82,7 @@ def _is_before(shown_at: float | None, commented_at: float) -> bool:
     return shown_at is not None and (math.floor(shown_at) if commented_at % 1 == 0 else shown_at) <= commented_at
 
 
-def _edit(request: Request, head: str, edit: PullEdit) -> str:
+def _edit(request: CommandRequest, head: str, edit: PullEdit) -> str:
     """GitHub has no conditional edit, so the pull request is read again just before the write."""
     work, number = request.work, request.pull.number
     if not request.may_edit:
@@ -106,7 +106,7 @@ def _edit(request: Request, head: str, edit: PullEdit) -> str:
     return replies.edited(edit, request.sender)
 
 
-def _reword(request: Request, offer: Offer, copies: dict[str, str], save: Callable[[], None]) -> str:
+def _reword(request: CommandRequest, offer: Offer, copies: dict[str, str], save: Callable[[], None]) -> str:
     work, pull = request.work, request.pull
     try:
         branch = rewording.writable_branch(work, pull, afresh=True)

@@ -7,12 +7,12 @@ from saywhy.store import decisions
 from saywhy.store.decisions import MARKS, Decision, Kind
 from saywhy.store.verdicts import Stored
 from worker.handlers.command.parsing import Declined, Instruction
-from worker.handlers.command.request import Request
+from worker.handlers.command.request import CommandRequest
 from worker.reports import replies
 from worker.steps import rulings
 
 
-def record(request: Request, instructions: Sequence[Instruction]) -> None:
+def record(request: CommandRequest, instructions: Sequence[Instruction]) -> None:
     work, pull = request.work, request.pull
     if decisions.is_recorded(work.database, work.job.repository_id, pull.number, request.source):
         return
@@ -37,7 +37,7 @@ def record(request: Request, instructions: Sequence[Instruction]) -> None:
     decisions.record(work.database, work.job, pull.number, request.source, new)
 
 
-def held_by_commit(request: Request, made: Sequence[Decision]) -> dict[str, list[Decision]]:
+def held_by_commit(request: CommandRequest, made: Sequence[Decision]) -> dict[str, list[Decision]]:
     """Return those of the decisions that hold for each judged commit."""
     by_digest, number = rulings.by_key(made), request.pull.number
     return {
@@ -54,7 +54,7 @@ def is_flagged(stored: Stored, held: Sequence[Decision]) -> bool:
     return held[-1].kind == "reject" or bool(rulings.open_rules(held, stored.rules, stored.patch_id))
 
 
-def _targets(request: Request, instruction: Instruction, held: dict[str, list[Decision]]) -> list[Stored]:
+def _targets(request: CommandRequest, instruction: Instruction, held: dict[str, list[Decision]]) -> list[Stored]:
     def is_undecided(stored: Stored) -> bool:
         made = held[stored.sha]
         # An accept after an override still has something to teach.

@@ -19,7 +19,7 @@ def source_of(work: Work, command: Command) -> str:
     return f"comment:{command.comment_id}" if command.comment_id else f"delivery:{work.job.delivery_id}"
 
 
-class Request:
+class CommandRequest:
     def __init__(self, work: Work, command: Command, pull: Pull) -> None:
         self.work = work
         self.command = command

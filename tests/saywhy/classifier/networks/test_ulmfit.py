@@ -45,22 +45,6 @@ def test_embedding_dropout_removes_whole_words_everywhere():
     assert 0.2 < kept.mean() < 0.8
 
 
-def test_the_decoder_is_the_embedding():
-    model = ulmfit.LanguageModel(SHAPE, 0.5)
-    inputs = padded([[1, 2, 3]])
-    expected = np.array(model.encoder(inputs["token_ids"])) @ model.encoder.embedding.table.numpy().T
-    np.testing.assert_allclose(model(inputs), expected, atol=1e-5)
-    assert [weight.shape for weight in model.weights if 20 in weight.shape] == [(20,), (20, 6)]
-
-
-def test_activations_are_penalised_in_training_only():
-    model = ulmfit.LanguageModel(SHAPE, 0.5)
-    model(padded([[1, 2, 3]]), training=True)
-    assert float(sum(model.losses)) > 0
-    model(padded([[1, 2, 3]]))
-    assert not model.losses
-
-
 def test_the_penalty_counts_size_and_jumps_of_real_tokens():
     states = np.array([[[0.5], [-0.5], [9.0]]], "float32")
     assert float(ulmfit.activation_penalty(states, states, np.array([[1, 1, 0]]))) == pytest.approx(2 * 0.25 + 1)
@@ -72,6 +56,6 @@ def test_concat_pooling_gives_last_maximum_and_mean():
 
 
 def test_padding_does_not_move_an_answer():
-    model = ulmfit.Classifier(SHAPE, 3, 0.3)
+    model = ulmfit.UlmfitClassifier(SHAPE, 3, 0.3)
     beside_a_longer_text = model(padded([[4, 5], [1, 2, 3, 4, 5, 6]]))[0]
     np.testing.assert_allclose(beside_a_longer_text, model(padded([[4, 5]]))[0], atol=1e-4)

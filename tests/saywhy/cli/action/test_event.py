@@ -31,7 +31,7 @@ def origin(repository):
 @pytest.fixture(params=["shallow", "full"])
 def checkout(request, origin, tmp_path, monkeypatch):
     def clone(event, ref="topic"):
-        depth = ["--depth=1"] * (request.param == "shallow")
+        depth = ["--depth=1"] if request.param == "shallow" else []
         origin.git("clone", *depth, "--branch", ref, origin.path.as_uri(), tmp_path / "runner")
         monkeypatch.chdir(tmp_path / "runner")
         (tmp_path / "event.json").write_text(json.dumps({"repository": {"default_branch": "main"}} | event))

@@ -27,7 +27,7 @@ def flagged_by(text, stage="landing", strictness="balanced", **rules):
     ],
 )
 def test_subject_length(subject, options, too_long):
-    assert flagged_by(subject, **options) == ["subject-length"] * too_long
+    assert flagged_by(subject, **options) == (["subject-length"] if too_long else [])
 
 
 def test_blank_line():
@@ -57,7 +57,7 @@ def test_blank_line():
     ],
 )
 def test_verb_form(subject, setting, wrong):
-    assert flagged_by(subject, "draft", verb_form=setting) == ["verb-form"] * wrong
+    assert flagged_by(subject, "draft", verb_form=setting) == (["verb-form"] if wrong else [])
 
 
 @pytest.mark.parametrize(
