@@ -15,9 +15,6 @@ from saywhy.core.file_kinds import file_kind
 VERSION = 1
 BUCKETS = 1 << 16
 """Words are hashed to ids below this number."""
-BAG_SIZE = 96
-BAGS = ("subject", "found", "missing", "paths", "added", "removed")
-"""The subject's words; those of them that the diff has, and lacks; and the words of the diff."""
 
 _KINDS = ("code", "settings", "manifest", "ci", "markup", "tests", "documentation", "assets", "lock files")
 """Lines are sampled from files in this order."""
@@ -28,7 +25,7 @@ _SUFFIXES = {
 }
 _KIND_OF_SUFFIX = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _MAX_PATHS, _MAX_SAMPLED_FILES, _SAMPLE_OF_A_FILE, _SEARCHED_OF_A_FILE = 40, 6, 3000, 8000
-_MAX_WORDS = 48
+_MAX_WORDS, _BAG_SIZE = 48, 96
 
 # A stem is the first five letters of a word or of a part of an identifier. Other scripts count in pairs of letters.
 _CODE_STEM = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}")
@@ -50,8 +47,12 @@ class Digest(NamedTuple):
 
 
 class Features(NamedTuple):
+    has_diff: bool
     counts: list[float]
-    bags: tuple[list[int], ...]
+    message_bags: tuple[list[int], list[int], list[int]]
+    """The words of the subject, those of them that the diff has, and those that it lacks."""
+    diff_bags: tuple[list[int], list[int], list[int]]
+    """The words of the paths, of the added lines alone, and of the removed lines alone."""
 
 
 def digest_of(change: Change | None) -> Digest:
@@ -110,8 +111,10 @@ def features_of(text: str, has_reference: bool, digest: Digest) -> Features:
     ]
     pairs = map(" ".join, zip(["", *sequence], [*sequence, ""], strict=True))
     missing = words - found if everything else set()
-    bags = (_hashed("", {*words, *pairs}), _hashed("=", found), _hashed("!", missing), *digest.bags)
-    return Features([*map(log1p, counts), len(found) / (len(words) + 1), *digest.counts], bags)
+    bags = (_hashed("", {*words, *pairs}), _hashed("=", found), _hashed("!", missing))
+    return Features(
+        bool(everything), [*map(log1p, counts), len(found) / (len(words) + 1), *digest.counts], bags, digest.bags
+    )
 
 
 def _kind(path: str) -> int:
@@ -176,6 +179,6 @@ def _message_stems(text: str) -> list[str]:
 
 
 def _hashed(field: str, words: Iterable[str]) -> list[int]:
-    """Return at most `BAG_SIZE` ids. Keeping the lowest is a sample that does not depend on the words' order."""
+    """Return at most `_BAG_SIZE` ids. Keeping the lowest is a sample that does not depend on the words' order."""
     start = crc32(field.encode())
-    return sorted({crc32(word.encode(errors="replace"), start) % BUCKETS for word in words})[:BAG_SIZE]
+    return sorted({crc32(word.encode(errors="replace"), start) % BUCKETS for word in words})[:_BAG_SIZE]

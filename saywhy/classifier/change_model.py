@@ -1,6 +1,6 @@
-"""Serve the change model, a small network over the encoder's embedding and the features of a change.
+"""Serve the change model: small networks over the encoder's embedding and the features of a change.
 
-`networks/change.py` defines it in Keras for training. It is small enough for NumPy to run on any worker.
+`networks/change.py` defines them in Keras for training. They are small enough for NumPy to run on any worker.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from saywhy.classifier.bundle import CHANGE_MODEL, reading
-from saywhy.classifier.change_features import BAGS, VERSION, Features, digest_of, features_of
+from saywhy.classifier.change_features import VERSION, Features, digest_of, features_of
 from saywhy.core.scoring import ChangeScores, Pair
 from saywhy.errors import SaywhyError
 
@@ -22,12 +22,15 @@ _PAIRS_AT_ONCE = 128
 
 
 class ChangeModel:
+    """Each network is an ensemble, whose weights have a first axis for its members."""
+
     def __init__(self, weights: Mapping[str, Array]) -> None:
-        self.weights = weights
+        self._weights = weights
 
     def padding(self, embeddings: Array) -> list[float]:
-        hidden = np.maximum(self._dense("padding_hidden", self._standardised("embedding", embeddings)), 0)
-        probabilities: list[float] = sigmoid(self._dense("padding", hidden))[:, 0].tolist()
+        """Return the probability that each text has padding in its body."""
+        hidden = np.maximum(self._dense("padding/hidden", self._standardised("embedding", embeddings)), 0)
+        probabilities: list[float] = sigmoid(self._dense("padding/last", hidden)).mean(axis=0)[:, 0].tolist()
         return probabilities
 
     def score(self, pairs: Sequence[Pair]) -> list[ChangeScores]:
@@ -38,53 +41,63 @@ class ChangeModel:
             changes = {id(pair.change): pair.change for pair in batch}
             digests = {key: digest_of(change) for key, change in changes.items()}
             features = [features_of(pair.reading.text, pair.has_reference, digests[id(pair.change)]) for pair in batch]
-            logits = self.logits(np.array([pair.reading.embedding for pair in batch]), features)
-            scores += map(ChangeScores._make, combined(sigmoid(logits)).tolist())
+            rows = self.probabilities(np.array([pair.reading.embedding for pair in batch]), features)
+            scores += map(ChangeScores._make, rows.tolist())
         return scores
 
-    def logits(self, embeddings: Array, features: Sequence[Features]) -> Array:
-        text = self._dense("text", self._standardised("embedding", embeddings))
-        counts = self._standardised("counts", np.array([each.counts for each in features], np.float32))
-        bags = self._bags([bag for each in features for bag in each.bags]).reshape(len(features), -1)
-        # The first bag holds the words of the subject, and the last three those of the diff.
-        width = bags.shape[1] // len(BAGS)
-        said = self._dense("said", np.hstack([text, bags[:, :width]]))
-        done = self._dense("done", np.hstack([counts, bags[:, -3 * width :]]))
-        hidden = np.maximum(self._dense("first", np.hstack([text, counts, bags, said * done])), 0)
-        return self._dense("last", np.maximum(self._dense("second", hidden), 0))
+    def probabilities(self, embeddings: Array, features: Sequence[Features]) -> Array:
+        """Return the columns of `ChangeScores`."""
+        columns = [
+            np.array([each.counts for each in features], np.float32),
+            self._word_scores("message_words", [each.message_bags for each in features]),
+            self._word_scores("diff_words", [each.diff_bags for each in features]),
+        ]
+        inputs = self._standardised("embedding", embeddings), self._standardised("features", np.hstack(columns))
+        has_diff = np.array([[each.has_diff] for each in features])
+        verdict = np.where(has_diff, self._network("verdict", *inputs), self._network("without_diff", *inputs))
+        # The first two outputs say whether a maintainer would not mind a comment, and would be glad of one.
+        tolerated, wanted, need = verdict[:, :3].T
+        return np.stack([(tolerated + wanted) / 2, need, self._network("mismatch", *inputs)[:, 0]], axis=1)
 
-    def _bags(self, bags: Sequence[Sequence[int]]) -> Array:
-        """Sum the vectors of each bag's words, and divide by the root of their number."""
-        sizes = np.array([len(bag) for bag in bags])
-        vectors = self.weights["words"][np.fromiter(chain.from_iterable(bags), np.int64)].astype(np.float32)
-        sums = np.zeros((len(bags), vectors.shape[1]), np.float32)
-        sums[sizes > 0] = np.add.reduceat(vectors, (sizes.cumsum() - sizes)[sizes > 0])
-        scaled: Array = sums * self.weights["words/scale"] / np.sqrt(sizes + 1, dtype=np.float32)[:, None]
-        return scaled
+    def _network(self, name: str, embeddings: Array, features: Array) -> Array:
+        text = self._dense(f"{name}/text", embeddings)
+        parts = [text, np.broadcast_to(features, (len(text), *features.shape))]
+        if f"{name}/said/kernel" in self._weights:
+            parts.append(self._dense(f"{name}/said", text) * self._dense(f"{name}/done", features))
+        hidden = np.concatenate(parts, axis=-1)
+        for layer in ("first", "second"):
+            hidden = np.maximum(self._dense(f"{name}/{layer}", hidden), 0)
+        probabilities: Array = sigmoid(self._dense(f"{name}/last", hidden)).mean(axis=0)
+        return probabilities
+
+    def _word_scores(self, table: str, rows: Sequence[Sequence[Sequence[int]]]) -> Array:
+        """Apply a linear model to the words of each row's bags."""
+        words, weights, sizes = weighted_words(rows)
+        scores = np.zeros((len(rows), self._weights[table].shape[1]), np.float32)
+        starts = (sizes.cumsum() - sizes)[sizes > 0]
+        scores[sizes > 0] = np.add.reduceat(self._weights[table][words] * weights[:, None], starts)
+        return scores
 
     def _standardised(self, name: str, values: Array) -> Array:
-        standardised: Array = (values - self.weights[f"{name}/mean"]) / self.weights[f"{name}/deviation"]
+        standardised: Array = (values - self._weights[f"{name}/mean"]) / self._weights[f"{name}/deviation"]
         return standardised
 
     def _dense(self, name: str, values: Array) -> Array:
-        product: Array = values @ self.weights[f"{name}/kernel"] + self.weights[f"{name}/bias"]
+        product: Array = values @ self._weights[f"{name}/kernel"] + self._weights[f"{name}/bias"][:, None]
         return product
 
 
-OUTPUTS = ("speak", "speak_gladly", "need", "mismatch", "what", "why")
-"""The network's outputs. The last two only help it to learn."""
-
-
-def combined(probabilities: Array) -> Array:
-    """Turn the network's outputs into the columns of `ChangeScores`."""
-    speak, gladly, need, mismatch = probabilities[:, :4].T
-    return np.stack([(speak + gladly) / 2, need, mismatch], axis=1)
+def weighted_words(rows: Sequence[Sequence[Sequence[int]]]) -> tuple[Array, Array, Array]:
+    """Return the ids in all the bags, a weight for each that is lower in a large bag, and each row's number of ids."""
+    sizes = np.array([[len(bag) for bag in bags] for bags in rows])
+    words = np.fromiter(chain.from_iterable(chain.from_iterable(rows)), np.int32)
+    return words, np.repeat(np.float32(sizes.ravel() + 1) ** -0.5, sizes.ravel()), sizes.sum(axis=1)
 
 
 def read_change_model(folder: Path) -> ChangeModel:
     with reading(folder / CHANGE_MODEL):
         weights = load_file(folder / CHANGE_MODEL)
-        if weights["features"].item() != VERSION:
+        if weights["version"].item() != VERSION:
             raise SaywhyError(f"the model in {folder} was made by another version of saywhy; upgrade saywhy")
     return ChangeModel(weights)
 

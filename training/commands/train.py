@@ -54,6 +54,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_training_options(parser)
     others = parser.add_argument_group("distillation", "each DIR is a bundle")
     others.add_argument("--start", type=Path, metavar="DIR", help="go on from this model's weights and tokenizer")
+    others.add_argument(
+        "--keep", type=_share, default=0.0, metavar="SHARE", help="average this much of --start into the result"
+    )
     others.add_argument("--narrow", type=positive, metavar="N", help="keep N units of each feed-forward layer")
     others.add_argument(
         "--teacher", type=Path, nargs="+", action="extend", default=[], metavar="DIR",
@@ -111,9 +114,11 @@ def run(args: argparse.Namespace) -> int:
         raise SaywhyError(f"--start and --narrow take a pretrained encoder, and {args.model} is not one")
     if args.start and (args.dropout is not None or args.vocabulary):
         raise SaywhyError("--start keeps the bundle's dropout and vocabulary; leave out --dropout and --vocabulary")
-    parents = {"start": read_manifest(args.start).name} if args.start else {}
+    if args.keep and not args.start:
+        raise SaywhyError("--keep goes with --start")
+    parents = {"start": read_manifest(args.start).name, "keep": args.keep} if args.start else {}
     teachers = {"teachers": [read_manifest(teacher).name for teacher in args.teacher]} if args.teacher else {}
-    job = replace(job_from(args), start=args.start, narrow=args.narrow)
+    job = replace(job_from(args), start=args.start, keep=args.keep, narrow=args.narrow)
 
     from training.datasets.distillation import taught
     from training.datasets.splits import with_copies

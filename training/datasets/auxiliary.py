@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from saywhy.core.message import parse
@@ -22,10 +23,13 @@ def has_auxiliary_targets(records: Sequence[Record]) -> bool:
     return any(PADDED in record.extra or record.need is not None for record in records)
 
 
-def _row(record: Record) -> list[float | None]:
-    marks = record.as_dict()
+def mark_steps(record: Record, steps: Sequence[tuple[str, int]]) -> list[bool | None]:
+    """For each mark and level, say whether the record reaches it. None means that it lacks the mark."""
+    return [None if (value := getattr(record, mark)) is None else value >= least for mark, least in steps]
+
+
+def _row(record: Record) -> list[bool | None]:
     # The encoder sees neither a reference in a trailer nor the diff, and either can decide `speak`.
-    if "speak" in marks and (marks.get("match", 3) < 2 or parse(record.message).references):
-        del marks["speak"]
-    steps = [marks[mark] >= least if mark in marks else None for mark, least in _STEPS]
-    return [*steps, record.extra.get(PADDED, False)]
+    if record.speak is not None and (record.match in (0, 1) or parse(record.message).references):
+        record = replace(record, speak=None)
+    return [*mark_steps(record, _STEPS), record.extra.get(PADDED, False)]

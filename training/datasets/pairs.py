@@ -3,21 +3,27 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from saywhy.classifier.change_features import BAG_SIZE, BAGS, BUCKETS, Digest, digest_of, features_of
-from saywhy.classifier.change_model import OUTPUTS
+from saywhy.classifier.change_features import Digest, Features, digest_of, features_of
 from saywhy.core.diff_parser import parse_diff
 from saywhy.core.message import parse
 from saywhy.core.model_input import model_input
 from training.corpus.records import Record
+from training.datasets.auxiliary import mark_steps
 
-_WITHOUT_DIFF = 0.3
-"""The share of messages that are also shown with no diff."""
+_WRONG_DIFFS = 2
+_IS_MISMATCH = {0: True, 2: False, 3: False, None: False}
+"""By the mark `match`. A message that only leaves something out is neither."""
+_STEPS = (
+    *(("speak", 1), ("speak", 2), ("need", 2)),  # the change model serves these three
+    *(("need", 1), ("need", 3), ("what", 1), ("what", 2), ("what", 3), ("why", 2), ("match", 2)),
+)
+"""Each target of the verdict tells whether a mark is at least this high."""
 
 
 class Labelled(NamedTuple):
@@ -32,10 +38,9 @@ class Labelled(NamedTuple):
 class Pairs(NamedTuple):
     commits: NDArray[np.int64]
     """For each pair, the index of the commit whose message it has."""
-    counts: NDArray[np.float32]
-    words: NDArray[np.int32]
+    features: list[Features]
     targets: NDArray[np.float32]
-    """One column for each of the network's outputs, with NaN where the target is not known."""
+    """The targets of the verdict, and last whether the diff is another commit's. NaN is not known."""
 
 
 def labelled_commits(records: Iterable[Record]) -> Iterator[Labelled]:
@@ -49,38 +54,21 @@ def labelled_commits(records: Iterable[Record]) -> Iterator[Labelled]:
 
 
 def pairs_of(commits: Sequence[Labelled], seed: int) -> Pairs:
-    """Return each commit as it is, with another diff of its repository, and for some of them with no diff."""
+    """Return each commit as it is, with other diffs of its repository, and with no diff."""
     draw, nothing = random.Random(seed), digest_of(None)
     neighbours: dict[str | None, list[Labelled]] = defaultdict(list)
     for commit in commits:
         neighbours[commit.record.repo].append(commit)
-    rows: list[tuple[int, Digest, dict[str, Any]]] = []
+    rows: list[tuple[int, Digest, list[bool | None]]] = []
     for index, commit in enumerate(commits):
-        targets = _targets(commit.record)
-        rows.append((index, commit.digest, targets))
-        if draw.random() < _WITHOUT_DIFF:
-            rows.append((index, nothing, targets | {"mismatch": None}))
-        if (other := draw.choice(neighbours[commit.record.repo])).text != commit.text:
-            rows.append((index, other.digest, {"mismatch": True}))
-    counts, words = [], np.full((len(rows), len(BAGS), BAG_SIZE), BUCKETS, np.int32)
-    for row, (index, digest, _) in enumerate(rows):
-        features = features_of(commits[index].text, commits[index].has_reference, digest)
-        counts.append(np.array(features.counts, np.float32))
-        for place, bag in enumerate(features.bags):
-            words[row, place, : len(bag)] = bag
-    known = np.array([[targets.get(name) for name in OUTPUTS] for *_, targets in rows], np.float32)
-    return Pairs(np.array([index for index, *_ in rows]), np.array(counts), words, known)
-
-
-def _targets(record: Record) -> dict[str, float | None]:
-    def step(mark: int | None, targets: Sequence[float | None]) -> float | None:
-        return None if mark is None else targets[mark]
-
-    return {
-        "speak": step(record.speak, (0, 1, 1)),
-        "speak_gladly": step(record.speak, (0, 0, 1)),
-        "need": step(record.need, (0, 0, 1, 1)),
-        "mismatch": step(record.match, (1, None, 0, 0)),
-        "what": step(record.what, (0, 0.2, 0.8, 1)),
-        "why": step(record.why, (0, 0.2, 0.8, 1)),
-    }
+        marks = mark_steps(commit.record, _STEPS)
+        rows.append((index, commit.digest, [*marks, _IS_MISMATCH.get(commit.record.match)]))
+        rows.append((index, nothing, [*marks, None]))
+        for other in draw.choices(neighbours[commit.record.repo], k=_WRONG_DIFFS):
+            if other.text != commit.text:
+                rows.append((index, other.digest, [*[None] * len(marks), True]))
+    return Pairs(
+        np.array([index for index, _, _ in rows]),
+        [features_of(commits[index].text, commits[index].has_reference, digest) for index, digest, _ in rows],
+        np.array([targets for _, _, targets in rows], np.float32),
+    )

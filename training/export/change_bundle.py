@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from saywhy.classifier import load_scorer
 from saywhy.classifier.bundle import CHANGE_MODEL, Manifest, read_manifest, write_manifest
@@ -19,10 +19,11 @@ from training.evaluation.metrics import share
 from training.evaluation.verdicts import Case, cases_of, flags_of, judged
 from training.export.bundle_folder import drafted_bundle
 
-# The promises are 15% of noise and 0.6% of wrong `match` findings on other people's repositories. Thresholds fit
-# the sample that chose them better than they fit the next one, so the budgets leave a margin.
-NOISE_BUDGET = 0.12
-WRONG_MATCH_BUDGET = 0.0035
+# The aim is at most 15% of noise on other people's repositories. A threshold fits the sample that chose it better
+# than it fits the next one, so the budget leaves a margin.
+NOISE_BUDGET = 0.13
+WRONG_MATCH_BUDGET = 0.0016
+"""The share of messages that account for their change and may still be taken for another commit's."""
 _NEVER = 1.01
 
 
@@ -38,7 +39,7 @@ def export_change_model(
     with drafted_bundle(folder) as draft:
         for name in manifest.files:
             shutil.copyfile(encoder / name, draft / name)
-        save_file({name: np.ascontiguousarray(array) for name, array in weights.items()}, draft / CHANGE_MODEL)
+        (draft / CHANGE_MODEL).write_bytes(save({name: np.ascontiguousarray(each) for name, each in weights.items()}))
         training = {**manifest.training, "change": dict(training)}
         manifest = write_manifest(draft, manifest._replace(change_thresholds=ChangeThresholds(0, 0, _NEVER)))
         thresholds, measures = _calibrated(CachingScorer(load_scorer(draft)), validation)
@@ -61,10 +62,8 @@ def _calibrated(scorer: Scorer, records: Sequence[Record]) -> tuple[ChangeThresh
         return _lowest(scores, lambda limit: share(speak == 0, always | can_be & (scores >= limit)) <= NOISE_BUDGET)
 
     most, least = (verdicts(cases, ChangeThresholds(_NEVER, _NEVER, limit)) for limit in (0, _NEVER))
-    scores, can_be, always = _column(most, "mismatch"), flags_of(most, ["match"]), flags_of(least, ["match"])
-    mismatch = _lowest(
-        scores, lambda limit: share(always | can_be & (scores >= limit), match == 3) <= WRONG_MATCH_BUDGET
-    )
+    scores, can_be = _column(most, "mismatch"), flags_of(most, ["match"]) & ~flags_of(least, ["match"])
+    mismatch = _lowest(scores, lambda limit: share(can_be & (scores >= limit), match == 3) <= WRONG_MATCH_BUDGET)
     texts: list[Case] = [(message, None) for message, _ in cases]
     thresholds = ChangeThresholds(speak_threshold(cases, mismatch), speak_threshold(texts, mismatch), mismatch)
     flagged = flags_of(verdicts(cases, thresholds))

@@ -109,7 +109,7 @@ MODELS = {
         "change",
         "the change model, on top of the encoder that --start names: the shipped model's last stage",
         rate=2e-3,
-        epochs=4,
+        epochs=8,
         batch_size=256,
     ),
     "teacher-english": Recipe(

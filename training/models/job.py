@@ -29,6 +29,8 @@ class Job:
     """A bundle to go on from, in place of the recipe's own weights."""
     narrow: int | None = None
     """How many units to keep in each feed-forward layer of a pretrained encoder."""
+    keep: float = 0.0
+    """The share of the starting weights in the result, which keeps a model from forgetting its earlier data."""
 
 
 def fit_examples(model: KerasModel, stage: Stage, job: Job) -> History:

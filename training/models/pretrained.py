@@ -68,6 +68,14 @@ def _untrained(job: Job) -> KerasModel:
 def train(model: KerasModel, job: Job) -> History:
     # Frozen, the words that training never sees stay beside their synonyms and translations that it does.
     model.network.get_layer("backbone").token_embedding.trainable = job.train_embeddings
+    before = [(weight, weight.numpy()) for weight in model.network.trainable_weights] if job.keep else []
+    history = _fine_tune(model, job)
+    for weight, start in before:
+        weight.assign(job.keep * start + (1 - job.keep) * weight.numpy())
+    return history
+
+
+def _fine_tune(model: KerasModel, job: Job) -> History:
     if not (job.training.has_marks and has_auxiliary_targets(job.training.records)):
         return fine_tune(model, job)
     training, validation = (
