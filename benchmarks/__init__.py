@@ -1,1 +1,1 @@
-"""Measurements of saywhy. `python -m benchmarks` runs those of speed; docs/benchmarks.md has the method."""
+"""Benchmarks of saywhy. `python -m benchmarks` runs the timings, and docs/benchmarks.md describes the method."""

@@ -25,7 +25,7 @@ from benchmarks.bench import Bench
 from benchmarks.results import Row, results_table
 from benchmarks.sizing import JobCost, sizing_text
 
-# Each is a generator of that name in that module.
+# Each benchmark is a generator function of that name, in the module given for it.
 BENCHMARKS = {
     "hook": "command_line",
     "ranges": "command_line",
@@ -43,20 +43,20 @@ BENCHMARKS = {
     "admin": "admin_pages",
 }
 _LIMIT_SECONDS = 1200
-"""For each, so that one that hangs does not hold up the rest for ever."""
+"""The time limit of each benchmark, so that one that hangs does not block the rest."""
 
 
 def main() -> int:
     args = _arguments()
     root = Path(__file__).parents[1]
-    for package in ("saywhy", "bot", "worker", "training"):  # as pip does for the peers
+    for package in ("saywhy", "bot", "worker", "training"):  # Compile to bytecode first, as pip does for the peers.
         compileall.compile_dir(root / package, quiet=1)
 
     found: list[Row | JobCost] = []
     failures = {}
     for name in args.names or BENCHMARKS:
         start = time.monotonic()
-        # In a process of its own: a child's peak of memory starts at that of its parent.
+        # Each benchmark gets its own process, because a child's peak memory starts at that of its parent.
         with ProcessPoolExecutor(1, get_context("fork")) as process:
             try:
                 results, failure = process.submit(_measure, name, args.quick, args.repository).result()
@@ -65,7 +65,8 @@ def main() -> int:
         found += results
         if failure:
             failures[name] = failure
-        print(f"{name}: {'failed after ' * bool(failure)}{time.monotonic() - start:.0f} s", file=sys.stderr, flush=True)
+        prefix = "failed after " if failure else ""
+        print(f"{name}: {prefix}{time.monotonic() - start:.0f} s", file=sys.stderr, flush=True)
         if args.json:
             args.json.write_text(json.dumps(_as_json(args, found, failures), indent=2) + "\n")
 
@@ -93,12 +94,12 @@ def _arguments() -> argparse.Namespace:
 
 
 def _measure(name: str, quick: bool, clone: Path | None) -> tuple[list[Row | JobCost], str | None]:
-    """What it found, and why it stopped if it did not finish."""
+    """Run one benchmark. Return its results, and the reason if it did not finish."""
 
     def give_up(number: int, _frame: object) -> None:
         raise RuntimeError(f"it took over {_LIMIT_SECONDS} s" if number == signal.SIGALRM else "it was stopped")
 
-    # As exceptions, so that the servers that it started are stopped.
+    # Signals become exceptions, so that the benchmark stops the servers that it started.
     signal.signal(signal.SIGALRM, give_up)
     signal.signal(signal.SIGTERM, give_up)
     signal.alarm(_LIMIT_SECONDS)
@@ -115,7 +116,7 @@ def _measure(name: str, quick: bool, clone: Path | None) -> tuple[list[Row | Job
 
 
 def _isolate(folder: Path) -> None:
-    """The shipped model and the default config, whatever this user has set up; and no way to GitHub."""
+    """Use the shipped model and the default config whatever this user has set up, and make GitHub unreachable."""
     for name in [name for name in os.environ if name.startswith("SAYWHY_")]:
         del os.environ[name]
     os.environ.update(
@@ -132,7 +133,7 @@ def _conditions(args: argparse.Namespace) -> str:
         f"{len(os.sched_getaffinity(0))} cores of {processor[1] if processor else platform.machine()}, "
         f"Python {platform.python_version()}; {', '.join(map(' '.join, peers.VERSIONS.items()))}.\n"
         + (f"Messages from {args.repository.resolve().name}." if args.repository else "Made-up messages.")
-        + " The sizes are those of --quick, so the figures mean little." * args.quick
+        + (" The sizes are those of --quick, so the figures mean little." if args.quick else "")
     )
 
 

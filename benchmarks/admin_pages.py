@@ -1,4 +1,4 @@
-"""The admin pages over a million stored verdicts, on SQLite and on PostgreSQL."""
+"""Time the admin pages with a million stored verdicts, on SQLite and on PostgreSQL."""
 
 import statistics
 import time
@@ -37,7 +37,7 @@ PAGES = {
     ),
 }
 
-# Five commits to a pull request. Half of them are in one repository, which has no skipped commit.
+# Each pull request has five commits. Half of them are in one repository, which has no skipped commit.
 _NUMBERS = """
     WITH RECURSIVE counter(n) AS (SELECT CAST(0 AS BIGINT) UNION ALL SELECT n + 1 FROM counter WHERE n + 1 < {count}),
     numbers AS (SELECT n, n / 5 AS pull, (n / 5 % 2) * (n / 5 % 2000) AS repo FROM counter)
@@ -95,7 +95,7 @@ def fill(database, verdicts):
             connection.exec_driver_sql("PRAGMA cache_size = -400000")
         for table, (count, values) in _ROWS.items():
             connection.execute(text(f"INSERT INTO {table} {_NUMBERS.format(count=count or verdicts)} SELECT {values}"))
-        if database.dialect.name == "postgresql":  # as its autovacuum would
+        if database.dialect.name == "postgresql":  # PostgreSQL's autovacuum would do this in production.
             connection.exec_driver_sql("ANALYZE")
     database.dispose()
 
@@ -114,7 +114,7 @@ def admin(bench):
 
 
 def _milliseconds(client, page, headers):
-    """The median of five requests."""
+    """Return the median time of five requests."""
     times = []
     for _ in range(5):
         start = time.perf_counter()

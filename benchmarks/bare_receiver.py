@@ -1,4 +1,4 @@
-"""The peer of the receiver: a Flask route that only checks the signature."""
+"""The baseline for the receiver: a Flask route that only checks the signature."""
 
 import hmac
 import os

@@ -1,4 +1,4 @@
-"""What every benchmark is handed: a folder, the sizes, messages, and ways to time a process."""
+"""What every benchmark is given: a folder, the sizes, messages, and functions that time a process."""
 
 import itertools
 import os
@@ -21,13 +21,13 @@ _QUICK_SHARE = 50
 class TimedCommand(NamedTuple):
     arguments: Sequence[str | Path]
     prints: str
-    """A regular expression that shows that it did the work. One that gave up early must not count as fast."""
+    """A regular expression that the output must match, so that a command that gave up early does not count as fast."""
 
 
 class TimedRun(NamedTuple):
     seconds: float
     megabytes: float
-    """The most that its largest process had resident."""
+    """The peak resident memory of its largest process."""
 
 
 class Bench:
@@ -39,7 +39,7 @@ class Bench:
         return (quick or max(1, full // _QUICK_SHARE)) if self.quick else full
 
     def messages(self, count: int) -> list[str]:
-        """None that it gave before."""
+        """Return messages that no earlier call has returned."""
         return list(itertools.islice(self._messages, count))
 
     def repository(self, texts: Sequence[str]) -> Path:
@@ -59,13 +59,16 @@ class Bench:
                 process.kill()
             output.seek(max(0, output.seek(0, os.SEEK_END) - 4000))
             tail = output.read().decode(errors="replace")
-        # Silence shows the work only with a status of 0: a crash is silent too.
+        # Empty output counts as success only with exit status 0, because a crash can print nothing too.
         if not re.search(command.prints, tail) or (status and not tail) or os.WIFSIGNALED(status):
             line = " ".join(map(str, command.arguments))
             raise RuntimeError(f"`{line}` ended with {os.waitstatus_to_exitcode(status)} and printed: {tail[-1000:]}")
         return TimedRun(seconds, usage.ru_maxrss * 1024 / 1e6)
 
     def race(self, rounds: int, *commands: TimedCommand, cwd: Path | None = None) -> list[float]:
-        """The median seconds of each. They take turns, so that a busy moment falls on all alike."""
+        """Return the median seconds of each command.
+
+        The commands take turns, so that other load affects them equally.
+        """
         turns = [[self.run(command, cwd).seconds for command in commands] for _ in range(self.size(rounds, 1))]
         return [statistics.median(times) for times in zip(*turns, strict=True)]

@@ -1,4 +1,4 @@
-"""Benchmarks of the installed CLI. Every figure is of a whole process."""
+"""Benchmarks of the installed CLI. Every figure covers a whole process."""
 
 import json
 import random
@@ -14,7 +14,7 @@ from benchmarks.results import Row
 GOOD = "fix: retry the upload after a timeout\n\nIt failed for good on slow links, because one timeout was fatal.\n"
 VAGUE = "fix stuff\n"
 LINEAR = 0.85
-"""Ten times the commits may go this much slower each, and still count as linear."""
+"""With ten times the commits, the rate may fall to this share and still count as linear."""
 
 _SILENT = r"\A\Z"
 
@@ -40,13 +40,13 @@ def hook(bench: Bench) -> Iterator[Row]:
 
 
 def commitlint_once(bench: Bench) -> TimedCommand:
-    """To be run in a repository."""
+    """Return the commitlint command for one message. It must be run in a repository."""
     return TimedCommand([*peers.commitlint(), "--edit", _file(bench, "good", GOOD)], _SILENT)
 
 
 def ranges(bench: Bench) -> Iterator[Row]:
     small, large = bench.size(1000), bench.size(5000)
-    # The last commit is one that every linter reports, so that each prints a sign of having run.
+    # Every linter reports the last commit, so each one prints something that shows that it ran.
     repository = bench.repository([*bench.messages(large - 1), VAGUE])
     gitlint = TimedCommand([*peers.from_pypi("gitlint"), "--commits", f"main~{small}..main"], r"\d: [BT]\d")
     ours, theirs = bench.race(3, _check(small), gitlint, cwd=repository)
@@ -95,9 +95,9 @@ def history(bench: Bench) -> Iterator[Row]:
 def suggestions(bench: Bench) -> Iterator[Row]:
     from benchmarks.rewrites import described
 
-    dice = random.Random(0)
+    rng = random.Random(0)
     subjects = dict.fromkeys(text.partition("\n")[0] for text in bench.messages(bench.size(1000)))
-    file = _jsonl(bench, (described(n, subject, messages.reason(dice)) for n, subject in enumerate(subjects)))
+    file = _jsonl(bench, (described(n, subject, messages.reason(rng)) for n, subject in enumerate(subjects)))
     [seconds] = bench.race(
         3, TimedCommand([SAYWHY, "check", "--jsonl", file, "--strictness", "strict"], "Suggested, from")
     )
@@ -106,7 +106,7 @@ def suggestions(bench: Bench) -> Iterator[Row]:
 
 def fix(bench: Bench) -> Iterator[Row]:
     for count in (bench.size(10, 2), bench.size(1000)):
-        # The oldest needs a blank line, which `--yes` can mend, so that every commit is written anew.
+        # The oldest commit lacks a blank line, which `--yes` can fix, so every commit is rewritten.
         repository = bench.repository([GOOD.replace("\n\n", "\n"), *bench.messages(count - 1)])
         run = bench.run(TimedCommand([SAYWHY, "fix", "--yes", f"main~{count}..main"], "Reworded"), repository)
         yield Row(f"`fix --yes`, {count:,} commits", run.seconds, "s")

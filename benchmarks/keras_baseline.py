@@ -1,7 +1,7 @@
-"""The peer of the classifier, in a process of its own: python -m benchmarks.keras_baseline < MESSAGES.json
+"""The baseline for the classifier, run as `python -m benchmarks.keras_baseline < MESSAGES.json`.
 
-Prints the seconds that Keras `predict` of all-MiniLM-L6-v2 takes for the messages, each padded to 128 tokens.
-It is the best of three passes, without starting, loading, tokenizing or compiling, which favours Keras.
+It prints the seconds that Keras `predict` of all-MiniLM-L6-v2 takes for the messages, each padded to 128 tokens. That
+is the best of three passes, and leaves out starting, loading, tokenizing and compiling, which favours Keras.
 """
 
 import json

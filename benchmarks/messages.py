@@ -45,32 +45,33 @@ _FIRST_DAY = 1_600_000_000
 
 
 def made_up(seed: int = 0) -> Iterator[str]:
-    """Without end. As in real histories, half are a subject alone, some are vague, and a few are long."""
-    dice = random.Random(seed)
+    """Yield endless invented messages. As in real histories, half have no body, some are vague and a few are long."""
+    rng = random.Random(seed)
     seen = set()
     while True:
-        shape = dice.random()
-        subject = _phrase(dice, _VAGUE if shape < 0.08 else _SUBJECTS)
-        subject = f"{_phrase(dice, ['{type}'])}: {subject}" if dice.random() < 0.5 else subject.capitalize()
+        shape = rng.random()
+        subject = _phrase(rng, _VAGUE if shape < 0.08 else _SUBJECTS)
+        subject = f"{_phrase(rng, ['{type}'])}: {subject}" if rng.random() < 0.5 else subject.capitalize()
         if shape < 0.55:
-            subject += f" (#{dice.randint(100, 9999)})" * (dice.random() < 0.3)
+            number = rng.randint(100, 9999)
+            subject += f" (#{number})" if rng.random() < 0.3 else ""
             parts = [subject]
         else:
-            details = [_phrase(dice, _DETAILS) for _ in range(dice.randint(1, 6) if shape > 0.88 else 0)]
-            trailer = _phrase(dice, ["Signed-off-by: {person} <dev@example.com>"]) * (dice.random() < 0.2)
-            parts = [subject, reason(dice), "\n".join(details), trailer]
-        # By what the model reads, because it scores a repeated text only once.
+            details = [_phrase(rng, _DETAILS) for _ in range(rng.randint(1, 6) if shape > 0.88 else 0)]
+            trailer = _phrase(rng, ["Signed-off-by: {person} <dev@example.com>"]) * (rng.random() < 0.2)
+            parts = [subject, reason(rng), "\n".join(details), trailer]
+        # Duplicates are detected on the text that the model reads, because it scores a repeated text only once.
         if (key := (subject.partition(" (#")[0], *parts[1:3])) not in seen:
             seen.add(key)
             yield "\n\n".join(filter(None, parts))
 
 
-def reason(dice: random.Random) -> str:
-    return _phrase(dice, _REASONS)
+def reason(rng: random.Random) -> str:
+    return _phrase(rng, _REASONS)
 
 
 def from_clone(folder: Path) -> Iterator[str]:
-    """Without end: once all are used they come round again, with the number of the round in their subject."""
+    """Yield a clone's messages endlessly. A repeated message has the number of the round in its subject."""
     log = subprocess.check_output(["git", "-C", folder, "log", "--no-merges", "-z", "--format=%B"])
     texts = (text.strip() for text in log.decode(errors="replace").split("\0"))
     found = list(dict.fromkeys(filter(None, texts)))
@@ -84,7 +85,7 @@ def from_clone(folder: Path) -> Iterator[str]:
 
 
 def write_repository(folder: Path, messages: Sequence[str]) -> Path:
-    """A first commit, and then one for each message, which changes one of 256 files."""
+    """Write a first commit, and then one commit for each message, which changes one of 256 files."""
     subprocess.run(["git", "init", "--quiet", "--initial-branch=main", folder], check=True)
     with (folder / ".git" / "config").open("a") as config:
         config.write("[user]\nname = Ada Example\nemail = ada@example.com\n")
@@ -101,6 +102,6 @@ def write_repository(folder: Path, messages: Sequence[str]) -> Path:
     return folder
 
 
-def _phrase(dice: random.Random, phrasings: Sequence[str]) -> str:
-    words = {slot: dice.choice(choices) for slot, choices in _CHOICES.items()}
-    return dice.choice(phrasings).format(**words, number=dice.randint(2, 500))
+def _phrase(rng: random.Random, phrasings: Sequence[str]) -> str:
+    words = {slot: rng.choice(choices) for slot, choices in _CHOICES.items()}
+    return rng.choice(phrasings).format(**words, number=rng.randint(2, 500))

@@ -1,4 +1,4 @@
-"""The linters that saywhy is timed beside. Each is installed on first use, under .cache/peers."""
+"""The linters that saywhy is compared with. Each is installed on first use, under .cache/peers."""
 
 import json
 import subprocess
@@ -10,7 +10,10 @@ FOLDER = Path(__file__).parents[1] / ".cache" / "peers"
 
 
 def commitlint() -> list[str]:
-    """With config-conventional, named in a JSON file, which spares commitlint its loader of scripts."""
+    """Return commitlint with config-conventional.
+
+    The config is JSON, so commitlint does not start its script loader.
+    """
     folder = FOLDER / f"commitlint-{VERSIONS['commitlint']}"
     if not (folder / "commitlint.json").exists():
         _install(*commitlint_install(folder))
@@ -31,7 +34,7 @@ def commitlint_in(folder: Path) -> list[str]:
 
 
 def from_pypi(name: str) -> list[str]:
-    """In an environment of its own, because each pins libraries that saywhy uses too."""
+    """Install a linter in its own environment, because each linter pins libraries that saywhy uses too."""
     folder = FOLDER / f"{name}-{VERSIONS[name]}"
     program = folder / "bin" / name
     if not (folder / "installed").exists():

@@ -1,4 +1,4 @@
-"""Deliveries a second: the receiver with its durable write, beside a bare route on the same server."""
+"""Measure the deliveries a second of the receiver, with its durable write, against a bare route on the same server."""
 
 import asyncio
 import contextlib
@@ -18,7 +18,7 @@ from tests.support.services import free_port, wait_until
 from tests.support.services.deployment import Deployment
 from tests.support.standin import StandIn, webhooks
 
-# GitHub's payload for a pull request is about 25 kB, nearly all of it fields that nobody reads.
+# GitHub's payload for a pull request is about 25 kB, and saywhy reads few of its fields.
 _UNREAD = {f"field_{number}_url": f"https://example.com/{'x' * 40}" for number in range(300)}
 _ROUNDS = 3
 
@@ -26,7 +26,7 @@ _ROUNDS = 3
 def receiver(bench: Bench) -> Iterator[Row]:
     with StandIn() as hub, contextlib.ExitStack() as cleanup:
         service = Deployment(bench.folder, hub.environment(bench.folder), workers=1)
-        cleanup.push(service)  # not entered, so that no worker starts
+        cleanup.push(service)  # The context is not entered, so no worker starts.
         service.start_server()
         service.wait_for_workers(0)
         bare = _start_bare(service)
@@ -43,7 +43,7 @@ def receiver(bench: Bench) -> Iterator[Row]:
                 sent += count
             rate, p99, bare_rate, bare_p99 = map(statistics.median, zip(*turns, strict=True))
             assert jobs.backlog(service.database).queued == sent, "a delivery was answered and not recorded"
-            what = f"receiver, {connections} connection{'s' * (connections > 1)}"
+            what = f"receiver, {connections} connection{'s' if connections > 1 else ''}"
             yield Row(what, rate, "a second", "bare Flask", bare_rate, at_least=target)
             yield Row(f"{what}: p99", p99, "ms", "bare Flask", bare_p99)
 
@@ -62,7 +62,7 @@ def _start_bare(service: Deployment) -> int:
 
 
 def _requests(hub: StandIn) -> Iterator[bytes]:
-    """Each is about a new pull request, so that each writes a new row."""
+    """Build the deliveries. Each is about a new pull request, so each writes a new row."""
     payload = webhooks.pull_request(hub.repository().open_pull(["Add a widget"]))
     for number in itertools.count(1):
         details = {**payload["pull_request"], **_UNREAD, "number": number}
@@ -73,7 +73,10 @@ def _requests(hub: StandIn) -> Iterator[bytes]:
 
 
 async def _load(port: int, requests: Sequence[bytes], connections: int) -> tuple[float, float]:
-    """Requests a second, and the 99th percentile in ms. Raw bytes, because the client shares the server's cores."""
+    """Return the requests a second, and the 99th percentile of the latency in ms.
+
+    The client sends raw bytes to save CPU time, because it shares the server's cores.
+    """
     waits, remaining = [], iter(requests)
 
     async def send() -> None:

@@ -1,4 +1,4 @@
-"""What a benchmark finds, and the tables that show it."""
+"""The results of a benchmark, and the tables that show them."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ class Row(NamedTuple):
     unit: str
     peer: str = ""
     peer_value: float | None = None
-    """In the same unit."""
+    """The peer's figure, in the same unit as `value`."""
     at_least: float | None = None
     """A target for the ratio."""
     under: float | None = None
@@ -20,7 +20,7 @@ class Row(NamedTuple):
 
     @property
     def ratio(self) -> float | None:
-        """Above 1, saywhy is ahead."""
+        """Compare saywhy with its peer. A ratio above 1 means that saywhy is ahead."""
         if self.peer_value is None:
             return None
         return self.peer_value / self.value if self.unit in _SMALLER_IS_BETTER else self.value / self.peer_value
@@ -47,7 +47,7 @@ class Row(NamedTuple):
 
 
 def figure(value: float) -> str:
-    """Three significant digits, or a whole number."""
+    """Format a number with three significant digits, or as a whole number."""
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 

@@ -39,7 +39,7 @@ SUBJECTS_FOR_A_REMARK = 3
 
 
 def described(number: int, subject: str, body: str) -> dict[str, str]:
-    """A line for `check --jsonl`: the subject alone, and the body in one of the templates."""
+    """Return a line for `check --jsonl` that has the subject as its message, and the body in a template."""
     return {"message": subject, "description": TEMPLATES[number % len(TEMPLATES)].format(subject=subject, body=body)}
 
 

@@ -21,7 +21,7 @@ from tests.support.services.deployment import Deployment, children_of
 from tests.support.standin import Pull, StandIn, webhooks
 
 FLAT = 0.95
-"""Memory is flat if the first tenth of the jobs already took this much of it."""
+"""Memory counts as flat if it had reached this share of its final size after a tenth of the jobs."""
 
 _DELAY = 0.1
 _JOBS_AT_ONCE = 100
@@ -36,7 +36,7 @@ def delivery(bench: Bench) -> Iterator[Row]:
             webhook = _webhook(hub, pull)
             start = time.perf_counter()
             assert webhook.send(f"{service.url}/webhook") == 202
-            while not pull.check:  # which is created complete
+            while not pull.check:  # The check run is already complete when it is created.
                 assert time.perf_counter() - start < 120, "no check came"
                 time.sleep(0.002)
             seconds = time.perf_counter() - start
@@ -44,7 +44,7 @@ def delivery(bench: Bench) -> Iterator[Row]:
             _confirm([pull])
             return seconds
 
-        seconds_to_check(10)  # fetches the token and the config
+        seconds_to_check(10)  # The first check fetches the token and the config.
         ours = statistics.median(seconds_to_check(10) for _ in range(bench.size(21, 5)))
         [commitlint] = bench.race(11, commitlint_once(bench), cwd=bench.repository([]))
         what = "delivery to finished check"
@@ -89,7 +89,7 @@ def apply(bench: Bench) -> Iterator[Row]:
 
 def workers(bench: Bench) -> Iterator[Row | JobCost]:
     rates, most = {}, bench.size(8, 2)
-    # Each worker gets the same messages, so that the two runs differ in nothing else. No score outlives a job.
+    # Each worker gets the same messages, so that the two runs are comparable. No score is kept after its job.
     texts = [bench.messages(5) for _ in range(bench.size(15, 3))]
     with Redis() as redis, PostgreSQL(fsync=True) as postgresql:
         for count in (1, most):
@@ -147,7 +147,7 @@ def _comment(hub: StandIn, pull: Pull, body: str) -> webhooks.Delivery:
 
 
 def _check_all(hub: StandIn, service: Deployment, pulls: Sequence[Pull]) -> float:
-    """The seconds from the first delivery to the end of the last job."""
+    """Return the seconds from the first delivery to the end of the last job."""
     deliveries = [_webhook(hub, pull) for pull in pulls]
     start = time.perf_counter()
     service.deliver(*deliveries)
@@ -167,8 +167,8 @@ def _processes(service: Deployment) -> list[Path]:
 
 
 def _idle_megabytes(service: Deployment) -> float:
-    """Resident in all its processes together. A page that two of them share counts twice."""
-    time.sleep(HEARTBEAT_SECONDS + 1)  # an idle worker gives memory back with each heartbeat
+    """Return the resident memory of all the service's processes. A page that two of them share counts twice."""
+    time.sleep(HEARTBEAT_SECONDS + 1)  # An idle worker releases memory at each heartbeat.
     pages = sum(int((process / "statm").read_text().split()[1]) for process in _processes(service))
     return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
 

@@ -15,10 +15,10 @@ from worker.commands.worker import CONCURRENCY
 
 LOADS = (100, 10_000, 1_000_000)
 PEAK = 3
-"""The busiest hour, as a multiple of the mean one."""
+"""The load of the busiest hour, as a multiple of the mean."""
 RETENTION_DAYS = 90
 REQUESTS_AN_HOUR = 5000
-"""GitHub's primary limit, for the smallest installation."""
+"""GitHub's primary rate limit for the smallest installation."""
 WRITES_AN_HOUR = ALLOWANCES[-1]
 
 

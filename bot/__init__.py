@@ -1,1 +1,1 @@
-"""The web side: webhook receiver, set-up flow and admin pages."""
+"""The web server: the webhook receiver, the set-up flow and the admin pages."""

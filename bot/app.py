@@ -24,7 +24,7 @@ BLUEPRINTS = (
 
 
 def create_app(settings: Settings) -> Flask:
-    """The database must have been migrated, but need not be reachable now."""
+    """Create the app. The database must have been migrated, but it need not be reachable now."""
     app = Flask("bot")
     app.config["MAX_CONTENT_LENGTH"] = routes.MAX_BODY_BYTES
     app.url_map.strict_slashes = False

@@ -1,4 +1,4 @@
-"""Liveness and readiness. Both are open to anyone, so they name no address and no cause."""
+"""The liveness and readiness probes. Both need no token, so they reveal no address and no cause."""
 
 from flask import Blueprint
 from flask.typing import ResponseReturnValue

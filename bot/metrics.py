@@ -12,7 +12,7 @@ from prometheus_client.utils import floatToGoString
 from sqlalchemy import Engine
 
 from bot.insight_metrics import insight_metrics
-from bot.web.auth import bears_admin_token
+from bot.web.auth import has_bearer_admin_token
 from bot.web.service import service
 from saywhy.store import counters, installations, jobs, workers
 
@@ -32,7 +32,7 @@ HISTOGRAMS = {
 
 @blueprint.get("/metrics")
 def metrics() -> ResponseReturnValue:
-    if not bears_admin_token():
+    if not has_bearer_admin_token():
         return {"detail": "send the admin token as a bearer token"}, 401, {"WWW-Authenticate": "Bearer"}
     service().counters.save(service().database)
     return Response(generate_latest(_DatabaseCollector(service().database)), content_type=CONTENT_TYPE_PLAIN_0_0_4)

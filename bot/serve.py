@@ -22,7 +22,7 @@ from saywhy.service.processes import Child, preflight
 from saywhy.service.settings import Settings
 
 THREADS = 32
-# Browsers refuse the addresses that stand for every interface.
+# Browsers refuse wildcard addresses, so links use the loopback address instead.
 _BROWSABLE = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "[::1]"}
 
 
@@ -102,7 +102,7 @@ class _Logger(Logger):  # type: ignore[misc]
 
 
 class _Master(Arbiter):  # type: ignore[misc]
-    # A closed terminal ends the service, unless it runs under nohup.
+    # Closing the terminal stops the service, unless it runs under nohup.
     SIGNALS = tuple(number for number in Arbiter.SIGNALS if number != signal.SIGHUP)
 
     def __init__(self, receiver: _Receiver, worker: Child | None) -> None:
@@ -121,5 +121,5 @@ class _Master(Arbiter):  # type: ignore[misc]
         super().stop(graceful)
 
     def handle_int(self) -> None:
-        """Ctrl-C lets jobs finish, as SIGTERM does."""
+        """Let running jobs finish on Ctrl-C, as on SIGTERM."""
         self.handle_term()

@@ -1,4 +1,4 @@
-"""What `saywhy serve` says when it starts."""
+"""The text that `saywhy serve` prints when it starts."""
 
 from bot.setup.link import setup_link
 from bot.setup.progress import saved_registration

@@ -1,4 +1,4 @@
-"""Run a function in a thread. `concurrent.futures` would bring in `logging`, which a commit hook would wait for."""
+"""Run a function in a thread. `concurrent.futures` is avoided because it imports `logging`, which slows the hook."""
 
 from collections.abc import Callable
 from threading import Thread
@@ -14,7 +14,7 @@ class Background(Generic[T]):
         self._thread.start()
 
     def result(self, timeout: float | None = None) -> T:
-        """Wait for what the function returns, or raise what it raised."""
+        """Wait for the function, and return its result or raise its exception."""
         self._thread.join(timeout)
         if self._thread.is_alive():
             raise TimeoutError

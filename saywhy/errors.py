@@ -1,4 +1,4 @@
-"""The errors that are shown to people as they stand."""
+"""Errors whose text is shown to users as it is."""
 
 import sys
 
@@ -7,7 +7,7 @@ TRAIN_EXTRA = f"the `train` extra (run `{sys.executable} -m pip install -e '.[tr
 
 
 class SaywhyError(Exception):
-    """A problem that the user can mend. Its text names the cause and, where there is one, the next step."""
+    """A problem that the user can fix. Its text names the cause and, where there is one, the next step."""
 
 
 class ConfigError(SaywhyError):

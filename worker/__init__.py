@@ -1,1 +1,1 @@
-"""The Celery side: fetch facts from GitHub, ask for a verdict, publish it."""
+"""The Celery worker, which reads from GitHub, asks the judge for verdicts and publishes them."""

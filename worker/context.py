@@ -15,7 +15,7 @@ class JobContext:
     settings: Settings
     database: Engine
     scorer: Callable[[], Scorer]
-    """The active model, loaded once and shared by the worker's threads."""
+    """Returns the active model, which is loaded once and shared by the worker's threads."""
     enqueue: Callable[[Job], object]
     """Stores a job in the database before it returns."""
     guard: Callable[[], None]

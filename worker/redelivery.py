@@ -1,4 +1,4 @@
-"""Ask GitHub to send again what the receiver missed. GitHub keeps a log of deliveries, and retries none."""
+"""Ask GitHub to redeliver the webhooks that the receiver missed. GitHub logs deliveries, but never retries them."""
 
 import itertools
 import logging
@@ -23,7 +23,7 @@ OVERLAP_SECONDS = 600
 MAX_READ = 20_000
 # GitHub allows 180 writes a minute to one endpoint.
 MAX_ASKED = 150
-# Sending these again would end the same way.
+# A delivery that failed with one of these would fail again.
 _PERMANENT_FAILURES = (400, 413)
 _KEY = "missed-deliveries"
 
@@ -85,7 +85,7 @@ class Recovery:
                 return
             log.info("Asked GitHub to send a missed delivery again")
         self._counters.count("redeliveries", missed.event)
-        # The longer the receiver has been out of reach, the less often it is tried.
+        # The longer the receiver has been unreachable, the less often a delivery is retried.
         missed.ask_at = now + max(SCAN_SECONDS, (now - missed.since) / 4)
 
     def _load(self) -> ScanState:

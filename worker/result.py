@@ -17,7 +17,7 @@ class Entry(NamedTuple):
 
     @property
     def sha(self) -> str | None:
-        """None for a predicted squash message."""
+        """Return the commit's hash, or None for a predicted squash message."""
         return self.verdict.commit.sha
 
     @property
@@ -53,7 +53,7 @@ class Entry(NamedTuple):
 
     @property
     def rules(self) -> list[str]:
-        """The rules that it breaks, in the judge's or the maintainer's eyes."""
+        """Return the rules that the message breaks, according to the judge or a maintainer."""
         named = sorted(self.rejection.marks) if self.rejection else []
         return list(dict.fromkeys([*named, *(finding.rule for finding in self.verdict.findings)]))
 
@@ -66,15 +66,15 @@ class Result(NamedTuple):
     loaded: LoadedConfig
     head: str
     entries: tuple[Entry, ...] = ()
-    """Oldest first."""
+    """The entries, oldest first."""
     commits: tuple[Commit, ...] = ()
-    """All that were read, also those that a squash throws away."""
+    """All commits that were read, including those that a squash discards."""
     landing: Landing | None = None
     model: str | None = None
     ignored: str | None = None
     """What the config ignores here, such as "the label wip"."""
     problem: str | None = None
-    """Why not everything could be checked."""
+    """The reason why the check is incomplete, if it is."""
     waiver: Decision | None = None
     """A maintainer's override of that problem."""
     offer: Offer | None = None

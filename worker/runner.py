@@ -25,7 +25,7 @@ from worker.context import JobContext
 REPORT_AFTER = 5
 # A temporary error is retried for some minutes more, so that the check is corrected when GitHub is back.
 LAST_ATTEMPT = 15
-# While not even the failure can be reported, the job is kept for about a day.
+# If not even the failure can be reported, the job is kept for about a day.
 LAST_UNREPORTED_ATTEMPT = 300
 # A job that has crashed a worker this often runs alone, so that no other job is blamed.
 ALONE_AFTER_CRASHES = 2
@@ -89,7 +89,7 @@ class Runner:
             with self._claim_next() as claim:
                 if claim is None:
                     return
-                # Wake-ups may have merged, so each thread that finds work wakes one more.
+                # Several notifications may have merged into one, so each thread that finds work wakes another.
                 if first and jobs.any_due(self._database):
                     self._wake_worker()
                 first = False
@@ -170,7 +170,7 @@ class Runner:
         return "done"
 
     def _failed(self, claim: ClaimedJob, reason: str, *, last: bool, report: bool = True) -> str:
-        """Say on GitHub that the check could not be made."""
+        """Report on GitHub that the check could not be made."""
         try:
             if report:
                 self._handlers.give_up(claim.job, self._context(claim), reason)

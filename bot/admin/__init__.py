@@ -1,1 +1,1 @@
-"""The admin pages: rendered on the server, behind the admin token."""
+"""The admin pages, which are rendered on the server and need the admin token."""

@@ -1,7 +1,7 @@
-"""Who may use the admin pages: a script that sends the admin token, or a browser that signed in with it.
+"""Admit a script that sends the admin token, or a browser that has signed in with it.
 
-A browser's cookie is a random name for a row in the database. So every receiver knows it, signing out ends
-it, and nothing that a visitor is handed helps to guess the token.
+A browser's cookie is the random key of a row in the database. So every receiver accepts it, signing out ends it, and it
+reveals nothing about the token.
 """
 
 import hmac
@@ -10,7 +10,7 @@ import secrets
 from flask import Blueprint, abort, make_response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from bot.web.auth import bears_admin_token, is_admin_token
+from bot.web.auth import has_bearer_admin_token, is_admin_token
 from bot.web.page import browser_origin
 from bot.web.service import service
 from saywhy.service.credentials import admin_token
@@ -31,7 +31,7 @@ def guard() -> ResponseReturnValue | None:
     if is_form and request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none"):
         abort(403, "The form was sent from another site.")
     # No browser adds the admin token by itself, so a request that has it needs no CSRF token.
-    if request.blueprint == "admin.access" or bears_admin_token() or _form_has_admin_token():
+    if request.blueprint == "admin.access" or has_bearer_admin_token() or _form_has_admin_token():
         return None
     is_resent = is_form and request.path == _RESENT_FORM
     if not _is_signed_in():

@@ -1,4 +1,4 @@
-"""What a job's subject is called, and where it is on GitHub."""
+"""Give the subject of a job a readable name and a link to GitHub."""
 
 from typing import NamedTuple
 from urllib.parse import quote

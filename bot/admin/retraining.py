@@ -4,7 +4,7 @@ from flask import Blueprint, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 
 from bot.admin.notices import redirect_with_notice
-from bot.web.auth import bears_admin_token
+from bot.web.auth import has_bearer_admin_token
 from bot.web.service import service
 from saywhy.errors import TRAIN_EXTRA, SaywhyError
 from saywhy.store import labels, retrains
@@ -30,7 +30,7 @@ def start() -> ResponseReturnValue:
     try:
         retrains.ask(service().database, origin="admin")
     except SaywhyError as error:
-        if bears_admin_token():
+        if has_bearer_admin_token():
             raise  # a script reads the status code
         # After a second click, the page shows the retrain that the first click started.
         if not isinstance(error, retrains.UnderWay):

@@ -1,4 +1,4 @@
-"""All the admin pages under one guard, so that no page can be added and left open."""
+"""Register all the admin pages behind one access check, so that a new page cannot be left unprotected."""
 
 from flask import Blueprint
 

@@ -16,7 +16,7 @@ from saywhy.github.registration import Installation, Profile
 from saywhy.service.credentials import CREDENTIALS_FILE, load_credentials
 from saywhy.service.settings import Settings
 
-# A token is dated a minute back, and GitHub refuses one that is dated in its future.
+# The App's token is backdated by a minute, and GitHub refuses a token that is dated in the future.
 _CLOCK_LIMIT, _CLOCK_WARNING = 60, 20
 _LEVELS = {"read": 1, "write": 2, "admin": 3}
 _INSTALLATIONS_READ = 500

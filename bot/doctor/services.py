@@ -69,7 +69,7 @@ def _broker(settings: Settings) -> Diagnosis:
             waiting(celery, CHECK_QUEUE)
             embedded = settings.broker_url == EMBEDDED_BROKER
             return Diagnosis("broker", "ok", "in the data folder" if embedded else celery.connection().as_uri())
-    except Exception as error:  # kombu and redis share no narrower base.
+    except Exception as error:  # The errors of kombu and redis have no more specific base class.
         remedy = "Check SAYWHY_BROKER_URL and its password, and that Redis is up. On one machine, leave it unset."
         return Diagnosis("broker", "FAILED", describe(SaywhyError(error)), remedy)
 

@@ -50,7 +50,7 @@ def confirm() -> ResponseReturnValue:
         webhook = webhook_address(fields["webhook"], settings.github_api_url)
     except SaywhyError as error:
         return _form(settings, fields, str(error)), 400
-    # The browser comes back the way it came, so the key is fetched even if the tunnel is not up yet.
+    # GitHub sends the browser back to the address that it came from, which works even if the tunnel is not up yet.
     origin = request.args.get("origin") or browser_origin()
     callback_url, may_reword = origin + url_for(".callback"), bool(fields["reword"])
     completed = manifest.completed(webhook.url, callback_url, f"{origin}/", organisation, may_reword=may_reword)
@@ -62,7 +62,7 @@ def confirm() -> ResponseReturnValue:
         webhook=webhook,
         fields=fields,
     )
-    # Browsers hold a form's redirects to this policy too, and GitHub may send one through any sign-on service.
+    # Browsers apply this policy to a form's redirects too, and GitHub may redirect through any sign-on service.
     return make_response(page, {"Content-Security-Policy": content_policy(form_action="*")})
 
 
@@ -72,7 +72,7 @@ def callback() -> ResponseReturnValue:
     try:
         if not (code.isascii() and code.replace("-", "").replace("_", "").isalnum()):
             raise SaywhyError("GitHub sent no code, so no App was registered.")
-        # GitHub gives the key once. Taking the lock shows first that the folder can be written.
+        # GitHub gives out the key only once. Taking the lock first proves that the folder is writable.
         with (settings.private_dir() / "setup.lock").open("w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             deliveries = json.dumps(home.delivery_counts())

@@ -33,7 +33,7 @@ def completed(webhook: str, callback: str, home: str, organisation: str, *, may_
     return {
         **manifest,
         "default_permissions": permissions(may_reword=may_reword),
-        # No two Apps on a GitHub may share a name. GitHub's page lets the user change this one.
+        # App names must be unique on a GitHub host. The user can change this one on GitHub's page.
         "name": f"{manifest['name']}-{organisation or secrets.token_hex(3)}"[:_LONGEST_NAME],
         "url": urlunsplit(urlsplit(webhook)._replace(path="", query="")),
         "hook_attributes": {"url": webhook, "active": True},

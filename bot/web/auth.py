@@ -1,4 +1,4 @@
-"""The admin token."""
+"""Check the admin token."""
 
 import hmac
 
@@ -12,7 +12,7 @@ def is_admin_token(candidate: str) -> bool:
     return hmac.compare_digest(candidate.encode(errors="replace"), admin_token(service().settings).encode())
 
 
-def bears_admin_token() -> bool:
-    """Whether this request has `Authorization: Bearer TOKEN`."""
+def has_bearer_admin_token() -> bool:
+    """Return whether this request has `Authorization: Bearer TOKEN`."""
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     return scheme.lower() == "bearer" and is_admin_token(token.strip())

@@ -20,7 +20,7 @@ _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
 _HEADERS = {
     "Cache-Control": "no-store",
     "Cross-Origin-Opener-Policy": "same-origin",
-    # Not `no-referrer`, under which a browser leaves the origin out of a form that it posts.
+    # Under `no-referrer`, a browser would leave the origin out of a form that it posts.
     "Referrer-Policy": "strict-origin",
     "X-Content-Type-Options": "nosniff",
     "X-Frame-Options": "DENY",

@@ -14,7 +14,7 @@ from saywhy.store import jobs
 from saywhy.store.counters import Counters
 from saywhy.store.database import connect
 
-# GitHub gives up on a delivery after ten seconds, so an answer after that is heard by nobody.
+# GitHub gives up on a delivery after ten seconds, so a later answer is useless.
 RECORD_SECONDS = 9
 
 
@@ -29,13 +29,13 @@ class Service:
         threading.Thread(target=self._record, name="recorder", daemon=True).start()
 
     def enqueue(self, job: Job) -> None:
-        """Return once the job is on disk. Raises SQLAlchemyError or TimeoutError if it may not be."""
+        """Return once the job is on disk. Raise SQLAlchemyError or TimeoutError if it may not have been stored."""
         recorded: Future[None] = Future()
         self._unrecorded.put((job, recorded))
         recorded.result(RECORD_SECONDS)
 
     def _record(self) -> None:
-        """Deliveries that arrive together share one transaction, and so one wait for the disk."""
+        """Store deliveries that arrive together in one transaction, so that they wait for the disk only once."""
         while True:
             batch = [self._unrecorded.get()]
             while not self._unrecorded.empty():
@@ -52,5 +52,5 @@ class Service:
 
 
 def service() -> Service:
-    """The service of the app that is answering this request."""
+    """Return the service of the app that is answering this request."""
     return cast(Service, current_app.extensions["saywhy"])

@@ -1,4 +1,4 @@
-"""Read a webhook's body into what should be done about it. No I/O."""
+"""Decide from a webhook's body what should be done. This module does no I/O."""
 
 import re
 from collections.abc import Callable

@@ -71,7 +71,7 @@ def _answer(name: str, delivery_id: str) -> tuple[int, str, str]:
 
 def _verified_body(secret: str) -> bytes | None:
     """A large body is kept on disk until its signature is verified, so that unsigned requests cannot fill memory."""
-    # One byte over, because a body sent in chunks is cut short at the limit and not refused.
+    # Allow one extra byte, because a chunked body is truncated at the limit instead of being refused.
     request.max_content_length = MAX_BODY_BYTES + 1
     signature = hmac.new(secret.encode(), digestmod="sha256")
     with tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY) as body:

@@ -19,7 +19,7 @@ class QuotedCommit:
 
 
 class TopExamples:
-    """The few examples of highest rank. Subjects that differ only in case, numbers or paths count as one."""
+    """Keeps the few highest-ranked examples. Subjects that differ only in case, numbers or paths count as one."""
 
     def __init__(self, size: int) -> None:
         self._size = size

@@ -1,4 +1,4 @@
-"""The audit as one HTML file with no script and no outside request."""
+"""Render the audit as one HTML file with no script and no outside request."""
 
 import re
 from typing import NamedTuple
@@ -99,7 +99,7 @@ def _excerpt(text: str) -> MessageExcerpt:
     lines = (escape_terminal(line.text[: _LONGEST_BODY + 1]) for line in message.body if not _SIGNED.match(line.text))
     body = _HARD_WRAP.sub(" ", "\n".join(lines).strip("\n"))
     kept = "\n".join(body[:_LONGEST_BODY].split("\n")[:_MOST_LINES])
-    if kept != body:  # the question that a suggestion ends with is the point of showing it
+    if kept != body:  # Keep the question at the end of a suggestion, since that is what the reader should see.
         kept = "\n\n".join([f"{kept.rstrip()} …", *PLACEHOLDER.findall(body[len(kept) :])[:1]])
     subject = message.subject + message.suffix
     subject = escape_terminal(subject[:_LONGEST_SUBJECT]) + (" …" if len(subject) > _LONGEST_SUBJECT else "")

@@ -25,7 +25,7 @@ _BEST, _WORST = 4, 6
 _HOUSE_STYLE = 0.1
 _AREAS = 10
 _DOMINANT, _DOMINANT_IF_FLAT = 0.4, 0.7
-"""A folder that more than this share of the commits touch is shown by its parts. A flat one holds only files."""
+"""A folder that more than this share of the commits touch is split into its entries. A flat folder holds only files."""
 _DEEPEST_FILE = 3
 _READABLE_LENGTH = 500
 
@@ -70,7 +70,7 @@ class StrictnessTotals:
 
     @property
     def latest(self) -> list[QuotedCommit]:
-        """The last few flagged messages of each kind."""
+        """Return the last few flagged messages of each kind."""
         return [example for examples in self._latest.values() for example in examples]
 
     @property
@@ -129,7 +129,7 @@ class AuditTotals:
 
     @property
     def squashes(self) -> bool:
-        """Whether most recent messages carry the number that GitHub adds when it squashes."""
+        """Return whether most recent messages carry the number that GitHub adds when it squashes."""
         return 2 * sum(self._squashed) > len(self._squashed)
 
     def areas(self) -> list[str]:

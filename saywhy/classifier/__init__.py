@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 DEVICES = ("cpu", "gpu")
 Use = Literal["service", "command", "one message"]
-"""How long a model is kept. The shorter, the less is spent on preparing it; the scores are the same."""
+"""How long a model will be used. Less time is spent on preparing it for a short use, and the scores are the same."""
 
 
 def load_classifier(bundle_dir: Path | None = None, device: str = "cpu") -> "Classifier":
@@ -29,7 +29,7 @@ def load_scorer(bundle_dir: Path | None = None, device: str = "cpu") -> Scorer:
 
 
 def start_scorer(bundle_dir: Path | None = None, device: str = "cpu", use: Use = "command") -> Callable[[], Scorer]:
-    """`load_scorer` in two steps: the function that it gives waits for the load to end."""
+    """Start `load_scorer` in the background, and return a function that waits for its result."""
     classifier = _start_classifier(bundle_dir, device, use)
 
     def finish() -> Scorer:

@@ -1,4 +1,4 @@
-"""This machine's copies of the team's models, and which is active. A commit hook reads it with no database."""
+"""Find this machine's copy of the active model. The commit hook does that without opening the database."""
 
 import re
 from pathlib import Path
@@ -16,7 +16,7 @@ def bundle_folder(settings: Settings, name: str) -> Path:
 
 
 def local_bundle(settings: Settings) -> Path | None:
-    """The active model as this data folder last heard of it; None for the shipped one. Creates nothing."""
+    """Return the model that this data folder records as active, or None for the shipped one. Create nothing."""
     pointer = settings.data_dir / FOLDER / POINTER
     try:
         return bundle_folder(settings, pointer.read_text(encoding="utf-8", errors="replace").strip())
@@ -24,7 +24,7 @@ def local_bundle(settings: Settings) -> Path | None:
         return None
     except OSError as error:
         if "SAYWHY_DATA_DIR" not in settings.environment:
-            return None  # A container's user often has a home that it may not enter.
+            return None  # A container's user often has no access to its home folder.
         raise SaywhyError(f"cannot read {pointer}: {error.strerror}") from None
 
 

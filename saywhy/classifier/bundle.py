@@ -20,16 +20,16 @@ MANIFEST, NETWORK, TOKENIZER, WEIGHTS, CHANGE_MODEL = FILES
 class Manifest(NamedTuple):
     model: str
     base: str
-    """The pretrained weights that it started from; empty if there were none."""
+    """The pretrained weights that the model started from, or an empty string."""
     outputs: tuple[str, ...]
     languages: tuple[str, ...]
-    """What it reads, as `languages.identify` names them."""
+    """The languages that the model reads, as `languages.identify` names them."""
     max_tokens: int
     architecture: dict[str, Any]
     calibration: list[tuple[float, float]]
     """For each output, the slope and the offset that turn its logit into the logit of a probability."""
     thresholds: dict[Strictness, Thresholds]
-    """Empty unless the outputs are the three marks."""
+    """This is empty unless the outputs are the three marks."""
     scores: dict[str, Any]
     training: dict[str, Any]
     checksum: str = ""
@@ -52,7 +52,7 @@ class Manifest(NamedTuple):
 
 
 def weight_name(index: int) -> str:
-    """What the graph calls a weight of the Keras network. An int8 one has its scales under `NAME/scale`."""
+    """Return the graph's name for a weight of the Keras network. An int8 weight has its scales under `NAME/scale`."""
     return f"weight/{index}"
 
 
@@ -84,7 +84,7 @@ def write_manifest(folder: Path, manifest: Manifest) -> Manifest:
 
 
 def verify(folder: Path) -> Manifest:
-    """Check that no byte has changed since the export. Loading does not, so as to start quickly."""
+    """Check that no byte has changed since the export. Loading skips this check to start quickly."""
     manifest = read_manifest(folder)
     with reading(folder):
         if _checksum(folder, manifest, json.loads((folder / MANIFEST).read_bytes())) != manifest.checksum:
@@ -94,12 +94,12 @@ def verify(folder: Path) -> Manifest:
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """Report whatever a parser makes of a broken file as one error that names the file."""
+    """Turn any exception from reading a broken file into one error that names the file."""
     try:
         yield
     except SaywhyError:
         raise
-    except Exception as error:  # ONNX Runtime's errors share no narrower base.
+    except Exception as error:  # ONNX Runtime's errors have no more specific base class.
         raise SaywhyError(f"the model at {path} is damaged or unreadable: {str(error)[:200]}") from error
 
 

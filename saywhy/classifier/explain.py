@@ -1,4 +1,4 @@
-"""Which words drove a score: each is left out in turn, and the text is scored again."""
+"""Measure each word's influence on a score, by leaving the word out and scoring the text again."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from saywhy.core.scoring import Scorer, Scores
 
 MAX_WORDS = 128
-"""Words past this many are not explained: the models read no further."""
+"""Later words are not explained, because the models do not read them."""
 _MAX_CHARACTERS = 4000
 
 # Chinese and Japanese put no spaces between words, so their text is taken two characters at a time.
@@ -17,7 +17,7 @@ Rows = Iterable[Iterable[float] | None]
 
 
 def word_drops(text: str, score: Callable[[Sequence[str]], Rows]) -> list[tuple[str, list[float]]]:
-    """For any number of outputs: each word, and how far each output falls without it."""
+    """Return each word, with how far each output falls when the word is left out."""
     text = text[:_MAX_CHARACTERS]
     words = [word for word in _WORD.finditer(text) if word[0] != "|"][:MAX_WORDS]
     shortened = [" ".join((text[: word.start()] + text[word.end() :]).split()) for word in words]
@@ -31,7 +31,7 @@ def word_drops(text: str, score: Callable[[Sequence[str]], Rows]) -> list[tuple[
 
 
 def word_influence(text: str, scorer: Scorer) -> list[tuple[str, Scores]]:
-    """Each word of a model input, in order, with the drop in each score when it is left out.
+    """Return each word of a model input, in order, with the drop in each score when it is left out.
 
     A positive figure means that the word raised the score. The list is empty where the model abstains.
     """

@@ -1,4 +1,4 @@
-"""Words and spellings by which `languages.identify` knows a language. All are in lower case."""
+"""Words and spellings by which `languages.identify` recognises a language. All are in lower case."""
 
 _FAMILIAR = """
     the and of to for with when from that this it is are was were be not in on by as at or if so into
@@ -12,7 +12,7 @@ _FAMILIAR = """
     що щоб це якщо коли тепер був була були як після або тільки від з
 """
 FAMILIAR_WORDS = frozenset(_FAMILIAR.split())
-"""Common in the shipped model's languages, and rare in their neighbours'."""
+"""Words that are common in the shipped model's languages, and rare in related languages."""
 
 _BORROWED = """
     fix update upgrade delete drop clean cleanup refactor revert improve enable disable run set create build test
@@ -119,5 +119,7 @@ LANGUAGE_MARKERS = {
         "мен және үшін болон алдаа",
     ),
 }
-"""For each language: a pattern found in its words alone, and words that commit messages in it often have.
-A name stands for the language's close kin too."""
+"""For each language, a pattern that only its words match, and words that are common in its commit messages.
+
+A name also covers closely related languages.
+"""

@@ -16,7 +16,8 @@ from saywhy.classifier.language_markers import BORROWED_WORDS, FAMILIAR_WORDS, L
 LATIN, CYRILLIC, CJK = "latin", "cyrillic", "cjk"
 _LEAST_EXAMPLES = 50
 _SCRIPT_ALIASES = {"hiragana": CJK, "katakana": CJK, "ideographic": CJK, "modifier": LATIN}
-# Code says nothing of the language around it: `spans`, paths, snake_case, calls, addresses, and a prefix.
+# Code does not show the language of the text around it. This matches `spans`, paths, snake_case, calls, addresses and a
+# prefix.
 _CODE = re.compile(r"`[^`]{0,200}`|(?<!\S)\S*?\w(?:[_/@=(]|\.[a-z])\S*|^(?:\[[^\]]{1,40}\]|\S{1,60}:) ")
 _WORD = re.compile(r"[^\W\d_]+")
 _SAMPLE = 400
@@ -24,7 +25,7 @@ _LONGEST_ABBREVIATION = 3
 
 
 def identify(text: str) -> str:
-    """A script (`latin`, `cyrillic`, `cjk`, `hangul`, `arabic`…), or the name of a language in the first two."""
+    """Return a script (`latin`, `cyrillic`, `cjk`, `hangul`, `arabic`…), or a language of the first two scripts."""
     text = unicodedata.normalize("NFKC", _CODE.sub(" ", text[:_SAMPLE]))
     words = _WORD.findall(text.replace("İ", "i"))
     script = LATIN if text.isascii() else _main_script(words)
@@ -36,7 +37,7 @@ def identify(text: str) -> str:
     markers: dict[str, set[str]] = {}
     familiar = foreign = 0
     for place, word in enumerate(words):
-        # After the first word, capitals mark names, which go from language to language unchanged.
+        # After the first word, a capitalised word is a name, and names are the same in every language.
         if place and not word.islower() and not text.istitle() and not text.isupper():
             continue
         if (word := word.lower()) in FAMILIAR_WORDS:
@@ -62,25 +63,25 @@ def _may_be_names(markers: set[str], words: Sequence[str]) -> bool:
     return len(markers) == 1 and english > 0 and english * 2 >= len(words) - 1
 
 
-def learnt_from(texts: Sequence[str]) -> set[str]:
-    """The languages that a model trained on these texts may be asked to read."""
+def readable_languages(texts: Sequence[str]) -> set[str]:
+    """Return the languages that a model trained on these texts can read."""
     counts = Counter(map(identify, texts))
     least = max(_LEAST_EXAMPLES, len(texts) // 200)
     return {LATIN, *(language for language, count in counts.items() if count >= least)}
 
 
 def _main_script(words: Sequence[str]) -> str:
-    """Writers in other scripts borrow English terms freely, so only English prose outweighs their words."""
+    """Return the text's main script. Other scripts often borrow English terms, so only English prose outweighs them."""
     letters: Counter[str] = Counter()
     for word in words:
         if word.isascii():
             letters[LATIN] += len(word) * (3 if word.lower() in FAMILIAR_WORDS else 1)
         else:
             letters.update(map(_script_of, word))
-    letters[CJK] *= 3  # Each is a syllable or a word.
+    letters[CJK] *= 3  # Each CJK character is a syllable or a word.
     latin = letters.pop(LATIN, 0)
     script, count = letters.most_common(1)[0] if letters else (LATIN, 0)
-    # One or two letters are a symbol or a face, as in ಠ_ಠ.
+    # One or two letters of a script are a symbol or an emoticon, as in ಠ_ಠ.
     return script if count >= 3 and count * 2 > latin else LATIN
 
 

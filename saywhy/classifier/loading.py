@@ -1,6 +1,6 @@
 """Read a bundle's tokenizer and network in the background, while the caller goes on importing.
 
-A commit hook is nearly all start-up. Neither read holds the GIL, so each starts before the imports that can wait.
+Most of a commit hook's time is start-up. Neither read holds the GIL, so both run in parallel with the imports.
 """
 
 import os
@@ -16,9 +16,9 @@ from saywhy.classifier.tokens import read_tokens
 class Loading:
     def __init__(self, folder: Path, manifest: Manifest, use: Use = "service") -> None:
         self.tokens = Background(lambda: read_tokens(folder, manifest.max_tokens))
-        # ONNX Runtime reports its use to its maker unless this is set before it is imported.
+        # ONNX Runtime sends telemetry unless this is set before it is imported.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        with reading(folder / NETWORK):  # a runtime that will not load must not stop a hook that only advises
+        with reading(folder / NETWORK):  # A failed import must not stop a hook that only advises.
             import onnxruntime
 
         self.session = Background(lambda: _session(onnxruntime, folder, manifest, use))
@@ -28,7 +28,7 @@ def _session(onnxruntime: Any, folder: Path, manifest: Manifest, use: Use) -> An
     onnxruntime.disable_telemetry_events()
     onnxruntime.set_default_logger_severity(4)
     options = onnxruntime.SessionOptions()
-    # A batch to a thread is faster than many threads to a batch, and leaves no pool that a fork would break.
+    # One thread for each batch is faster than several, and leaves no thread pool that a fork would break.
     options.intra_op_num_threads = 1
     # The graph was fused when it was written; the runtime's own SkipLayerNormalization is slower.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC

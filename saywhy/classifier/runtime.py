@@ -1,4 +1,4 @@
-"""Serve a bundle: texts in, calibrated probabilities out."""
+"""Serve a bundle, which turns texts into calibrated probabilities."""
 
 import os
 from collections import defaultdict
@@ -27,7 +27,7 @@ class Model(Protocol):
 
 
 class OnnxModel:
-    """Texts share a batch only with texts of the same length. With no padding, none can affect another."""
+    """Runs the ONNX graph. A batch holds only texts of one length, so no padding lets one text affect another."""
 
     def __init__(self, folder: Path, manifest: Manifest, begun: Loading | None = None) -> None:
         loading = begun or Loading(folder, manifest)
@@ -54,7 +54,7 @@ class OnnxModel:
 
 
 class Classifier:
-    """Any bundle, on either runtime. It answers for every text."""
+    """Serves any bundle on either runtime. It never abstains."""
 
     def __init__(self, manifest: Manifest, model: Model, change_model: ChangeModel | None = None) -> None:
         self.manifest = manifest

@@ -1,4 +1,4 @@
-"""Texts to token ids, the same way in training and in serving."""
+"""Turn texts into token ids, in the same way for training and for serving."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 MAX_TOKENS = 128
 _HEAD_SHARE = 5 / 8
 
-# A message takes microseconds to encode, and each encoding that runs beside another keeps megabytes for good.
+# Encoding is fast on one thread, and each parallel encoding would keep megabytes of memory for good.
 set_max_threads(1)
 _ONE_AT_A_TIME = Lock()
 
@@ -33,7 +33,7 @@ class Tokens:
 
     @property
     def definition(self) -> str:
-        """Only training needs the text. Decoding it would cost a commit hook 10 ms."""
+        """Return the text of `tokenizer.json`. Only training needs it, so the commit hook never decodes it."""
         return self._json.decode()
 
     @property
@@ -41,14 +41,17 @@ class Tokens:
         return int(self._compiled.get_vocab_size())
 
     def whole(self, texts: Sequence[str]) -> list[list[int]]:
-        """Every token of each text."""
+        """Return every token of each text."""
         encodable = [text.encode(errors="replace").decode() for text in texts]
         with _ONE_AT_A_TIME:
             encoded = self._compiled.encode_batch(encodable, encode_special_tokens=True, padding=None, truncation=None)
         return [encoding.ids for encoding in encoded]
 
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
-        """At least one token for each text, and of a long one the head and the tail, where reasons stand."""
+        """Return at least one token for each text.
+
+        A long text keeps its start and its end, where reasons usually are.
+        """
         head = int(self.max_tokens * _HEAD_SHARE)
         tail = self.max_tokens - head
         return [ids[:head] + ids[-tail:] if len(ids) > self.max_tokens else ids or [0] for ids in self.whole(texts)]
@@ -60,8 +63,8 @@ def read_tokens(folder: Path, max_tokens: int) -> Tokens:
 
 
 def padded(rows: Sequence[Sequence[int]]) -> dict[str, "NDArray[np.int32]"]:
-    """The input of every Keras network here: ids padded on the right, and a mask that is 1 on real tokens."""
-    import numpy as np  # here, so that a tokenizer can load while NumPy is being imported
+    """Return the input of a Keras network: ids padded on the right, and a mask that is 1 on real tokens."""
+    import numpy as np  # This import is late so that a tokenizer can load while NumPy is being imported.
 
     token_ids = np.zeros((len(rows), max(map(len, rows))), np.int32)
     padding_mask = np.zeros_like(token_ids)

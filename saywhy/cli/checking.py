@@ -31,7 +31,7 @@ REJECTED_FILE = "SAYWHY_REJECTED_MSG"
 
 
 def check(args: argparse.Namespace, scorer: WaitForScorer) -> int:
-    # The hook and the Action stand in someone's way, so they fail only where the config enforces.
+    # The hook and the Action block someone's work when they fail, so they fail only where the config enforces.
     follows_mode = args.edit is not None or args.format == "github"
     loaded = LoadedConfig(Config())
     try:
@@ -170,7 +170,7 @@ def _counted(verdicts: Iterable[Verdict], outcomes: Counter[Outcome], errors: Co
 
 
 def _keep_rejected(path: Path) -> None:
-    """Git overwrites its own copy at the next commit, so keep one that it leaves alone."""
+    """Save a copy of the rejected message, because git overwrites its own copy at the next commit."""
     if path.is_file() and (kept := git.ask("rev-parse", "--path-format=absolute", "--git-path", REJECTED_FILE)):
         file = inputs.read_message_file(path)
         Path(kept).write_bytes(file.as_bytes())

@@ -1,4 +1,4 @@
-"""`saywhy check --explain`: which words of a message drove its scores."""
+"""`saywhy check --explain`: show how much each word of a message changes its scores."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -15,7 +15,7 @@ _NOTABLE = 0.05
 
 
 def explained(verdicts: Iterable[Verdict], scorer: Scorer | None, output_format: str) -> Iterator[Verdict]:
-    """Pass one verdict on to be printed, then print its explanation."""
+    """Yield the one verdict for the caller to print, and then print its explanation."""
     if scorer is None or output_format != "text":
         raise SaywhyError("--explain needs the model, and --format text.")
     first = list(islice(verdicts, 2))

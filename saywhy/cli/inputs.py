@@ -1,4 +1,4 @@
-"""The messages that `saywhy check` reads from files: a commit-msg hook's, and JSON Lines."""
+"""Read the files that `saywhy check` takes: a commit-msg hook's file, and JSON Lines."""
 
 import functools
 import io
@@ -31,7 +31,7 @@ class DescribedCommit(Commit):
 
 
 def read_message_file(path: Path) -> MessageFile:
-    # What is cut off here is the diff below the scissors, or else a message that the judge refuses as too long.
+    # This cuts off only the diff below the scissors line, or a message that the judge refuses as too long.
     return MessageFile(read_file(path, 4 * MAX_MESSAGE_LENGTH + 4), cleanup_option())
 
 

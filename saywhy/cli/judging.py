@@ -15,6 +15,6 @@ from saywhy.render.progress import tracked
 def judge_stream(
     commits: Iterable[Commit], config: Config, scorer: Scorer | None, *, total: int | None = None, **options: Any
 ) -> Iterator[Verdict]:
-    """`judge` for any number of commits, with a progress bar on a terminal when `total` is large."""
+    """Judge any number of commits in batches. Show a progress bar on a terminal when `total` is large."""
     for batch in batches(tracked(commits, total, "commits"), lambda commit: len(commit.message)):
         yield from judge(batch, config, scorer, **options)

@@ -1,4 +1,4 @@
-"""Pick a subcommand by name and import only that one, so that a commit hook never pays for Flask.
+"""Import only the subcommand that was asked for, so that the commit hook never imports Flask.
 
 A subcommand is a module with `configure(parser)` and `run(args) -> int`.
 """
@@ -69,7 +69,7 @@ def describe_failure(error: Exception) -> str:
 def _run(argv: Sequence[str] | None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # A console that cannot show a character of a message must not lose the report.
+        # The report must still be printed on a console that cannot show one of its characters.
         sys.stdout.reconfigure(errors="backslashreplace")
 
     parser = argparse.ArgumentParser(
@@ -101,7 +101,7 @@ def _run(argv: Sequence[str] | None) -> int:
 
 
 def _drop_unwritable_output() -> None:
-    """Or else Python would try it again on its way out, and change the exit status."""
+    """Discard output that cannot be written. Python would otherwise retry at exit, and change the exit status."""
     try:
         print(end="", flush=True)
     except OSError:

@@ -1,4 +1,4 @@
-"""The options of the commands that judge messages, and the model that they choose. It imports none of the judge."""
+"""The options of the commands that judge messages, and the choice of model. This module does not import the judge."""
 
 import argparse
 import os
@@ -29,10 +29,13 @@ def load_scorer(args: argparse.Namespace) -> Scorer | None:
 
 
 def start_scorer(args: argparse.Namespace, use: classifier.Use = "command") -> WaitForScorer:
-    """Begin to load the model. Errors wait for the function that it gives, as their meaning depends on the config."""
+    """Start to load the model, and return a function that waits for it.
+
+    That function raises any error, because how an error is handled depends on the config.
+    """
     if args.no_model:
         return lambda: None
-    # No work here is NumPy's, and the threads that its BLAS starts would spin on the cores that load the model.
+    # NumPy has little work here, and the threads of its BLAS would compete with loading the model.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from saywhy.classifier.active import local_bundle
     from saywhy.service.settings import Settings

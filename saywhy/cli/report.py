@@ -1,4 +1,4 @@
-"""Verdicts as text for a terminal or a log."""
+"""Print verdicts as text for a terminal or a log."""
 
 from collections import Counter
 
@@ -22,7 +22,7 @@ def subject_of(verdict: Verdict) -> str:
 
 
 def print_verdict(verdict: Verdict) -> None:
-    """No line starts with the author's text, so none can be taken for a workflow command."""
+    """Print one verdict. No line starts with the author's text, so none can be taken for a workflow command."""
     colour = {"flagged": "yellow", "pass": "green", "skipped": "dim"}[verdict.outcome]
     sha = f"{styled(escape_terminal(verdict.commit.sha[:8]), 'cyan')} " if verdict.commit.sha else ""
     lines = [f"{styled(verdict.outcome.ljust(7), colour)} {sha}{styled(escape_terminal(subject_of(verdict)), 'bold')}"]

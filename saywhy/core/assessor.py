@@ -50,7 +50,7 @@ class CachingScorer(Scorer):
 
 
 class Assessor:
-    """Lives for one call of `judge`, and scores no text twice in it."""
+    """Applies the rules during one call of `judge`, and scores no text twice."""
 
     def __init__(self, config: Config, scorer: Scorer | None, stage: Stage) -> None:
         self.config = config

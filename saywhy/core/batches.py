@@ -1,4 +1,4 @@
-"""Cut a stream into batches, so that memory grows with neither its length nor the number of its huge messages."""
+"""Cut a stream into batches that are limited in both count and size, so that memory stays bounded."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar

@@ -7,9 +7,9 @@ class Commit(NamedTuple):
     message: str
     sha: str | None = None
     parents: int | None = None
-    """None where only the text is known."""
+    """The number of parents, or None where only the text is known."""
     author: str = ""
-    """The account's login, else the name in the commit."""
+    """The account's login, or else the name in the commit."""
     email: str = ""
     bot: bool = False
 

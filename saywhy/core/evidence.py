@@ -7,7 +7,7 @@ class Source(NamedTuple):
     """Markdown in which the author may have given a reason."""
 
     name: str
-    """Reads well in a sentence: "issue #12"."""
+    """The source's name as it appears in a sentence, such as "issue #12"."""
     text: str
 
 
@@ -19,11 +19,11 @@ DESCRIPTION = "the pull request's description"
 
 class Evidence(NamedTuple):
     title: str = ""
-    """The pull request's."""
+    """The pull request's title."""
     sources: tuple[Source, ...] = ()
     template: str = ""
-    """The repository's pull-request template, whose sentences are nobody's reason."""
+    """The repository's pull request template, whose sentences never count as a reason."""
     sole: bool = True
-    """False when the title and the sources also speak for other commits."""
+    """This is False when the title and the sources also describe other commits."""
     recent_subjects: tuple[str, ...] = ()
     """The subjects of the repository's latest commits, whose prefixes and letter case a drafted subject follows."""

@@ -63,6 +63,6 @@ def file_kinds(files: Iterable[FileChange]) -> set[FileKind]:
 
 
 def routine_kinds(files: Iterable[FileChange]) -> list[FileKind]:
-    """The kinds of file changed, if they are documentation, tests and lock files alone."""
+    """Return the kinds of file changed, if they are only documentation, tests and lock files."""
     kinds = file_kinds(files)
     return [kind for kind in _ROUTINE if kind in kinds] if kinds.issubset(_ROUTINE) else []

@@ -62,7 +62,7 @@ def judge(
         contexts = [assessor.context(messages[index], commits[index], change) for index, change in part]
         assessments = assessor.assess(contexts)
         if config.reason_in_description and any("why" in each.rules for each in assessments):
-            from saywhy.core.described_reasons import with_described_reasons  # loads a Markdown parser
+            from saywhy.core.described_reasons import with_described_reasons  # This import loads a Markdown parser.
 
             assessments = with_described_reasons(contexts, assessments, assessor, subjects, evidence)
         suggestions: Sequence[Suggestion | None] = [None] * len(part)
@@ -102,14 +102,14 @@ def _suggestions(
 ) -> list[Suggestion | None]:
     if not any(cases):
         return [None] * len(cases)
-    from saywhy.core.rewrite.suggest import suggest_all  # a good message never pays for this import
+    from saywhy.core.rewrite.suggest import suggest_all  # A message that passes never needs this import.
 
     suggestions = iter(suggest_all([case for case in cases if case], assessor, subjects, reword))
     return [next(suggestions) if case else None for case in cases]
 
 
 def _without_reading(commit: Commit, message: Message, config: Config, stage: Stage) -> Verdict | None:
-    """The verdict on a commit whose words do not matter."""
+    """Return the verdict on a commit that needs no scoring, or None if it must be read."""
     if reason := skip_reason(commit, message, config):
         return Verdict(commit, "skipped", note=reason)
     context = Context(message, commit, config, stage, exempt_from=exempt_rules(config, message, commit, None))

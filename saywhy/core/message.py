@@ -9,7 +9,7 @@ MAX_MESSAGE_LENGTH = 1_000_000
 
 URL = re.compile(r"(?<![a-z])(?:https?|ftp|ssh|git)://[^\s<>]+", re.IGNORECASE)
 HTML_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-"""What GitHub hides of a description."""
+"""Matches the comments that GitHub hides in a description."""
 
 _SUFFIX = re.compile(r"(?: \(#\d+\))+$")
 _EMOJI = r"(?::[a-z0-9_+-]{2,40}:|[\u2190-\u2bff\U0001f000-\U0001faff][\ufe0f\u200d]*)"
@@ -57,7 +57,7 @@ class Conventional(NamedTuple):
     scopes: tuple[str, ...]
     breaking: bool
     spacing: str
-    """The spaces after the colon; exactly one is right."""
+    """The spaces after the colon. There should be exactly one."""
     start: int
     """Where the type starts in the subject."""
     end: int
@@ -66,11 +66,11 @@ class Conventional(NamedTuple):
 
 class Message(NamedTuple):
     subject: str
-    """The first line, less GitHub's suffix."""
+    """The first line, without GitHub's suffix."""
     suffix: str
     """The ` (#123)` that GitHub adds when it squashes."""
     body: tuple[Line, ...]
-    """What stands between the subject and the trailers, with no blank line at either end."""
+    """The lines between the subject and the trailers, with no blank line at either end."""
     trailers: tuple[Line, ...]
 
     @property
@@ -88,7 +88,7 @@ class Message(NamedTuple):
 
     @property
     def summary(self) -> str:
-        """The subject after its prefix."""
+        """Return the subject without its prefix."""
         return self.subject[len(self.prefix) :]
 
     @property
@@ -111,12 +111,12 @@ class Message(NamedTuple):
 
     @property
     def rest_text(self) -> str:
-        """The body and the trailers, in the author's paragraphs."""
+        """Return the body and the trailers, in the author's paragraphs."""
         return _joined(self.body + self.trailers)
 
     @property
     def own_text(self) -> str:
-        """All that the author wrote: the message less GitHub's suffix, with a blank line between its parts."""
+        """Return the message without GitHub's suffix, with a blank line between its parts."""
         return "\n\n".join(filter(None, (self.subject, self.body_text, self.trailer_text)))
 
     @property
@@ -148,7 +148,7 @@ class Message(NamedTuple):
 
 def parse(text: str) -> Message:
     """Parse a stored message. A line that starts with `#` is text here; see `strip_editor_file`."""
-    # No BOM, and no lone surrogate from JSON or argv.
+    # Remove a byte order mark, and lone surrogates from JSON or argv.
     text = text[:MAX_MESSAGE_LENGTH].encode(errors="replace").decode("utf-8-sig")
     lines = [line.rstrip() for line in text.split("\n")]
     first = next((index for index, line in enumerate(lines) if line), 0)
@@ -172,7 +172,7 @@ def strip_editor_file(text: str, comment: str = "#") -> str:
 
 
 def is_trailer(line: str) -> bool:
-    """Whether a line is bookkeeping (`Signed-off-by: …`, `Closes #41`) and not prose."""
+    """Return whether a line is a trailer, such as `Signed-off-by: …` or `Closes #41`, and not prose."""
     return bool(_TRAILER.fullmatch(line[:1000])) and not _PROSE_TOKEN.match(line)
 
 

@@ -1,7 +1,7 @@
-"""The one function that turns a message into the classifier's input, in training and in serving.
+"""Turn a message into the classifier's input, in the same way for training and for serving.
 
-What it drops or evens out cannot move a verdict: trailers, tool footers, URLs, pasted logs, line wrapping,
-the letter case and the emoji of a prefix, and GitHub's suffix.
+These are dropped or normalised, so they cannot change a score: trailers, tool footers, URLs, pasted logs, line
+wrapping, the letter case and the emoji of a prefix, and GitHub's suffix.
 """
 
 import re
@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from saywhy.core.message import URL, Message, is_trailer
 
 MAX_CHARACTERS = 3000
-"""Of a longer text, the head and the tail are kept."""
+"""A longer text keeps only its start and its end."""
 
 _FENCES = ("```", "~~~")
 _FOOTER = re.compile(
@@ -35,7 +35,7 @@ _LOG = re.compile(
     )""",
     re.VERBOSE,
 )
-# Next to a log this line is part of it. Alone, it is an author naming the symptom.
+# Next to a log, such a line is part of the log. Alone, it is the author naming the symptom.
 _EXCEPTION = re.compile(r"\s*(?:Caused by: |Exception in thread |panic: |[\w.$]*(?:Error|Exception)(?::|$))")
 _EMOJI_IN_PREFIX = re.compile(r":[a-z0-9_+-]+:|[^\w\x00-\x7f：]")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\(https?://[^\s()]{1,2000}\)")
@@ -68,7 +68,7 @@ def _flattened(text: str) -> str:
 
 
 def _outside_fences(lines: list[str]) -> list[str]:
-    """A fence that never closes hides nothing."""
+    """Drop fenced code blocks. A fence that is never closed drops nothing."""
     kept: list[str] = []
     opened = None
     for line in lines:

@@ -22,7 +22,7 @@ class Scores(NamedTuple):
 
 
 class Thresholds(NamedTuple):
-    """The least score that earns each mark, at one strictness."""
+    """The lowest score that counts as yes for each mark, at one strictness."""
 
     what: float
     why: float
@@ -97,7 +97,7 @@ class Pair(NamedTuple):
 
 class Scorer(Protocol):
     name: str
-    """Identifies the model in reports and stored verdicts."""
+    """The model's name in reports and stored verdicts."""
     thresholds: Mapping[Strictness, Thresholds]
     change_thresholds: ChangeThresholds | None
     """None for a model that reads only the text."""

@@ -1,4 +1,4 @@
-"""What the judge returns: plain data, for every interface to render."""
+"""The judge's results, as plain data that each interface renders."""
 
 from typing import Literal, NamedTuple
 
@@ -26,7 +26,7 @@ class Finding(NamedTuple):
 class Suggestion(NamedTuple):
     text: str
     source: str | None = None
-    """Where words that the message did not have came from."""
+    """The source of any words that the original message did not have."""
     has_placeholder: bool = False
     """Whether it holds a question in angle brackets for the author to answer."""
     answered_by: str | None = None
@@ -42,7 +42,7 @@ class Verdict(NamedTuple):
     findings: tuple[Finding, ...] = ()
     suggestion: Suggestion | None = None
     note: str | None = None
-    """Why it was skipped, or why the classifier had no say."""
+    """Why the message was skipped, was not read by the model, or needs no reason."""
     patch_id: str | None = None
     """A hash of the commit's diff, to which the App ties maintainers' decisions."""
     is_diff_unread: bool = False
@@ -62,7 +62,7 @@ class Verdict(NamedTuple):
 
     @property
     def is_notable(self) -> bool:
-        """Whether a report gives it a line: good work gets none, but nothing may seem read that was not."""
+        """Return whether a report should list it: it has findings, or it was skipped or not read by the model."""
         return bool(self.findings or (self.note and self.scores is None))
 
     def as_json(self) -> dict[str, object]:

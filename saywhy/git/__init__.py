@@ -12,7 +12,7 @@ from saywhy.core.message import MAX_MESSAGE_LENGTH
 from saywhy.errors import SaywhyError
 
 _FIELDS = ("%H", "%P", "%an", "%ae")
-# One git log of a whole long history would hold every message in memory.
+# Commits are read in batches, because one git log of a long history would hold every message in memory.
 _COMMITS_AT_ONCE = 2048
 _MOST_BYTES = 5 * MAX_MESSAGE_LENGTH
 _RANGE = re.compile(r"(.*?)\.{2,3}(.*)")
@@ -32,7 +32,7 @@ def start(*args: str, stderr: int = subprocess.PIPE, env: Mapping[str, str] | No
 
 
 def git(*args: str, input: str | None = None) -> str:
-    """Run git and return what it printed, less the final newline."""
+    """Run git and return its output without the final newline."""
     process = start(*args)
     output, errors = process.communicate(input.encode() if input else None)
     if process.returncode:
@@ -41,7 +41,7 @@ def git(*args: str, input: str | None = None) -> str:
 
 
 def ask(*args: str) -> str | None:
-    """Like `git`, for a question to which a failure means no."""
+    """Run git for a question to which a failure means no."""
     try:
         return git(*args)
     except GitError:
@@ -49,16 +49,16 @@ def ask(*args: str) -> str | None:
 
 
 def work_tree() -> Path | None:
-    """The top of the checkout that holds the current folder."""
+    """Return the top folder of the checkout that holds the current folder."""
     here = Path.cwd()
     return next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), None)
 
 
 def resolve_range(text: str | None) -> list[str]:
-    """Arguments for `read_commits` that list a range whole, or an error that says why it cannot be listed.
+    """Return the arguments with which `read_commits` lists a whole range, or raise an error that says why it cannot.
 
-    None is the last commit. `A..B` and `A...B` are the commits that B has and A lacks, `A^!` is one commit,
-    and one revision is all of its history, as for git log.
+    None means the last commit. `A..B` and `A...B` are the commits that B has and A lacks, `A^!` is one commit, and one
+    revision is all of its history, as for git log.
     """
     shallow = git("rev-parse", "--is-shallow-repository") == "true"
     if text is None or text.endswith("^!"):
@@ -111,12 +111,12 @@ def list_commits(revisions: Sequence[str]) -> list[Commit]:
 
 
 def is_bot(name: str, email: str) -> bool:
-    """Whether it is the account of a GitHub App."""
+    """Return whether the author is the account of a GitHub App."""
     return name.endswith("[bot]") or "[bot]@" in email
 
 
 def log_fields(fields: Sequence[str], shas: Sequence[str]) -> list[list[str]]:
-    """The values of placeholders such as `%H`, for each of some commits, in their order."""
+    """Return the values of git log placeholders such as `%H` for each commit, in the order given."""
     options = ("--no-walk=unsorted", "--stdin", "--no-show-signature", "--encoding=UTF-8", "-z")
     values = git("log", *options, f"--format={'%x00'.join(fields)}", input="\n".join(shas) + "\n").split("\0")[:-1]
     return [values[at : at + len(fields)] for at in range(0, len(values), len(fields))]
@@ -168,12 +168,12 @@ def _commit(revision: str, shallow: bool) -> str:
 
 
 def has_parent(sha: str) -> bool:
-    """Read from the commit itself, because a shallow clone hides the parents that it lacks."""
+    """Look for a parent in the commit object, because a shallow clone hides the parents that it lacks."""
     return "\nparent " in git("cat-file", "commit", sha).partition("\n\n")[0]
 
 
 def _is_before_root(revision: str) -> bool:
-    """Whether it names the parent of a first commit, as `ROOT^..HEAD` does."""
+    """Return whether a revision names the parent of a first commit, as in `ROOT^..HEAD`."""
     child = _PARENT_OF.fullmatch(revision)
     sha = child and _find(child[1])
     return bool(sha and not has_parent(sha))

@@ -43,7 +43,7 @@ class Drafts:
         path.with_name(_COMMENT_FILE).write_text(comment, "utf-8")
         # Git runs an alias as it runs an editor, with its own shell, which on Windows need not be on the PATH.
         command = ["git", "-c", f"alias.saywhy-editor=!{editor}", "saywhy-editor", path.as_posix()]
-        # As under git, Ctrl-C belongs to the editor while it is open.
+        # Leave Ctrl-C to the editor while it is open, as git does.
         handler = signal.signal(signal.SIGINT, lambda *_: None)
         try:
             failed = subprocess.run(command, check=False).returncode
@@ -52,7 +52,7 @@ class Drafts:
         return None if failed else self.saved(commit)
 
     def follow(self, shas: Mapping[str, str], used: Collection[str]) -> None:
-        """After a rewrite, drop the drafts that were used, and hand the others to their commits' new versions."""
+        """After a rewrite, delete the drafts that were used, and move the others to their commits' new hashes."""
         for folder in list(self._folder.glob("*")):
             if folder.name in used:
                 shutil.rmtree(folder)
@@ -60,7 +60,7 @@ class Drafts:
                 shutil.move(folder, folder.with_name(shas[folder.name]))
 
     def _path(self, commit: Commit) -> Path:
-        return self._folder / str(commit.sha) / "COMMIT_EDITMSG"  # editors know this name
+        return self._folder / str(commit.sha) / "COMMIT_EDITMSG"  # Editors recognise a commit message by this name.
 
     def _comment(self, text: str) -> str:
         return unused_comment_prefix(text, self._configured)

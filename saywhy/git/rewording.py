@@ -27,13 +27,13 @@ _IDENTITY = re.compile(rb"(.*?) ?<(.*)> (.*)")
 
 class Head(NamedTuple):
     ref: str
-    """The branch in full, or HEAD when it is detached."""
+    """The branch's full name, or HEAD when it is detached."""
     sha: str
 
 
 class Rewritten(NamedTuple):
     shas: dict[str, str]
-    """The new commit for each old one: those reworded, and all that come after them."""
+    """The new hash for each old one. This covers the reworded commits and all later ones."""
     backup: str
     signed: int
     """How many of the old commits were signed."""
@@ -104,7 +104,7 @@ def reword(head: Head, messages: Mapping[str, str], *, sign: bool = True) -> Rew
         git.git("update-ref", "-m", "saywhy fix", "--no-deref", "--stdin", input=updates)
     except git.GitError as error:
         raise SaywhyError(f"The branch moved or was locked meanwhile, so nothing was reworded ({error}).") from None
-    # Notes follow their commits as notes.rewriteRef says, just as in a rebase.
+    # Copy notes to the new commits according to notes.rewriteRef, as a rebase does.
     pairs = "".join(f"{old} {new}\n" for old, new in shas.items())
     subprocess.run(["git", "notes", "copy", "--for-rewrite=rebase"], input=pairs.encode(), check=False)
     return Rewritten(shas, backup, signed)
@@ -121,7 +121,7 @@ def _changed(stored: _Stored, shas: Mapping[str, str], message: str | None) -> _
     headers = []
     for name, value in stored.headers:
         if name in (b"author", b"committer") and message is not None and stored.values(b"encoding"):
-            value = value.decode(stored.encoding, errors="replace").encode()  # the new message is UTF-8
+            value = value.decode(stored.encoding, errors="replace").encode()  # The new message is UTF-8.
         if name == b"parent":
             value = shas.get(value.decode(), value.decode()).encode()
         outdated = (

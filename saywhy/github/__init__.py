@@ -1,1 +1,1 @@
-"""The one gateway to GitHub. Nothing else imports PyGithub."""
+"""The only code that calls GitHub. Nothing else imports PyGithub."""

@@ -68,12 +68,14 @@ class App:
             return None
 
     def is_own(self, account: Account) -> bool:
-        """Whether the App's reviews and comments appear under this account. Renaming the App renames it."""
+        """Return whether the App posts under this account. The account's name changes when the App is renamed."""
         if account.is_bot and account.login != self._login:
             try:
                 self._login = f"{self.client.get('/app')['slug']}[bot]"
             except Refused:
-                return True  # an edit of another bot's post is refused, but a second review cannot be undone
+                # This is the safer guess: GitHub refuses an edit of another bot's post, but a second review cannot be
+                # undone.
+                return True
         return account.login == self._login
 
     def deliveries(self) -> Iterator[Delivery]:

@@ -23,14 +23,14 @@ TIMEOUT_SECONDS = 15
 PAGE_SIZE = 100
 
 _NEXT = re.compile(r'<([^>]+)>;\s*rel="next"')
-# JSON can spell half a surrogate pair, which no database or encoder takes.
+# JSON can contain half of a surrogate pair, which databases and encoders reject.
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 class Reply(NamedTuple):
     data: Any
     headers: Mapping[str, str]
-    """Names are in lower case."""
+    """The headers, with names in lower case."""
 
     @property
     def next_page(self) -> str | None:
@@ -77,7 +77,7 @@ class Client:
         return max(0, seconds_until_reset(self._last_headers))
 
     def request(self, method: str, path: str, query: Mapping[str, Any] | None = None, body: Any = None) -> Reply:
-        """`path` starts with a slash, or is an address that GitHub gave. Raises `GitHubError`."""
+        """Send a request, or raise `GitHubError`. `path` starts with a slash, or is a URL that GitHub returned."""
         self._before_request()
         auth = self._requester.auth
         try:
@@ -90,7 +90,7 @@ class Client:
         except BadCredentials:
             if not isinstance(auth, InstallationToken):
                 raise
-            # A token can be revoked before its hour is up. The refused request had no effect.
+            # A token can be revoked before it expires. The refused request had no effect, so it is safe to repeat.
             auth.renew()
             return self._send(method, path, query, body)
 
@@ -119,7 +119,7 @@ class Client:
         return reply.data["data"]
 
     def pages(self, path: str, **query: Any) -> Iterator[Reply]:
-        """Each page is fetched only when it is asked for."""
+        """Yield the pages of a listing, and fetch each only when it is needed."""
         reply = self.request("GET", path, {"per_page": PAGE_SIZE, **query})
         yield reply
         while reply.next_page:
@@ -136,7 +136,7 @@ class Client:
         try:
             status, headers, text = send(method, path, dict(query or {}), input=body, cnx=self._connection)
             if status == 307 and "location" in headers:
-                # Only the location's path is used, so the token stays with this host.
+                # Only the path of the redirect is used, so the token is never sent to another host.
                 status, headers, text = send(method, headers["location"], input=body)
             self._last_headers = headers
             if status >= 300:
@@ -146,7 +146,7 @@ class Client:
             raise Unavailable(f"GitHub did not answer {name} in {self.timeout} seconds") from None
         except requests.RequestException as error:
             raise Unavailable(f"GitHub could not be reached for {name} ({type(error).__name__})") from error
-        except RuntimeError as error:  # PyGithub follows no redirect to another host or scheme
+        except RuntimeError as error:  # PyGithub raises this for a redirect to another host or scheme.
             raise Refused(str(error)) from None
         except json.JSONDecodeError:
             raise Unavailable(f"GitHub's answer to {name} was not JSON") from None

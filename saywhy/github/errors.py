@@ -28,7 +28,7 @@ class RateLimited(GitHubError):
     def __init__(self, message: str, status: int, seconds: float, *, is_secondary: bool = True) -> None:
         super().__init__(message, status)
         self.seconds = seconds
-        """How long to send nothing."""
+        """How long to wait before the next request."""
         self.is_secondary = is_secondary
         """A secondary limit has no fixed end, so the wait must grow when it is met again."""
 
@@ -46,7 +46,7 @@ class AccessDenied(GitHubError):
 
 
 class Refused(GitHubError):
-    """Asking again would get the same answer: 403, 409 (an empty repository), 422, 451 (taken down)."""
+    """An answer that a retry would not change: 403, 409 (an empty repository), 422 or 451 (taken down)."""
 
 
 class NotFound(Refused):

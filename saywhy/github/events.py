@@ -6,7 +6,7 @@ from collections.abc import Iterable
 ACTIONS: dict[str, tuple[str | None, ...]] = {
     "pull_request": (
         *("opened", "synchronize", "reopened", "edited", "ready_for_review", "closed"),
-        # A label can switch the check off and on, and a draft is judged more mildly.
+        # A label can switch the check off and on, and fewer rules apply to a draft.
         *("labeled", "unlabeled", "converted_to_draft"),
     ),
     "push": (None,),
@@ -23,7 +23,10 @@ _NUMBER = re.compile(r"[1-9][0-9]{0,8}")
 
 
 def run_id_for(numbers: Iterable[int]) -> str:
-    """The external id of the check run of the pull requests that share a head. It shows the first one's verdict."""
+    """Return the external id of the check run that pull requests with one head share.
+
+    It shows the first one's verdict.
+    """
     return ",".join(map(str, numbers))
 
 

@@ -37,7 +37,7 @@ class Unreadable(Exception):
 
 class HistoryReader:
     def __init__(self, client: Client, wait: Callable[[float, str], None]) -> None:
-        """`wait` is given the seconds to sleep, and why."""
+        """`wait` is called with the seconds to sleep and the reason."""
         self._client = client
         self._wait = wait
 
@@ -96,7 +96,7 @@ class HistoryReader:
             try:
                 return self._client.request("GET", path, query)
             except RateLimited as error:
-                # GitHub asks for longer and longer pauses from a client that keeps meeting a limit.
+                # GitHub asks a client that keeps hitting a limit to wait longer each time.
                 seconds = max(error.seconds, min(error.seconds * 2**limits, _LONGEST_WAIT))
                 self._wait(seconds, "GitHub's rate limit is reached")
                 limits += 1

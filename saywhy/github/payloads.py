@@ -52,7 +52,7 @@ class Branch(Struct, frozen=True):
     sha: Sha = ""
     ref: Name = ""
     repo: RepositoryRef | None = None
-    """None once a fork is deleted."""
+    """This is None once a fork is deleted."""
 
 
 class PullLabel(Struct, frozen=True):

@@ -14,7 +14,10 @@ from saywhy.render.markdown import UNPRINTABLE, shorten
 
 STATUS_CONTEXT = "saywhy/commit"
 MAX_BODY_BYTES = 65_000
-"""A check's summary may have 65,535 bytes and a comment 65,536 characters; the rest is for our marker."""
+"""A check's summary may have 65,535 bytes and a comment 65,536 characters.
+
+The difference leaves room for the marker.
+"""
 
 Conclusion = Literal["success", "neutral", "failure", "skipped"]
 
@@ -42,13 +45,16 @@ class Status(NamedTuple):
 
 class Publisher:
     def __init__(self, app: App, repository: Repository, guard: Callable[[], None]) -> None:
-        """`guard` is called before each write, and stops it by raising."""
+        """`guard` is called before each write, and can prevent it by raising an exception."""
         self._app = app
         self._repository = repository
         self._guard = guard
 
     def check_runs(self, sha: str) -> list[CheckRun]:
-        """This App's runs on a commit, newest first. Empty if GitHub refuses: a second run is better than no run."""
+        """Return this App's check runs on a commit, newest first.
+
+        If GitHub refuses, the list is empty, because a duplicate run is better than no run.
+        """
         path = f"{self._repository.path}/commits/{sha}/check-runs"
         pages = self._repository.client.pages(path, check_name=CHECK_NAME, filter="all")
         try:
@@ -81,7 +87,8 @@ class Publisher:
 
     def status(self, sha: str, status: Status) -> None:
         line = UNPRINTABLE.sub("", " ".join(status.description.split()))
-        description = shorten("".join(char for char in line if char <= "\uffff"), 140)  # GitHub refuses emoji
+        # GitHub refuses emoji in a status.
+        description = shorten("".join(char for char in line if char <= "\uffff"), 140)
         fields = {"state": status.state, "description": description, "context": STATUS_CONTEXT}
         self._write("POST", f"statuses/{sha}", fields)
 
@@ -89,7 +96,7 @@ class Publisher:
         return next(self._own_posts(f"pulls/{number}/reviews", _REVIEW_MARKER), None)
 
     def create_review(self, number: int, body: str) -> None:
-        """The one write that cannot be undone: GitHub neither deletes nor dismisses a comment review."""
+        """Post a review. This cannot be undone, because GitHub neither deletes nor dismisses a comment review."""
         self._write("POST", f"pulls/{number}/reviews", {"event": "COMMENT", "body": f"{_REVIEW_MARKER}\n{body}"})
 
     def edit_review(self, number: int, review: Post, body: str) -> None:
@@ -109,7 +116,7 @@ class Publisher:
     def _own_posts(self, path: str, marker: str) -> Iterator[Post]:
         for item in self._repository.client.items(f"{self._repository.path}/{path}"):
             post = convert(item, Post)
-            # Anyone can copy the marker.
+            # Check the author too, because anyone can copy the marker.
             if (post.body or "").startswith(marker) and post.user and self._app.is_own(post.user):
                 yield post
 

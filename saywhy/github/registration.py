@@ -34,7 +34,7 @@ class Registration(Profile, frozen=True, kw_only=True):
 
 
 class OwnerAccount(msgspec.Struct, frozen=True):
-    """A user or an organisation has a login, and an enterprise a slug."""
+    """An account on GitHub. A user or an organisation has a login, and an enterprise has a slug."""
 
     login: str = ""
     slug: str = ""
@@ -45,7 +45,7 @@ class Installation(msgspec.Struct, frozen=True):
     html_url: str
     account: OwnerAccount | None = None
     permissions: dict[str, str] = {}
-    """What its owner has approved, which may be less than the App asks for."""
+    """The permissions that the owner has approved, which may be fewer than the App asks for."""
     suspended_at: str | None = None
     repository_selection: str = "selected"
 
@@ -60,7 +60,7 @@ def register(base_url: str, code: str) -> Registration:
     try:
         reply = Client.with_token(base_url, None).request("POST", f"/app-manifests/{segment}/conversions")
     except GitHubError as error:
-        # An error names its request, and whoever holds an unused code can fetch the key.
+        # Remove the code from the error's text, because anyone who has an unused code can fetch the key.
         error.args = (str(error).replace(f"/{segment}/", "/CODE/"),)
         raise error from None
     return msgspec.convert(reply.data, Registration)

@@ -1,4 +1,4 @@
-"""Everything that the App reads from one repository. Each method says what it costs, where that is not one call."""
+"""Everything that the App reads from one repository. A method costs one request unless it says otherwise."""
 
 import base64
 from collections.abc import Callable, Iterator
@@ -28,7 +28,7 @@ MAX_FILES = 3000
 
 class Comparison(NamedTuple):
     commits: list[Commit]
-    """Oldest first."""
+    """The commits, oldest first."""
     paths: frozenset[str] | None
     """The paths that changed, or None where GitHub did not list them all."""
 
@@ -52,7 +52,7 @@ class Repository:
         return f"/repos/{quote(self.name)}"
 
     def pull(self, number: int, repository_id: int) -> Pull:
-        """Also learns the repository's present name, so that no later call is redirected."""
+        """Read a pull request, and remember the repository's current name so that later requests are not redirected."""
         by_id = f"/repositories/{repository_id}/pulls/{number}"
         try:
             pull = self._pull_at(f"{self.path}/pulls/{number}")
@@ -86,11 +86,11 @@ class Repository:
             raise Unavailable(f"GitHub's answer to GET {path} was not a pull request ({error})") from None
 
     def pull_commits(self, pull: Pull) -> list[Commit]:
-        """Oldest first, and the first LISTED_COMMITS at most. One call per hundred."""
+        """Return up to LISTED_COMMITS commits of a pull request, oldest first. Each hundred costs one request."""
         return [commit_from(item) for item in self.client.items(f"{self.path}/pulls/{pull.number}/commits")]
 
     def compare(self, base: str, head: str) -> Comparison:
-        """`git log base..head`. One call per hundred commits."""
+        """Return the equivalent of `git log base..head`. Each hundred commits cost one request."""
         pages = self.client.pages(f"{self.path}/compare/{quote(base)}...{quote(head)}")
         first = next(pages).data
         total, files = first.get("total_commits", 0), first.get("files", ())
@@ -104,7 +104,7 @@ class Repository:
         return Comparison(commits, frozenset(paths) if 0 < len(files) < LISTED_FILES else None)
 
     def latest_commits(self, ref: str) -> list[Commit]:
-        """The last hundred, oldest first."""
+        """Return the last hundred commits, oldest first."""
         items = self.client.get(f"{self.path}/commits", sha=ref, per_page=PAGE_SIZE)
         return [commit_from(item) for item in reversed(items)]
 
@@ -135,7 +135,7 @@ class Repository:
             return None
         if not isinstance(data, dict) or data.get("type") != "file":
             return None
-        if data.get("encoding") == "none":  # over a megabyte, so GitHub sent no content
+        if data.get("encoding") == "none":  # GitHub sends no content for a file of more than a megabyte.
             return b" " * (limit + 1)
         return base64.b64decode(data["content"])[: limit + 1]
 
@@ -154,7 +154,7 @@ class Repository:
         return f"{issue.title}\n\n{issue.body or ''}" if issue and issue.pull_request is None else None
 
     def pulls_from(self, branch: str) -> list[Pull]:
-        """The open pull requests whose head is this branch."""
+        """Return the open pull requests whose head is this branch."""
         return convert(self._if_allowed("pulls", head=f"{self.owner}:{branch}") or [], list[Pull])
 
     def merged_pull(self, sha: str) -> Proposal | None:
@@ -165,7 +165,7 @@ class Repository:
         return next((pull for pull in merged if pull.repository.lower() in ("", self.name.lower())), None)
 
     def open_pulls(self) -> Iterator[Pull]:
-        """The 300 most recently active. One call per hundred."""
+        """Return the 300 most recently active open pull requests. Each hundred costs one request."""
         items = self.client.items(f"{self.path}/pulls", sort="updated", direction="desc")
         return (convert(item, Pull) for item in islice(items, 300))
 
@@ -184,11 +184,11 @@ class Repository:
         return [(pull.proposal, commits[pull.merge_commit_sha]) for pull in merged if pull.merge_commit_sha in commits]
 
     def merge_methods(self, branch: str) -> frozenset[str]:
-        """Those of merge, rebase and squash that the branch's rulesets leave."""
+        """Return those of merge, rebase and squash that the branch's rulesets allow."""
         methods = set(MERGE_METHODS)
         for rule in self._if_allowed(f"rules/branches/{quote(branch)}", per_page=PAGE_SIZE) or ():
             parameters = rule.get("parameters") or {}
-            if queued := parameters.get("merge_method"):  # a merge queue leaves nobody a choice
+            if queued := parameters.get("merge_method"):  # A merge queue always uses its own method.
                 return frozenset({queued.lower()})
             methods &= set(parameters.get("allowed_merge_methods") or methods)
             if rule["type"] == "required_linear_history":

@@ -100,7 +100,7 @@ def _squash_changes(verdict: Verdict, text: str) -> str:
 def _suggestion_lead(verdict: Verdict) -> str:
     suggestion = verdict.suggestion
     assert suggestion
-    # The names of sources are our own words, and "issue #12" should be a link.
+    # The name of a source is not user input, and "issue #12" should stay a link.
     source = f"{plain(suggestion.answered_by)}'s comment" if suggestion.answered_by else suggestion.source
     lead = f"Suggested, from {source}" if source else "Suggested"
     return f"{lead} (fill in the question in angle brackets):" if suggestion.has_placeholder else f"{lead}:"

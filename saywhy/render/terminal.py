@@ -4,13 +4,13 @@ import os
 import re
 import sys
 
-# Controls, the marks that reorder text, and the older workflow command, which works anywhere in a line.
+# This matches control characters, direction marks, and the older workflow command, which works anywhere in a line.
 _ACTIVE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]|(?<=##)\[")
 _STYLES = {"bold": "1", "dim": "2", "red": "31", "green": "32", "yellow": "33", "cyan": "36"}
 
 
 def escape_terminal(text: str) -> str:
-    """One line of someone's text, with all that a terminal or a CI runner would act on spelt out."""
+    """Return untrusted text as one line, with everything that a terminal or a CI runner would act on escaped."""
     shown = _ACTIVE.sub(lambda match: r"\[" if match[0] == "[" else ascii(match[0])[1:-1], text)
     return shown.replace("::", r":\:", 1) if shown.lstrip().startswith("::") else shown
 
@@ -21,7 +21,7 @@ def escape_json(text: str) -> str:
 
 
 def print_error(text: str) -> None:
-    """An error may quote a file's name, a cell or what git said."""
+    """Print an error, escaped because it may quote a file name, a cell or git's output."""
     print(*map(escape_terminal, text.split("\n")), sep="\n", file=sys.stderr)
 
 

@@ -43,13 +43,13 @@ def create_celery(settings: Settings) -> Celery:
     )
     url = settings.broker_url
     if url == EMBEDDED_BROKER:
-        url += "localhost"  # unused, but kombu warns without a host
+        url += "localhost"  # The host is unused, but kombu warns without one.
         folder = str(settings.private_dir("broker"))
         options = {"data_folder_in": folder, "data_folder_out": folder, "polling_interval": 0.02}
         app.conf.update(broker_transport=f"{__name__}:FolderTransport", broker_transport_options=options)
     elif url.startswith(("redis://", "rediss://", "redis+socket://")):
         if url.startswith("rediss://") and "ssl_cert_reqs=" not in url:
-            url += f"{'&' if '?' in url else '?'}ssl_cert_reqs=required"  # kombu would trust any certificate
+            url += f"{'&' if '?' in url else '?'}ssl_cert_reqs=required"  # By default, kombu trusts any certificate.
         options = {"socket_timeout": 2, "socket_connect_timeout": 2, "socket_keepalive": True}
         app.conf.update(
             worker_disable_prefetch=True,
@@ -57,10 +57,10 @@ def create_celery(settings: Settings) -> Celery:
         )
     else:
         raise SaywhyError(_WRONG_URL)
-    # Not `broker_url`, which CELERY_BROKER_URL in the environment would overrule.
+    # `broker_url` is not used, because CELERY_BROKER_URL in the environment would override it.
     app.conf.update(broker_read_url=url, broker_write_url=url)
     try:
-        app.connection_for_write()  # reads the address, and does not connect
+        app.connection_for_write()  # This validates the address without connecting.
     except (ValueError, KeyError) as error:
         raise SaywhyError(_WRONG_URL) from error
     return app
@@ -74,7 +74,7 @@ def waiting(app: Celery, queue: str) -> int:
 
 
 class WorkerNotifier:
-    """Wakes a worker from a thread of its own, so that a slow or absent broker delays nobody."""
+    """Wakes a worker from a background thread, so that a slow or absent broker does not delay the caller."""
 
     def __init__(self, app: Celery) -> None:
         self._app = app

@@ -1,6 +1,6 @@
-"""The App's secrets: from the environment, else from owner-only files in the data folder.
+"""Load the App's secrets from the environment, or else from owner-only files in the data folder.
 
-Nothing is remembered between calls, so credentials that are saved or replaced apply with no restart.
+Nothing is cached, so credentials that are saved or replaced apply without a restart.
 """
 
 import secrets
@@ -17,7 +17,7 @@ ADMIN_TOKEN_FILE = "admin-token"
 
 
 class Credentials(msgspec.Struct, frozen=True):
-    """Any part may be missing: a receiver needs only the secret, and a worker only the id and key."""
+    """The App's credentials. Any may be missing: a receiver needs only the secret, and a worker the id and key."""
 
     app_id: str | None = None
     private_key: str | None = None
@@ -58,7 +58,7 @@ def admin_token(settings: Settings) -> str:
 
 
 def generated_secret(settings: Settings, name: str) -> str:
-    """A random secret kept in the data folder. Processes that ask at the same time get the same one."""
+    """Return a random secret that is kept in the data folder. Processes that ask at the same time get the same one."""
     path = settings.private_dir() / name
     if not path.exists():
         with atomic_write(path, private=True, overwrite=False) as file:

@@ -28,9 +28,9 @@ class PullRequest(_Payload, frozen=True, tag="pull_request"):
 
 class Push(_Payload, frozen=True, tag="push"):
     ref: str
-    """In full: refs/heads/main."""
+    """The full name, such as refs/heads/main."""
     before: str | None
-    """None for a new branch."""
+    """The previous head, or None for a new branch."""
     after: str
     default_branch: str
     forced: bool = False
@@ -52,9 +52,9 @@ class Rerun(_Payload, frozen=True, tag="rerun"):
 
     head_sha: str
     external_id: str | None = None
-    """The check run's own; None for a suite."""
+    """The check run's external id, or None for a suite."""
     numbers: tuple[int, ...] = ()
-    """The pull requests that GitHub listed. Empty for one from a fork."""
+    """The pull requests that GitHub listed. It does not list those from forks."""
 
 
 class Command(_Payload, frozen=True, tag="command"):
@@ -67,7 +67,7 @@ class Command(_Payload, frozen=True, tag="command"):
     comment_id: int | None = None
     """None for a button."""
     head_sha: str | None = None
-    """The commit whose check bore the button."""
+    """The commit whose check had the button."""
     at: float | None = None
     """When the comment was written, in epoch seconds."""
     offer_id: str | None = None
@@ -85,7 +85,7 @@ class Job(msgspec.Struct, frozen=True):
     installation_id: int
     repository_id: int
     repository: str
-    """owner/name when the delivery was sent. It may have been renamed since."""
+    """The `owner/name` when the delivery was sent. The repository may have been renamed since."""
     delivery_id: str
     payload: Payload
 
@@ -95,7 +95,7 @@ class Job(msgspec.Struct, frozen=True):
 
     @property
     def subject(self) -> str:
-        """What the job writes to. Jobs with one subject merge, and never run at the same time."""
+        """Return the key of what the job writes to. Jobs with one subject merge, and never run at the same time."""
         match self.payload:
             case PullRequest(number=number):
                 name = str(number)
@@ -122,7 +122,7 @@ class Job(msgspec.Struct, frozen=True):
         return 0
 
     def then(self, payload: Payload) -> "Job":
-        """A job that follows from this one, in the same repository and under the same delivery id."""
+        """Return a follow-up job, in the same repository and with the same delivery id."""
         return msgspec.structs.replace(self, payload=payload)
 
 
@@ -147,4 +147,4 @@ class PauseInstallation(RetryLater):
 
 
 class LeaseLost(Exception):
-    """Another worker may own the job by now: stop without writing."""
+    """Another worker may own the job by now, so this one must stop without writing."""

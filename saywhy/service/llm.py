@@ -32,7 +32,7 @@ class Endpoint:
 
     def ask(self, instructions: str, request: str) -> str | None:
         """Return the model's answer, or log why there is none."""
-        # A socket's time-out restarts with each byte, so only a thread can bound the whole wait.
+        # A socket's timeout restarts with each byte, so the total wait can only be limited with a thread.
         answer = Background(lambda: self._complete(instructions, request), daemon=True)
         try:
             return answer.result(self._timeout)

@@ -17,7 +17,7 @@ from saywhy.service.jobs import RetryLater
 
 _OWN_LOGGERS = ("saywhy", "bot", "worker")
 _SECRETS = re.compile(
-    r"(?<=://)[^/\s:@]*:[^\s/]*(?=@)"  # a password in an address
+    r"(?<=://)[^/\s:@]*:[^\s/]*(?=@)"  # a password in a URL
     r"|\b(?:gh[a-z]_|github_pat_|eyJ)[\w.-]{16,}"  # GitHub's tokens, and any JWT
     r"|(?<=[?&])(?:token|code|state|password)=[^\s&]+"
 )
@@ -27,7 +27,7 @@ _fields: ContextVar[Mapping[str, object]] = ContextVar("log_fields", default=Map
 def configure_logging(level: str) -> None:
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(JsonFormatter())
-    # Libraries stay at WARNING at any level: below it, PyGithub and others log whole responses.
+    # Libraries always log at WARNING, because PyGithub and others log whole responses at lower levels.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     for name in _OWN_LOGGERS:
         logging.getLogger(name).setLevel(level)
@@ -70,7 +70,7 @@ class JsonFormatter(logging.Formatter):
 
 
 def _details(error: BaseException) -> dict[str, object]:
-    # Database drivers and kombu alike give this name to a server that is away or a disk that is full.
+    # Database drivers and kombu both use this name for an unreachable server or a full disk.
     if type(error).__name__ == "OperationalError":
         return {"error": _redact(str(error).partition("\n")[0])}
     if isinstance(error, SaywhyError | RetryLater):

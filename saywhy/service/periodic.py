@@ -1,4 +1,4 @@
-"""Work that a process of the service repeats for as long as it lives."""
+"""Run periodic tasks for as long as a process of the service lives."""
 
 import logging
 import threading

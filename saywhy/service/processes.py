@@ -1,4 +1,4 @@
-"""Child processes of the service. A parent imports little, so that watching a child costs little memory."""
+"""Start and watch child processes. A parent imports little, so that it uses little memory."""
 
 import contextlib
 import ctypes
@@ -11,7 +11,7 @@ import time
 from saywhy.errors import SaywhyError
 
 STOP_SECONDS = 25
-"""How long a worker may take to stop: less than the 30 seconds that Kubernetes allows by default."""
+"""How long a worker may take to stop. This is less than the 30 seconds that Kubernetes allows by default."""
 
 _PARENT = "SAYWHY_PARENT_PID"
 _HEALTHY_AFTER_SECONDS = 10
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 def python_module(module: str, *arguments: str) -> list[str]:
-    # -P: a folder named `worker` or `bot` in the current directory is not ours.
+    # -P keeps Python from importing a folder named `worker` or `bot` from the current directory.
     return [sys.executable, "-P", "-m", module, *arguments]
 
 
@@ -34,7 +34,7 @@ def preflight() -> None:
 
 
 def orphaned() -> bool:
-    """Whether this process was started as a `Child` and its parent has died."""
+    """Return whether this process was started as a `Child` and its parent has died."""
     parent = os.environ.get(_PARENT)
     return parent is not None and int(parent) != os.getppid()
 
@@ -73,7 +73,7 @@ class Child:
         self._process = subprocess.Popen(
             self._command,
             stdin=subprocess.DEVNULL,
-            # glibc gives each thread a heap of its own, and gives back all that is free only from the first.
+            # By default glibc gives each thread its own heap, and can release all free memory only from the first heap.
             env={"MALLOC_ARENA_MAX": "1", **os.environ, _PARENT: str(os.getpid())},
         )
 

@@ -7,7 +7,7 @@ from saywhy.core.scoring import ChangeScores
 PACKAGES = ("onnx", "sklearn")
 """The packages of the `train` extra that retraining needs."""
 LEAST_LABELS = 20
-"""Labelled messages that a retrain needs, of which a fifth are held out to test it."""
+"""How many labelled messages a retrain needs. A fifth of them are held out to test it."""
 
 
 class Label(msgspec.Struct, tag=True):
@@ -47,12 +47,12 @@ class RetrainProgress(msgspec.Struct, tag=True):
 
 
 class Outcome(msgspec.Struct, tag=True):
-    """The candidate is in `Request.out`, unless there was nothing to learn."""
+    """The result of a retrain. The candidate is in `Request.out`, unless there was nothing to learn."""
 
     passed: bool
     reason: str
     measures: list[tuple[str, float, float]] = []
-    """Each has a name, the active model's figure and the candidate's."""
+    """The name of each measure, with the active model's figure and the candidate's."""
 
 
 Event = RetrainProgress | Outcome

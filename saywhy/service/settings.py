@@ -33,7 +33,7 @@ class Settings:
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
-        # Compose and Kubernetes pass unset variables as empty ones, and secret files end in a newline.
+        # Compose and Kubernetes pass unset variables as empty strings, and secret files end in a newline.
         values = {k: v.strip() for k, v in environment.items() if k.startswith("SAYWHY_") and v.strip()}
         data_dir = Path(values.get("SAYWHY_DATA_DIR") or platformdirs.user_data_dir("saywhy"))
         data_dir = data_dir.expanduser().absolute()
@@ -54,7 +54,7 @@ class Settings:
         )
 
     def private_dir(self, name: str = "") -> Path:
-        """The data folder, or a folder in it, created so that only its owner can enter."""
+        """Return the data folder or a folder in it. It is created so that only its owner can open it."""
         path = self.data_dir / name
         try:
             self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)

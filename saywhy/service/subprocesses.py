@@ -103,7 +103,7 @@ def _exchange(process: "subprocess.Popen[bytes]", request: object, lines: "queue
 
 
 def _end_with_parent() -> None:
-    # Not `sys.stdin.read`: a thread that holds its lock would abort the interpreter's shutdown.
+    # `sys.stdin.read` is avoided, because a thread that holds its lock would abort the interpreter's shutdown.
     os.read(sys.stdin.fileno(), 1)
     os._exit(1)
 

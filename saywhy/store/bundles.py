@@ -1,4 +1,4 @@
-"""Move a bundle's files into the database, and out of it into this machine's data folder."""
+"""Copy a bundle's files into the database, and from there into this machine's data folder."""
 
 import fcntl
 import shutil

@@ -23,7 +23,7 @@ MAX_TEXT_LENGTH = 2000
 class CheckRecord(NamedTuple):
     head_sha: str
     judged: Sequence[DecidedVerdict] = ()
-    """Oldest commit first."""
+    """The verdicts, oldest commit first."""
     title: str | None = None
     """A pull request's title or a push's branch. None keeps the stored one."""
     mode: str | None = None
@@ -34,7 +34,7 @@ class CheckRecord(NamedTuple):
     ignored: str | None = None
     """What the config ignores here."""
     problem: str | None = None
-    """Why not everything could be checked."""
+    """The reason why the check is incomplete, if it is."""
     waived_by: str | None = None
     """The maintainer who overrode that problem."""
     is_draft: bool = False

@@ -26,7 +26,7 @@ class Counters:
             self._unsaved[name, label] += amount
 
     def observe(self, name: str, seconds: float) -> None:
-        """Count towards a histogram, kept as one counter for each bucket and one for the sum."""
+        """Add a value to a histogram, which is stored as one counter for each bucket and one for the sum."""
         self.count(name, str(BUCKETS[bisect.bisect_left(BUCKETS, seconds)]))
         self.count(name, "sum", max(seconds, 0))
 

@@ -19,30 +19,30 @@ MARKS = frozenset({"what", "why"})
 
 class Decision(NamedTuple):
     key: str
-    """The digest of a message, or what `head_key` or `title_key` gives."""
+    """The digest of a message, or the result of `head_key` or `title_key`."""
     kind: Kind
     by: str
     at: float
     marks: frozenset[str] = frozenset()
     """The rules whose findings an accept dismisses, or that a reject names. Each becomes a label."""
     message: str = ""
-    """Needed only to record marks."""
+    """This is needed only to record labels."""
     number: int = 0
     """The pull request in which it was made."""
     sha: str | None = None
     patch_id: str | None = None
     remark: str | None = None
     change_scores: ChangeScores | None = None
-    """Needed only to record marks."""
+    """This is needed only to record labels."""
 
 
 def head_key(sha: str) -> str:
-    """For overriding a check that could not be made."""
+    """Return the key for overriding a check that could not be made."""
     return f"head:{sha}"
 
 
 def title_key(message: str) -> str:
-    """For knowing a predicted squash message again, once GitHub has written its body in its own way."""
+    """Return the key of a predicted squash message, which still matches after GitHub has written its own body."""
     return f"title:{digest(parse(message).subject)}"
 
 

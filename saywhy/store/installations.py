@@ -58,7 +58,7 @@ def unsuspend(database: Engine, installation_id: int) -> None:
 
 
 def remove(database: Engine, installation_id: int) -> None:
-    """Stop its jobs and the use of its corrections now. `saywhy.store.retention` deletes its rows."""
+    """Stop an installation's jobs and the use of its corrections. `saywhy.store.retention` deletes its rows later."""
     _set(database, installation_id, removed_at=Now(), account="", shares_corrections=False, pause_reason=None)
     retention.run_soon(database)
 
@@ -102,7 +102,7 @@ def share_corrections(database: Engine, installation_id: int, allowed: bool) -> 
 
 
 def _set(database: Engine, installation_id: int, **values: Any) -> None:
-    # GitHub never reuses an id, so whatever arrives after a removal is late.
+    # GitHub never reuses an installation's id, so any event that arrives after a removal is out of date.
     statement = (
         upsert(database, installations)
         .values(id=installation_id, **values)

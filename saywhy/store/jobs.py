@@ -93,7 +93,7 @@ def renew(database: Engine, claimed: ClaimedJob, lease_seconds: float) -> bool:
 
 
 def finish(database: Engine, claimed: ClaimedJob, error: str | None = None) -> bool:
-    """End the job as done, or with an `error` as failed. A delivery meanwhile queues it again."""
+    """Mark the job as done, or as failed if there is an `error`. It is queued again if a delivery came meanwhile."""
     return _change(
         database,
         _still_leased(claimed),
@@ -131,7 +131,7 @@ def cancel(database: Engine, job: Job) -> None:
 
 
 def pulls_under_way(database: Engine, job: Job, head_sha: str) -> list[int]:
-    """The pull requests in a job's repository that are being checked at this head, or are about to be."""
+    """Return the pull requests in a job's repository that have a queued or running job for this head."""
     values = {"installation": job.installation_id, "repository": job.repository_id, "head": head_sha}
     with database.connect() as connection:
         payloads = connection.execute(_PULLS_UNDER_WAY, values).scalars().all()
@@ -143,7 +143,7 @@ class Backlog(NamedTuple):
     running: int
     failed: int
     oldest_due_seconds: float
-    """How long the job that has been ready longest has waited for a worker."""
+    """The longest time for which a due job has waited for a worker."""
 
 
 def backlog(database: Engine) -> Backlog:
@@ -196,7 +196,7 @@ def _enqueue_statements(database: Engine, repeat: bool) -> tuple[Executable, Exe
             "payload": case((jobs.c.state != "done", jobs.c.payload), else_=new.payload) if repeat else new.payload,
             "state": case((_RUNNING, "running"), else_="queued"),
             "again": _RUNNING,
-            # A job that is already waiting keeps its place, and a running one its lease.
+            # A waiting job keeps its place in the queue, and a running job keeps its lease.
             "due_at": case((_RUNNING | _DUE, jobs.c.due_at), else_=Now()),
             "received_at": case((jobs.c.state == "queued", jobs.c.received_at), else_=Now()),
             "attempts": 0,

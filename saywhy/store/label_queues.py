@@ -1,4 +1,4 @@
-"""Which messages are worth an admin's label. Each queue looks through a fixed number of the newest rows."""
+"""Select the messages that an admin should label. Each queue searches a fixed number of the newest rows."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ from saywhy.store.verdicts import MAX_STORED_LENGTH
 DECISIONS_READ = 2_000
 VERDICTS_READ = 10_000
 LABELS_READ = 30_000
-DOUBTFUL = (0.2, 0.8)
+UNCERTAIN_SCORES = (0.2, 0.8)
 PAGE_SIZE = 60
 
 
@@ -38,11 +38,13 @@ def _disputed() -> Query:
     return query.order_by(candidates.c.decided_at.desc(), candidates.c.id)
 
 
-def _doubtful() -> Query:
+def _uncertain() -> Query:
     """Select the unlabelled messages on which the model is unsure of `what` or `why`, the most doubtful first."""
     recent = select(verdicts).order_by(verdicts.c.id.desc()).limit(VERDICTS_READ).subquery()
-    in_doubt = (recent.c.what.between(*DOUBTFUL) | recent.c.why.between(*DOUBTFUL)) & recent.c.replaced_at.is_(None)
-    candidates = select(recent, _place(recent, recent.c.id)).where(in_doubt, _is_whole(recent)).subquery()
+    is_uncertain = (
+        recent.c.what.between(*UNCERTAIN_SCORES) | recent.c.why.between(*UNCERTAIN_SCORES)
+    ) & recent.c.replaced_at.is_(None)
+    candidates = select(recent, _place(recent, recent.c.id)).where(is_uncertain, _is_whole(recent)).subquery()
     what, why, routine = (candidates.c[mark] * (1 - candidates.c[mark]) for mark in ("what", "why", "routine"))
     return _once_each(candidates).where(~_labelled(candidates)).order_by((what + why + routine).desc(), candidates.c.id)
 
@@ -73,7 +75,7 @@ def _once_each(candidates: FromClause) -> Query:
 
 
 def _is_whole(rows: FromClause) -> ColumnElement[bool]:
-    """A message that was cut to be stored is not the one that was judged."""
+    """Exclude messages that were truncated for storage, because they differ from what was judged."""
     return func.length(rows.c.message) < MAX_STORED_LENGTH
 
 
@@ -82,4 +84,4 @@ def _labelled(rows: FromClause, *conditions: ColumnElement[bool]) -> ColumnEleme
     return exists().where(same, *conditions)
 
 
-QUEUES: dict[str, Callable[[], Query]] = {"disputed": _disputed, "doubtful": _doubtful, "labelled": _labelled_messages}
+QUEUES: dict[str, Callable[[], Query]] = {"disputed": _disputed, "doubtful": _uncertain, "labelled": _labelled_messages}

@@ -29,7 +29,7 @@ class Counts(NamedTuple):
 
     usable: int
     withheld: int
-    """Labelled only in installations whose corrections the admin has not let into the shared model."""
+    """How many are labelled only in installations whose corrections the admin has not allowed."""
 
 
 def store(database: Engine, installation_id: int, message: str, marks: Marks, origin: Origin = "admin") -> None:

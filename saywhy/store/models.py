@@ -1,4 +1,4 @@
-"""The team's models, and which of them is active. The shipped model is always there, and has no row."""
+"""Store the team's models, and which of them is active. The shipped model is always available, and has no row."""
 
 import time
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from saywhy.store.schema import activations, model_parts, models
 
 SHIPPED_NAME = "shipped"
 KEPT_ACTIVATIONS = 5
-"""The active model, and those that rollbacks would reach."""
+"""How many activations keep their files: the active model, and those that a rollback can reach."""
 KEPT_OTHERS = 3
 
 State = Literal["shipped", "passed", "rejected", "added"]
@@ -41,17 +41,17 @@ class StoredModel(NamedTuple):
     created_at: float | None
     active: bool
     available: bool
-    """False once its files have been pruned."""
+    """This is False once the model's files have been deleted."""
 
 
 def active_name(database: Engine) -> str | None:
-    """None for the shipped model."""
+    """Return the active model's name, or None for the shipped model."""
     with database.connect() as connection:
         return next(iter(_stack(connection)), (0, None))[1]
 
 
 def active_bundle(settings: Settings, database: Engine) -> Path | None:
-    """This machine's copy of the active model, fetched if it has none. None for the shipped model."""
+    """Return this machine's copy of the active model, and fetch it if needed. None means the shipped model."""
     name = active_name(database)
     folder = bundle_folder(settings, name) if name else None
     if name and folder and not folder.is_dir():
@@ -61,7 +61,7 @@ def active_bundle(settings: Settings, database: Engine) -> Path | None:
 
 
 def listed(database: Engine) -> list[StoredModel]:
-    """Newest first, and the shipped model last."""
+    """Return the models, newest first, with the shipped model last."""
     active = active_name(database)
     with database.connect() as connection:
         rows = connection.execute(select(models).order_by(models.c.created_at.desc())).all()
@@ -91,7 +91,7 @@ def add(
     measures: Sequence[Measure] = (),
     parent: str | None = None,
 ) -> str:
-    """Store a bundle that is whole and can judge commits, and give its name. It is not activated."""
+    """Store a bundle that is intact and can judge commits, and return its name. It is not activated."""
     manifest = verify(folder)
     load_scorer(folder).score(["Check that the model runs"])
     if manifest.checksum == read_manifest(SHIPPED).checksum:
@@ -171,7 +171,7 @@ def _named(database: Engine, name: str) -> StoredModel:
 
 
 def _verified(settings: Settings, database: Engine, model: StoredModel) -> str | None:
-    """What `activations` calls the model, once its files are known to be whole."""
+    """Verify a model's files, and return its name in the `activations` table."""
     if model.state == "shipped":
         verify(SHIPPED)
         return None
@@ -182,12 +182,12 @@ def _verified(settings: Settings, database: Engine, model: StoredModel) -> str |
 
 
 def _stack(connection: Connection) -> list[tuple[int, str | None]]:
-    """The latest activation first."""
+    """Return the activations, latest first."""
     return [(row.id, row.model) for row in connection.execute(select(activations).order_by(activations.c.id.desc()))]
 
 
 def _prune(connection: Connection) -> None:
-    """A pruned model keeps its row, with its scores and the reason for its fate."""
+    """Delete the files of old models. Each keeps its row, with its scores and why it passed or was rejected."""
     stack = _stack(connection)
     connection.execute(delete(activations).where(activations.c.id.in_([key for key, _ in stack[KEPT_ACTIVATIONS:]])))
     reachable = {name for _, name in stack[:KEPT_ACTIVATIONS]}
@@ -198,7 +198,7 @@ def _prune(connection: Connection) -> None:
 
 
 def _own_measures(folder: Path) -> tuple[Measure, ...]:
-    """What `saywhy train` measured when it made the bundle."""
+    """Return what `saywhy train` measured when it made the bundle."""
     scores = read_manifest(folder).scores.get("validation", {})
     found = {
         "strict macro-F1 on its validation set": scores.get("macro_f1"),

@@ -1,4 +1,4 @@
-"""Delete what is too old, and everything of an installation that was removed."""
+"""Delete expired data, and all data of an installation that was removed."""
 
 import time
 
@@ -22,7 +22,7 @@ from saywhy.store.schema import (
 DAY = 86400
 _LOCK = "retention"
 INTERVAL_SECONDS = 60
-# Past GitHub's window for redelivery (seven days on Enterprise Server), nothing can arrive a second time.
+# After GitHub's window for redelivery (seven days on Enterprise Server), no delivery can arrive again.
 REDELIVERY_DAYS = 7
 # SQLite has one writer at a time, and a delivery must not wait long behind a deletion.
 BATCH = 2000
@@ -36,8 +36,8 @@ def delete_old_data(database: Engine, retention_days: float) -> None:
         time.sleep(0.1)
     if database.dialect.name == "sqlite":
         with database.connect() as connection:
-            # The write-ahead log holds copies of what was deleted. Emptying it stops writers while it waits
-            # for readers, so it gets a connection of its own that hardly waits.
+            # The write-ahead log holds copies of the deleted rows. Truncating it blocks writers while it waits for
+            # readers, so it uses a separate connection with a short timeout.
             connection.detach()
             connection.exec_driver_sql("PRAGMA busy_timeout = 100")
             connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -35,7 +35,7 @@ class RetrainRecord(NamedTuple):
     fraction: float
     message: str
     model: str | None
-    """The candidate that it made."""
+    """The name of the candidate that the retrain made."""
     labels: int
     asked_at: float
     finished_at: float | None
@@ -47,7 +47,7 @@ class RetrainRecord(NamedTuple):
 
 
 def ask(database: Engine, origin: Origin = "admin", *, own_lease: float | None = None) -> int:
-    """Queue a retrain for a worker. With `own_lease`, in seconds, the caller runs it itself."""
+    """Queue a retrain for a worker. If `own_lease` is given, in seconds, the caller runs the retrain itself."""
     counts = labels.count(database)
     if counts.usable < labels.LEAST:
         withheld = (
@@ -104,7 +104,7 @@ def announce_worker(database: Engine) -> None:
 
 
 def worker_alive(database: Engine) -> bool:
-    """Whether a worker that can retrain has been heard from lately."""
+    """Return whether a worker that can retrain has sent a recent heartbeat."""
     return bool(SharedState(database).get(_PRESENCE, bool))
 
 

@@ -1,4 +1,4 @@
-"""The active model as a long-lived process holds it: loaded once, and replaced when another is activated."""
+"""Keep the active model loaded in a long-lived process, and replace it when another is activated."""
 
 import logging
 import threading
@@ -31,7 +31,7 @@ class ActiveModel:
         self._tried: str | None = None
         self._tried_at = 0.0
         self.problem: str | None = None
-        """Why the active model is not the one that is serving."""
+        """Why the active model could not be loaded, if another one is serving."""
 
     @property
     def name(self) -> str | None:
@@ -69,7 +69,7 @@ class ActiveModel:
             log.error("The active model did not load: %s", self.problem)
         self._tried, self._tried_at = wanted, time.monotonic()
         if self._scorer is None and wanted:
-            # A required check must finish, so a process with no earlier model falls back on the shipped one.
+            # A required check must finish, so a process with no earlier model falls back to the shipped one.
             self._scorer = self._load(None)
 
     def _load(self, name: str | None) -> Scorer:

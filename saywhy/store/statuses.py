@@ -11,7 +11,7 @@ from saywhy.store.database import storable, upsert
 from saywhy.store.schema import statuses
 
 OWED = "owed"
-"""A push has left the status to the pull request's job."""
+"""The state of a status that a push job has left for the pull request's job to write."""
 UNSURE = "unsure"
 """A write was dropped or may have failed, so it is not known what GitHub shows."""
 
@@ -22,7 +22,7 @@ class Posted(NamedTuple):
     state: str
     description: str
     number: int | None
-    """The pull request whose check it follows."""
+    """The pull request whose check the status follows."""
 
 
 class QueuedStatus(NamedTuple):

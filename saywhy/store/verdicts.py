@@ -29,7 +29,7 @@ class DecidedVerdict(NamedTuple):
 
 class Stored(NamedTuple):
     sha: str
-    """Empty for a predicted squash message."""
+    """The commit's hash, or an empty string for a predicted squash message."""
     digest: str
     message: str
     outcome: str

@@ -1,4 +1,4 @@
-"""Workers' heartbeats."""
+"""Store the workers' heartbeats."""
 
 from typing import NamedTuple
 

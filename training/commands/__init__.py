@@ -1,1 +1,1 @@
-"""The `train` and `evaluate` subcommands."""
+"""The `corpus`, `train` and `evaluate` subcommands."""

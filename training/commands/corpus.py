@@ -1,4 +1,4 @@
-"""`saywhy corpus`: pick the action."""
+"""`saywhy corpus`: dispatch to one of its actions."""
 
 import argparse
 
@@ -6,7 +6,7 @@ from training.corpus import collect, filtering, label, rebuild, rubric, split, s
 
 _ACTIONS = (
     ("collect", "gather messages and diffs from GitHub or from local clones", collect.configure, collect.run),
-    ("label", "mark messages in the terminal, the most doubtful first", label.configure, label.run),
+    ("label", "mark messages in the terminal, the most uncertain first", label.configure, label.run),
     ("export", "write messages and their marks for a spreadsheet", label.configure_export, label.run_export),
     ("import", "take marks back from a spreadsheet", label.configure_import, label.run_import),
     ("rubric", "print what the marks mean", lambda _: None, lambda _: print(rubric.full_text()) or 0),

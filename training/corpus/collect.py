@@ -97,11 +97,12 @@ class Collector:
             try:
                 stack.enter_context(contextlib.chdir(folder))
                 head = git.git("rev-list", "--ignore-missing", "--max-count=1", "HEAD", "--")
-            except (OSError, git.GitError) as error:  # `--clone ~/src/*` is bound to name a few such
+            # `--clone ~/src/*` usually includes a few folders that cannot be read.
+            except (OSError, git.GitError) as error:
                 self._count_once(f"missing {str(folder)!a}", "missing")
                 say(f"Skipped {folder}: {getattr(error, 'strerror', error)}")
                 return
-            # Another HEAD or depth is another sequence of commits; what was seen before counts as duplicates.
+            # A different HEAD or depth gives a different sequence of commits. Those seen before count as duplicates.
             place = self._collection.place(f"clone {str(folder)!a} {head} {self._per_repo}")
             if place.done:
                 return
@@ -126,7 +127,7 @@ class Collector:
             if not just_listed:
                 say(f"Skipped {name}: {error}")
         except Unavailable as error:
-            # An outage must stop the run, but one broken repository must not stop every run.
+            # An outage must stop the run, but one broken repository must not stop every later run too.
             if error.status is None or self._count_once(f"failed {key} {self._collection.counts[KEPT]}", None):
                 raise
             self._count_once(f"unreadable {key}", "unreadable")
@@ -140,7 +141,7 @@ class Collector:
                 self._count_once(f"forked {repository.name.casefold()}", "forked")
 
     def public_repositories(self, history: HistoryReader, since: int) -> Iterator[ListedRepository]:
-        """The list goes on from the last repository that was dealt with."""
+        """Yield all public repositories, continuing after the last one that was finished."""
         place = self._collection.place(f"since {since} {self._per_repo} {self._forks}")
         self._room()
         while page := history.public_repositories(max(since, place.position)):
@@ -179,7 +180,7 @@ class Collector:
         return room
 
     def _count_once(self, event: str, counted_as: str | None) -> bool:
-        """Whether this is the first time, over all runs."""
+        """Return whether this is counted for the first time, over all runs."""
         if is_first := not self._collection.place(event).done:
             self._collection.move(Place(event, done=True), counted_as)
         return is_first
@@ -196,7 +197,7 @@ def _read_github(collector: Collector, args: argparse.Namespace) -> None:
 
 
 def _clone_name() -> str:
-    """`owner/name` from the address of `origin`, else the name of the folder."""
+    """Return `owner/name` from the URL of `origin`, or else the name of the folder."""
     url = git.git("config", "--default", "", "--get", "remote.origin.url").strip()
     if hosted := re.fullmatch(r"(?:(?!file:)\w+://[^/]+/|[^/:]+:(?!//))/?(.+?)(?:\.git)?/?", url):
         return hosted[1]

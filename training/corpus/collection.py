@@ -22,7 +22,7 @@ from training.corpus.writing import record_writer
 MAX_MESSAGE_CHARS = 100_000
 KEPT = "messages"
 
-# Many bots commit under an ordinary account. A corpus can afford to lose a person who is named like one.
+# Many bots commit under an ordinary account. Dropping a person with a name like a bot's does little harm to a corpus.
 _BOT_NAME = re.compile(r"(?:^|[\s._-])bot$|^(?:dependabot|greenkeeper|renovate|github[ -]actions?)\b", re.I)
 _SCHEMA = f"""
 {DIFFS_TABLE};
@@ -56,7 +56,7 @@ class Collection:
     def add(
         self, repo: str, commits: Sequence[Commit], before: Place, room: int | None, changes: ChangeReader | None
     ) -> Place:
-        """Take commits in order until `room` messages are kept, and move past those that were looked at."""
+        """Add commits in order until `room` messages are kept, and advance the position past those that were read."""
         counts: Counter[str] = Counter()
         kept = []
         with self._db:
@@ -83,7 +83,7 @@ class Collection:
     def export(self) -> None:
         """Write every message to the output file."""
         self.check_output()
-        with self._db:  # With no digest on record, the next run accepts either the old file or the new.
+        with self._db:  # While no digest is recorded, the next run accepts either the old file or the new one.
             self._db.execute("DELETE FROM exported")
             self._db.execute("INSERT INTO exported VALUES (NULL)")
         rows = self._db.execute("SELECT message, repo, sha FROM messages ORDER BY rowid")

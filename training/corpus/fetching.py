@@ -34,11 +34,11 @@ _NO_BLOB_MODES = ("000000", "160000")
 
 
 class Unreachable(Exception):
-    """The repository cannot be read, so nothing is known of its commits."""
+    """The repository cannot be read, so nothing is known about its commits."""
 
 
 def by_git(url: str, shas: Sequence[str], diffs: bool) -> Generator[Batch, None, None]:
-    """Fetch by SHA, since a pull request's commits are on no branch once it is squashed."""
+    """Fetch commits by SHA, because a pull request's commits are on no branch once it is squashed."""
     with tempfile.TemporaryDirectory(prefix="saywhy-") as folder, contextlib.chdir(folder):
         algorithm = "sha256" if len(shas[0]) == 64 else "sha1"
         git.git("init", "--quiet", "--bare", "--template=", f"--object-format={algorithm}")
@@ -95,14 +95,14 @@ def _fetch(shas: list[str], options: Sequence[str]) -> list[str]:
 
 
 def by_api(history: HistoryReader, repo: str, shas: Sequence[str], diffs: bool) -> Generator[Batch, None, None]:
-    """Page through the history while that is cheaper than a request for each commit, then ask for the rest."""
+    """Page through the history while that is cheaper than a request for each commit, then request the rest."""
     wanted = dict.fromkeys(shas)
 
     def fetched(sha: str, message: str) -> Fetched:
         return Fetched(message, history.change(repo, sha) if diffs else None)
 
     try:
-        saved = _SPARE_PAGES  # requests saved so far, with some credit to start on
+        saved = _SPARE_PAGES  # This counts the requests saved so far, and starts with a small allowance.
         for number in itertools.count(1):
             if saved <= 0 or not wanted:
                 break

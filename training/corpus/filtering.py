@@ -1,4 +1,4 @@
-"""`saywhy corpus filter`: keep the good messages, to train a generator on."""
+"""`saywhy corpus filter`: keep only the good messages, for example to train a generator."""
 
 import argparse
 import sys
@@ -23,8 +23,8 @@ from training.corpus.writing import record_writer
 
 _KEPT = "kept"
 
-Sorter = Callable[[Sequence[Record]], list[str]]
-"""Says of each record that it is kept, or why it is not."""
+RecordFilter = Callable[[Sequence[Record]], list[str]]
+"""A function that says for each record that it is kept, or why it is not."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -70,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def by_model(strictness: Strictness, scorer: Scorer) -> Sorter:
+def by_model(strictness: Strictness, scorer: Scorer) -> RecordFilter:
     config = Config(strictness=strictness)
 
     def sort(records: Sequence[Record]) -> list[str]:
@@ -81,7 +81,7 @@ def by_model(strictness: Strictness, scorer: Scorer) -> Sorter:
     return sort
 
 
-def by_labels(strictness: Strictness) -> Sorter:
+def by_labels(strictness: Strictness) -> RecordFilter:
     def outcome(record: Record) -> str:
         if strictness != "lenient" and record.match is not None and record.match < 2:
             return "match"
@@ -101,5 +101,5 @@ def _outcome(verdict: Verdict) -> str:
         return min(verdict.findings, key=lambda finding: finding.of_form).rule
     if verdict.outcome == "skipped":
         return verdict.note or "skipped"
-    # The App gives a message that the model cannot read the benefit of the doubt. A corpus should not.
+    # The App passes a message that the model cannot read, but a corpus should leave it out.
     return _KEPT if verdict.scores else "unread language"

@@ -1,4 +1,4 @@
-"""`saywhy corpus label`, `export` and `import`: marks given in the terminal or in a spreadsheet."""
+"""`saywhy corpus label`, `export` and `import`: label messages in the terminal or in a spreadsheet."""
 
 import argparse
 import sys
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
 def configure_export(parser: argparse.ArgumentParser) -> None:
     add_files(parser)
     parser.add_argument("--out", type=Path, required=True, metavar="FILE.csv")
-    parser.add_argument("--doubtful", type=positive, metavar="N", help="only the N most doubtful unlabelled messages")
+    parser.add_argument("--doubtful", type=positive, metavar="N", help="only the N most uncertain unlabelled messages")
     _add_labels(parser)
     add_pool_options(parser)
     add_force(parser)
@@ -133,7 +133,7 @@ def _queue(args: argparse.Namespace, labels: LabelFile, size: int) -> list[Recor
 
 
 def _joined(first: Record, second: Record) -> Record:
-    """Two rows for one message may complete each other, but must not disagree."""
+    """Merge two rows for one message. They may have different marks, but must not disagree on any."""
     marks = {}
     for mark in ALL_MARKS:
         values = {getattr(first, mark), getattr(second, mark)} - {None}

@@ -24,12 +24,12 @@ class LabelFile:
         self._load()
 
     def get(self, record: Record) -> Record | None:
-        """What the file holds for this commit or message."""
+        """Return what the file holds for this commit or message."""
         index = self._index.get(identity(record))
         return None if index is None else self._records[index]
 
     def mark(self, record: Record) -> Record:
-        """Take over the marks that `record` has, keep all else that is known, and return the result."""
+        """Copy the marks of `record` into the file's entry, keep its other fields, and return the result."""
         marks = {mark: value for mark in ALL_MARKS if (value := getattr(record, mark)) is not None}
         marked = msgspec.structs.replace(self.get(record) or record, **marks)
         if marked.diff is None:
@@ -38,12 +38,12 @@ class LabelFile:
         return marked
 
     def put(self, record: Record, replacement: Record | None) -> None:
-        """Set what the file holds for `record`; None removes it."""
+        """Set the file's entry for `record`. None removes the entry."""
         index = self._index.setdefault(identity(record), len(self._records))
         self._records[index : index + 1] = [replacement]
 
     def refresh(self) -> None:
-        """Read the file again if someone else has saved it, so that their labels survive ours."""
+        """Read the file again if someone else has saved it, so that their labels are not overwritten."""
         if self._stamp() != self._seen:
             self._load()
 

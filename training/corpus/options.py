@@ -38,7 +38,7 @@ def refuse_to_replace(paths: Iterable[Path], force: bool) -> None:
 
 
 def repository_name(text: str) -> str:
-    """`owner/name`, also from the address that a browser shows."""
+    """Parse `owner/name`, which may also be given as the repository's URL."""
     name = re.sub(r"^https?://[^/]+/", "", text.strip()).rstrip("/").removesuffix(".git")
     if not REPOSITORY.fullmatch(name):
         raise argparse.ArgumentTypeError(f"{text!r} is not of the form OWNER/NAME")

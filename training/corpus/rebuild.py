@@ -118,7 +118,7 @@ def run_index(args: argparse.Namespace) -> int:
 
 
 def _checked(entry: Record, source: str | Path) -> Record:
-    """An index may be anyone's, and its fields go into addresses and git's arguments."""
+    """Validate an entry. An index may come from anyone, and its fields go into URLs and git's arguments."""
     if not (REPOSITORY.fullmatch(entry.repo or "") and _SHA.fullmatch(entry.sha or "")):
         raise SaywhyError(
             f"{source}: an index needs a repo as OWNER/NAME and a full sha, not {entry.repo!r} and {entry.sha!r}"
@@ -144,7 +144,7 @@ def _fetcher(args: argparse.Namespace) -> Fetch:
         raise SaywhyError("--git-url needs {repo} or {name} where each repository's name goes")
     if ":" not in pattern:
         pattern = str(Path(pattern).expanduser().absolute())
-    # GitHub answers for a deleted repository by asking for a password; and git's refusals are read in English.
+    # GitHub asks for a password when a repository is deleted, and git's errors must be in English to be recognised.
     os.environ.update(GIT_TERMINAL_PROMPT="0", LC_ALL="C")
 
     def fetch(repo: str, shas: Sequence[str], diffs: bool) -> Generator[fetching.Batch, None, None]:
@@ -156,7 +156,7 @@ def _fetcher(args: argparse.Namespace) -> Fetch:
 def _fetch_all(
     db: sqlite3.Connection, wanted: dict[str, list[str]], fetch: Fetch, diffs: bool
 ) -> tuple[int, Counter[str]]:
-    """Save what can be had. Count the commits that are gone, and those of repositories out of reach."""
+    """Save the commits that can be fetched. Count those that no longer exist, and those of unreachable repositories."""
     gone = done = 0
     unreachable: Counter[str] = Counter()
     total = sum(map(len, wanted.values()))
@@ -188,7 +188,7 @@ def _save(db: sqlite3.Connection, batch: fetching.Batch, diffs: bool) -> None:
 
 
 def _with_messages(db: sqlite3.Connection, entries: Iterable[Record], diffs: bool) -> Iterator[Record]:
-    # In the order of their SHAs, so that any stretch of a file is a fair sample of it.
+    # Sorting by SHA makes any part of a file a random sample of it.
     for entry in sorted(entries, key=lambda entry: entry.sha or ""):
         if row := db.execute("SELECT message FROM messages WHERE sha = ?", [entry.sha]).fetchone():
             yield msgspec.structs.replace(entry, message=row[0], diff=load_diff(db, entry.sha) if diffs else None)

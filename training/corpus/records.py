@@ -1,4 +1,4 @@
-"""Records, and the one streaming reader of message and label files: JSON Lines or CSV, gzipped or not."""
+"""The `Record` type, and the streaming reader for message and label files: JSON Lines or CSV, gzipped or not."""
 
 import gzip
 import hashlib
@@ -21,10 +21,10 @@ from saywhy.errors import SaywhyError
 from training.corpus.spreadsheet import TableError, read_table
 
 MAX_RECORD_CHARS = 16_000_000
-"""Of one line, or one row of CSV. A record may carry a diff beside its message."""
+"""The limit on one line, or one row of CSV. A record may hold a diff as well as its message."""
 MAX_LABELLED = 250_000
 MAX_LABELLED_CHARS = 100_000_000
-"""Of the labelled records of one import, which are held in memory."""
+"""The limit on all the labelled records of one import, which are held in memory."""
 SPLITS = ("train", "validation", "test")
 MARKS = {"what": 3, "why": 3, "routine": 1}
 """The marks that are given to the text alone, each with its highest value."""
@@ -55,7 +55,7 @@ class Record(msgspec.Struct, gc=False):
     why: int | None = None
     routine: int | None = None
     label: int | str | None = None
-    """The class, in a file for some other task than the rubric's."""
+    """The class, in a file for a task other than judging commit messages."""
     extra: dict[str, Any] = {}
     """Every other field, which is written back as it was read."""
     need: int | None = None
@@ -66,17 +66,20 @@ class Record(msgspec.Struct, gc=False):
 
     @property
     def is_marked(self) -> bool:
-        """Whether it has any mark."""
+        """Return whether the record has any mark."""
         return any(getattr(self, mark) is not None for mark in ALL_MARKS)
 
     @property
     def strict(self) -> bool | None:
-        """Says what and why; None if a mark is absent."""
+        """Return whether the message says what and why, or None if a mark is missing."""
         return None if self.what is None or self.why is None else self.what >= 2 and self.why >= 2
 
     @property
     def acceptable(self) -> bool | None:
-        """Says what, and either says why or is routine; None if the marks leave it open."""
+        """Return whether the message says what, and either says why or is routine.
+
+        None means that a needed mark is missing.
+        """
         if self.what is None or self.why is None:
             return None
         if self.strict or self.what < 2:
@@ -85,7 +88,7 @@ class Record(msgspec.Struct, gc=False):
 
     @property
     def size(self) -> int:
-        """About how many characters it holds."""
+        """Return roughly how many characters the record holds."""
         return len(self.message) + len(self.diff or "") + (len(msgspec.json.encode(self.extra)) if self.extra else 0)
 
     @property
@@ -104,7 +107,7 @@ class Record(msgspec.Struct, gc=False):
 
 
 def fingerprint(message: str) -> bytes:
-    """The same for two messages that differ at most in their spacing."""
+    """Return a key that is equal for messages that differ only in whitespace."""
     return hashlib.blake2b(" ".join(message.split()).encode(), digest_size=12).digest()
 
 
@@ -147,7 +150,7 @@ def _read(path: str | Path, key: str) -> Iterator[Record]:
 
 
 def within_limits(labelled: Iterable[Record], name: str) -> Iterator[Record]:
-    """For a reader that keeps them all: a small gzipped file can hold more than memory does."""
+    """Enforce the limits for a caller that keeps all records, since a small gzipped file can unpack to any size."""
     size = 0
     for count, record in enumerate(labelled, start=1):
         size += len(json_line(record).decode())
@@ -169,7 +172,7 @@ def _open_text(path: str | Path) -> Iterator[IO[str]]:
         raw = sys.stdin.buffer if str(path) == STANDARD_STREAM else stack.enter_context(Path(path).open("rb"))
         if cast(io.BufferedReader, raw).peek(2).startswith(_GZIP_MAGIC):
             raw = stack.enter_context(gzip.open(raw))
-        # Bytes that are no UTF-8 become surrogates, so that `_lines` can name their line.
+        # Bytes that are not UTF-8 become surrogates, so that `_lines` can report their line.
         text = io.TextIOWrapper(raw, encoding="utf-8-sig", errors="surrogateescape")
         stack.callback(text.detach)
         yield text
@@ -202,7 +205,7 @@ def _rows(lines: Iterator[str], key: str) -> Iterator[tuple[int, Mapping[str, An
 def _json_rows(lines: Iterator[str]) -> Iterator[tuple[int, dict[str, Any]]]:
     decoder = msgspec.json.Decoder(dict[str, Any])
     for number, line in enumerate(lines, start=1):
-        # Files joined with `cat` have a byte order mark at each seam.
+        # Files that were joined with `cat` can have a byte order mark at the start of each part.
         if text := line.lstrip("\ufeff").strip():
             try:
                 yield number, {_column_name(name): value for name, value in decoder.decode(text).items()}

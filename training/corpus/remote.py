@@ -1,4 +1,4 @@
-"""The corpus builder's way to GitHub's REST API."""
+"""Connect the corpus commands to GitHub's REST API."""
 
 import os
 import time

@@ -12,7 +12,7 @@ class Question(NamedTuple):
     mark: str
     asks: str
     levels: tuple[Level, ...]
-    """By value, from 0."""
+    """The levels in order of their value, from 0."""
 
 
 GROUND_RULES = (
@@ -107,7 +107,7 @@ HARD_CASES = (
 
 
 def describe(question: Question) -> list[str]:
-    """One line for each value, highest first."""
+    """Return one line for each value, highest first."""
     return [
         f"{value}  {level.meaning:<45}{level.example and f'“{level.example}”'}"
         for value, level in reversed(list(enumerate(question.levels)))

@@ -71,7 +71,7 @@ class Screen:
 
     def _edit(self, event: KeyPressEvent) -> None:
         session, key = self._session, event.data.lower()
-        if self._rubric_open:  # The message is out of sight, so the key only brings it back.
+        if self._rubric_open:  # The rubric covers the message, so this key only closes the rubric.
             self._rubric_open, self._top = False, 0
             return
         position = session.position

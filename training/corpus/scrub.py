@@ -6,7 +6,8 @@ PERSON = "A. Developer"
 ADDRESS = "dev@example.com"
 MENTION = "@user"
 
-# A credit: `Reviewed-by: …`, whatever the verb; `Approved by: …`; `Author: …`. The first lookahead spares prose.
+# This matches a credit, such as `Reviewed-by: …` with any verb, `Approved by: …` or `Author: …`. The first lookahead
+# excludes prose.
 _CREDIT = re.compile(
     r"""^(?P<token>[ \t>*-]{0,8}
         (?!(?:drive|caused|broken|fixed|introduced|replaced|superseded|blocked|order|group|sort)-by:[^@\n]*$)
@@ -15,7 +16,7 @@ _CREDIT = re.compile(
         :)[ \t]*\S.*""",
     re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
-# The last label must be letters: `lodash@4.17.21` and `actions/cache@v4.1` are versions.
+# The last label must be letters, because `lodash@4.17.21` and `actions/cache@v4.1` are versions.
 _ADDRESS = re.compile(r"(?<![\w.+%-])[\w.+%\[\]-]{1,64}@(?:[\w-]{1,63}\.){1,6}[A-Za-z]{2,24}\b", re.ASCII)
 _NAMED_IN_TRAILER = re.compile(rf"^([\w-]{{1,40}}: )(?:[^\s<>]{{1,40}} ){{1,4}}(?=<{re.escape(ADDRESS)}>\s*$)", re.M)
 _NAMED_IN_PROSE = re.compile(rf"(?<!\S)(?:[^\W\d_][\w.'’-]{{0,30}} ){{1,4}}(?=<{re.escape(ADDRESS)}>)")
@@ -25,7 +26,7 @@ _MENTION = re.compile(r"(?<![\w`/])@[A-Za-z\d][A-Za-z\d-]{1,38}(?![A-Za-z\d_/-])
 
 def scrub(message: str) -> str:
     subject, newline, body = message.strip().partition("\n")
-    # A subject such as `author: escape the byline` names a part of the project.
+    # The subject is left alone, because in `author: escape the byline` the prefix names a part of the project.
     text = subject + newline + _CREDIT.sub(rf"\g<token> {PERSON} <{ADDRESS}>", body)
     if "@" not in text:
         return text
@@ -37,12 +38,12 @@ def scrub(message: str) -> str:
 
 
 def _address(match: re.Match[str]) -> str:
-    # Brackets belong to an address only inside it, as in `renovate[bot]@…`.
+    # Keep leading brackets. They are part of an address only inside it, as in `renovate[bot]@…`.
     return "[" * (len(match[0]) - len(match[0].lstrip("["))) + ADDRESS
 
 
 def _name(match: re.Match[str]) -> str:
-    """Of the words before an address, those at the end that do not start in lower case are its owner."""
+    """Treat the last words before an address as its owner's name, unless they start in lower case."""
     words = match[0].split()
     kept = len(words)
     while kept and not words[kept - 1][0].islower():

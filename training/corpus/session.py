@@ -1,4 +1,4 @@
-"""The state of a labelling session, apart from how it is drawn."""
+"""The state of a labelling session. `screen.py` draws it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -49,7 +49,10 @@ class Session:
         return len(self.answers) >= len(QUESTIONS)
 
     def answer(self, value: int) -> None:
-        """Answer the open question; the last answer saves the message. A value off its scale is ignored."""
+        """Answer the current question, and save the message after the last one.
+
+        A value outside the scale is ignored.
+        """
         if self.current is None or value >= len(self.question.levels):
             return
         answers = [*self.answers, value]
@@ -68,7 +71,7 @@ class Session:
             self._advance(_Step(saved=False))
 
     def undo(self) -> None:
-        """Take back the last mark of this message or, if it has none, the whole of the one before."""
+        """Undo the last mark of this message. If it has none, undo all marks of the previous message."""
         if self.answers:
             self.answers.pop()
         elif self._steps:

@@ -1,4 +1,4 @@
-"""`saywhy corpus split`: keep each repository whole, so that a score measures unseen projects."""
+"""`saywhy corpus split`: put each repository in one split, so that scores measure unseen projects."""
 
 import argparse
 import hashlib
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
             yield record
 
     with tempfile.TemporaryDirectory() as folder:
-        spool = Path(folder, "all.jsonl")  # The input may be a pipe, and it is needed more than once.
+        spool = Path(folder, "all.jsonl")  # The input is copied, because it may be a pipe and is read more than once.
         write_records(spool, counted())
         without_repo = sizes.pop("", 0)
         homes = assign(sizes, shares, args.seed) | {"": "train"}
@@ -55,7 +55,10 @@ def run(args: argparse.Namespace) -> int:
 
 
 def assign(sizes: Mapping[str, int], shares: Mapping[str, float], seed: int) -> dict[str, str]:
-    """Give each repository a split. In seeded order, one is held out if that brings a split nearer its share."""
+    """Give each repository a split.
+
+    In seeded order, a repository is held out if that brings a split nearer its size.
+    """
     wanted = {split: share * sum(sizes.values()) for split, share in shares.items() if share}
     if len(sizes) <= len(wanted):
         raise SaywhyError(
@@ -95,7 +98,7 @@ def _repo(record: Record) -> str:
 
 
 def _without_leaks(spool: Path, homes: Mapping[str, str]) -> Iterator[Record]:
-    """Forks and cherry-picks put one text in several repositories. Only its earliest split keeps it."""
+    """Keep a text only in its earliest split. Forks and cherry-picks put one text in several repositories."""
     earliest: dict[bytes, int] = {}
     for record in read_records(spool):
         key, rank = fingerprint(record.message), SPLITS.index(homes[_repo(record)])

@@ -1,4 +1,4 @@
-"""CSV as spreadsheets save it and as they can safely open it."""
+"""Read CSV as spreadsheets save it, and write cells that they can open safely."""
 
 import csv
 import itertools
@@ -8,14 +8,14 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 
 MAX_TITLE_LINES = 30
 MAX_COLUMNS = 16_384
-"""As many as a spreadsheet has."""
+"""The number of columns that a spreadsheet can have."""
 _SEPARATORS = ",;\t|"
-# What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
+# This matches what a spreadsheet would run as a formula, or turn into a number, a date or a boolean.
 _NOT_KEPT_AS_TEXT = re.compile(r"'*(?:[\s=+\-@＝＋－＠]|[\d.][\d\s.,:/%e-]*\Z|(?:true|false)\Z)", re.IGNORECASE)
 
 
 class TableError(ValueError):
-    """What is wrong with a table. `line` is where the row starts."""
+    """A problem in a table. `line` is the line on which the row starts."""
 
     def __init__(self, line: int, problem: str) -> None:
         super().__init__(problem)
@@ -23,7 +23,7 @@ class TableError(ValueError):
 
 
 def as_text(cell: str) -> str:
-    """Put an apostrophe before a cell that a spreadsheet would not leave alone."""
+    """Put an apostrophe before a cell that a spreadsheet would not keep as text."""
     return f"'{cell}" if _NOT_KEPT_AS_TEXT.match(cell) else cell
 
 
@@ -35,7 +35,7 @@ def restored(cell: str) -> str:
 def read_table(
     lines: Iterator[str], keys: Sequence[str], known: Collection[str], name_of: Callable[[str], str], longest_row: int
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """Rows under the header that names one of the columns `keys`, each with the line where it starts."""
+    """Yield the rows below the first header that has one of the columns `keys`, each with its line number."""
     csv.field_size_limit(longest_row)
     above, separator, titles = _find_header(lines, keys, known, name_of)
     names = [name_of(title) for title in titles]

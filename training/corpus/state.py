@@ -1,4 +1,4 @@
-"""The SQLite file in which a long job keeps its place, so that a kill costs only the step in hand."""
+"""The SQLite file in which a long job saves its progress, so that killing the job loses only the current step."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ VERSION = 1
 
 @contextmanager
 def open_state(path: Path, schema: str) -> Iterator[sqlite3.Connection]:
-    """Open or create it, for this process alone. `with connection:` is one transaction."""
+    """Open or create the file, and lock it for this process. `with connection:` is one transaction."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:

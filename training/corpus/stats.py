@@ -1,4 +1,4 @@
-"""`saywhy corpus stats`: what a corpus holds."""
+"""`saywhy corpus stats`: count what a corpus holds."""
 
 import argparse
 import itertools

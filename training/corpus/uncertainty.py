@@ -1,4 +1,4 @@
-"""Choose the messages whose labels would teach the model most."""
+"""Choose the messages to label by uncertainty sampling."""
 
 import argparse
 import random
@@ -27,7 +27,7 @@ def add_pool_options(parser: argparse.ArgumentParser) -> None:
 
 
 def sample(records: Iterable[Record], size: int) -> list[Record]:
-    """A seeded, even draw from a stream of any length, in the stream's order."""
+    """Return a seeded, uniform sample of a stream of any length, in the stream's order."""
     rng = random.Random(0)
     pool: list[tuple[int, Record]] = []
     for index, record in enumerate(records):
@@ -42,12 +42,12 @@ def most_uncertain_first(records: list[Record], scorer: Scorer) -> list[Record]:
     uncertainties: list[float] = []
     with meter(len(records)) as progress:
         for start in range(0, len(records), _BATCH):
-            progress.show(start, "looking for doubtful messages")
+            progress.show(start, "looking for uncertain messages")
             texts = [model_input(parse(record.message)) for record in records[start : start + _BATCH]]
             uncertainties += map(uncertainty, scorer.score(texts))
     return [records[index] for index in sorted(range(len(records)), key=lambda index: -uncertainties[index])]
 
 
 def uncertainty(scores: Scores | None) -> float:
-    """The summed variance of the three answers. Last of all comes a language that the model cannot read."""
+    """Return the summed variance of the three scores. A language that the model cannot read ranks last."""
     return -1.0 if scores is None else sum(score * (1 - score) for score in scores)

@@ -1,4 +1,4 @@
-"""The one streaming writer of message and label files: JSON Lines or CSV, gzipped or not."""
+"""The streaming writer for message and label files: JSON Lines or CSV, gzipped or not."""
 
 import csv
 import gzip
@@ -22,7 +22,7 @@ _LOOK_AHEAD = 100
 
 
 def write_records(path: str | Path, records: Iterable[Record]) -> int:
-    """Write them all, as `record_writer` does, and say how many there were."""
+    """Write all records with `record_writer`, and return their number."""
     count = 0
     with_changes = False
     if is_csv(path):  # the header comes first, so look ahead for a record with a diff
@@ -39,16 +39,16 @@ def write_records(path: str | Path, records: Iterable[Record]) -> int:
 
 @contextmanager
 def record_writer(path: str | Path, with_changes: bool = False) -> Iterator[Callable[[Record], None]]:
-    """Write CSV if the name says `.csv`, else JSON Lines; gzipped if it ends `.gz`; `-` is standard output.
+    """Write CSV if the name has `.csv`, and otherwise JSON Lines. `.gz` compresses it, and `-` is standard output.
 
-    A file appears whole or not at all, so it may be the one that is being read.
+    A file is replaced atomically, so it may be the same one that is being read.
     """
     with _open_output(path) as stream:
         if is_csv(path):
             with _csv_writer(stream, with_changes) as write:
                 yield write
         else:
-            is_shown = str(path) == STANDARD_STREAM  # perhaps on a terminal, or in a CI log
+            is_shown = str(path) == STANDARD_STREAM  # The output may reach a terminal or a CI log.
 
             def write_line(record: Record) -> None:
                 line = json_line(record)
@@ -83,7 +83,7 @@ def _open_output(path: str | Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def _replacing(target: Path) -> Iterator[IO[bytes]]:
-    if target.exists() and not target.is_file():  # a pipe or a device, which must stay what it is
+    if target.exists() and not target.is_file():  # A pipe or a device must not be replaced.
         with target.open("wb") as stream:
             yield stream
         return
@@ -95,9 +95,9 @@ def _replacing(target: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def _csv_writer(stream: IO[bytes], with_changes: bool) -> Iterator[Callable[[Record], None]]:
-    # Excel takes a file for UTF-8 only if it starts with a byte order mark.
+    # Excel reads a file as UTF-8 only if it starts with a byte order mark.
     text = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")
-    # Unquoted, `a;=1+1` ends in a formula for a spreadsheet that splits at semicolons as well as commas.
+    # Without quotes, `a;=1+1` would end in a formula in a spreadsheet that also splits at semicolons.
     table = csv.writer(text, quoting=csv.QUOTE_ALL)
     columns = dict.fromkeys(TEXT_FIELDS)
     started = False

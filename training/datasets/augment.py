@@ -1,18 +1,21 @@
-"""Noisy copies of training texts, so that a model leans less on any one word, and least on rare ones."""
+"""Make noisy copies of training texts, so that a model depends less on single words, and least on rare ones."""
 
 import random
 from collections import Counter
 from collections.abc import Sequence
 
 RARE = 3
-"""A word seen this often or less is rare: mostly a name, whose identity should not decide a label."""
+"""A word seen at most this often is rare. Most rare words are names, which should not decide a label."""
 REPLACE_RARE = 0.3
 DISTURB = 0.1
 _FEWEST_WORDS_TO_DROP = 6
 
 
 def augmented(texts: Sequence[str], seed: int) -> list[str]:
-    """One copy of each text. Rare words change places among texts; others are misspelt, moved or dropped."""
+    """Return a noisy copy of each text.
+
+    Rare words are swapped between texts, and others are misspelt, moved or dropped.
+    """
     rng = random.Random(seed)
     counts = Counter(word for text in texts for word in text.split())
     rare = [word for word, count in counts.items() if count <= RARE]
@@ -30,7 +33,7 @@ def augmented(texts: Sequence[str], seed: int) -> list[str]:
             elif kind == "move":
                 copy.insert(len(copy) - (copy[-1:] != ["|"]), word)
             elif len(words) < _FEWEST_WORDS_TO_DROP:
-                # In a short text, every word may carry the label.
+                # No word of a short text is dropped, because any of them may decide the label.
                 copy.append(word)
         copies.append(" ".join(copy) or text)
     return copies

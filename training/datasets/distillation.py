@@ -1,4 +1,4 @@
-"""Targets from teachers: trained bundles whose probabilities a smaller model learns to give."""
+"""Distillation: use the probabilities of trained bundles, the teachers, as targets for a smaller model."""
 
 import hashlib
 import logging
@@ -17,16 +17,16 @@ from saywhy.service.files import atomic_write
 from training.datasets.examples import Examples
 
 _LABEL_SHARE = 0.5
-"""Of a target, where there is both a label and a teacher's answer."""
+"""The label's share of a target that has both a label and a teacher's answer."""
 
 log = logging.getLogger(__name__)
 
 
 def taught(examples: Examples, teachers: Sequence[Path], store: Path) -> Examples:
-    """The examples with the teachers' mean answer mixed into their targets.
+    """Return the examples with the teachers' mean answer mixed into their targets.
 
-    Those left with no target are dropped, and so are those of another split than `train`. The answers are kept in
-    the folder `store`, so that a run that resumes does not ask again.
+    Examples with no target are dropped, and so are those of a split other than `train`. The answers are cached in the
+    folder `store`, so that a resumed run does not compute them again.
     """
     for teacher in teachers:
         if (outputs := read_manifest(teacher).outputs) != examples.outputs:
@@ -44,7 +44,7 @@ def taught(examples: Examples, teachers: Sequence[Path], store: Path) -> Example
 
 
 def _answers(teacher: Path, examples: Examples, store: Path) -> NDArray[np.float64]:
-    """NaN for the records of other languages, if the teacher was trained on one."""
+    """Return a teacher's probabilities. If it was trained on one language, records in other languages get NaN."""
     manifest = read_manifest(teacher)
     language = manifest.training.get("language")
     rows = [row for row, record in enumerate(examples.records) if language in (None, record.lang)]
@@ -53,7 +53,7 @@ def _answers(teacher: Path, examples: Examples, store: Path) -> NDArray[np.float
     if not kept.exists():
         log.info("%s is reading %s texts", manifest.name, f"{len(texts):,}")
         store.mkdir(parents=True, exist_ok=True)
-        # Keras has the run's GPU and precision, and a teacher is too large to be quick without them.
+        # A teacher runs in Keras, because it is too large to be fast without the run's GPU and precision.
         probabilities = Classifier(manifest, restore(teacher)).probabilities(texts)
         with atomic_write(kept) as file:
             np.save(file, probabilities)

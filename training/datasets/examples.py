@@ -1,4 +1,4 @@
-"""Labelled records as a network learns from them: texts, and a target for each output."""
+"""Turn labelled records into training examples: texts, and a target for each output."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ from training.corpus.records import Record
 
 MARK_OUTPUTS = Scores._fields
 MAX_CLASSES = 100
-# Marks 1 and 2 lie near the line between no and yes, and a target that says so is easier to learn.
+# Marks 1 and 2 are close to the boundary between no and yes, so they get softer targets, which are easier to learn.
 _SOFT_MARKS = (0.02, 0.2, 0.8, 0.98)
 _SOFT_FLAGS = (0.02, 0.98)
 
@@ -26,7 +26,10 @@ class Examples:
     """`MARK_OUTPUTS`, or the names of the classes."""
     texts: list[str]
     targets: NDArray[np.float32]
-    """One row a text, one column an output, from 0 to 1; NaN where the mark is not known."""
+    """One row for each text and one column for each output.
+
+    Values are from 0 to 1, or NaN where the mark is unknown.
+    """
     records: list[Record]
 
     def __len__(self) -> int:
@@ -46,18 +49,18 @@ class Examples:
         return type(self)(self.outputs, texts, self.targets[rows], records)
 
     def sharpened(self) -> Self:
-        """With the targets stretched so that the clearest marks are 0 and 1."""
+        """Return the examples with their targets stretched so that the clearest marks are 0 and 1."""
         low, high = _SOFT_FLAGS
         return replace(self, targets=((self.targets - low) / (high - low)).clip(0, 1))
 
     def split(self, count: int, seed: int) -> tuple[Self, Self]:
-        """A random `count` of the examples, and the others."""
+        """Return a random `count` of the examples, and the remaining ones."""
         order = np.random.default_rng(seed).permutation(len(self))
         return self.take(np.sort(order[:count])), self.take(np.sort(order[count:]))
 
 
 def outputs_of(records: Sequence[Record]) -> tuple[str, ...]:
-    """The three marks if any record has one, else the classes that the records name."""
+    """Return the three marks if any record has one, and otherwise the classes that the records name."""
     if any(record.is_marked for record in records):
         return MARK_OUTPUTS
     classes = sorted({str(record.label) for record in records if record.label is not None})
@@ -69,12 +72,12 @@ def outputs_of(records: Sequence[Record]) -> tuple[str, ...]:
 
 
 def text_of(record: Record, outputs: Sequence[str]) -> str:
-    """A commit message goes through `model_input`; the text of any other task is left as it is."""
+    """Return the model's input. A commit message goes through `model_input`, and any other text is unchanged."""
     return model_input(parse(record.message)) if tuple(outputs) == MARK_OUTPUTS else record.message
 
 
 def to_examples(records: Iterable[Record], outputs: Sequence[str] | None = None) -> Examples:
-    """Records with no label for these outputs are left out."""
+    """Convert records to examples, leaving out those with no label for these outputs."""
     records = list(records)
     names = tuple(outputs) if outputs else outputs_of(records)
     if names == MARK_OUTPUTS:
@@ -90,7 +93,7 @@ def to_examples(records: Iterable[Record], outputs: Sequence[str] | None = None)
 
 
 def without_targets(records: Iterable[Record], outputs: Sequence[str]) -> Examples:
-    """Whatever labels the records have are ignored."""
+    """Convert records to examples with no targets, ignoring any labels that they have."""
     records = list(records)
     targets = np.full((len(records), len(outputs)), np.nan, np.float32)
     return Examples(tuple(outputs), [text_of(record, outputs) for record in records], targets, records)

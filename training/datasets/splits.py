@@ -1,4 +1,4 @@
-"""From labelled files to the examples that train a model and those that validate it."""
+"""Split labelled files into training and validation examples."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,7 +22,7 @@ def read_examples(
     language: str | None = None,
     seed: int = 0,
 ) -> tuple[Examples, Examples]:
-    """Training and validation examples. Records whose `split` is `test` are in neither."""
+    """Return the training and the validation examples. Records whose `split` is `test` are in neither."""
     records = _read(data, language)
     training = to_examples(record for record in records if record.split in (None, "train"))
     if limit:
@@ -43,7 +43,7 @@ def read_examples(
 
 
 def with_copies(examples: Examples, copies: int, seed: int) -> Examples:
-    """The examples, and that many noisy copies of each."""
+    """Return the examples together with `copies` noisy copies of each."""
     noisy = (replace(examples, texts=augmented(examples.texts, seed * 1000 + copy)) for copy in range(copies))
     return sum(noisy, examples)
 

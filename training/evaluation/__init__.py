@@ -1,1 +1,1 @@
-"""How good a model is: figures with intervals, plots, its worst mistakes, and the degradation test."""
+"""Evaluate a model: metrics with intervals, plots, its worst mistakes, and the degradation test."""

@@ -1,4 +1,4 @@
-"""The degradation test: what a model loses as its training set shrinks. Each run is saved as it ends."""
+"""The degradation test measures what a model loses as its training set shrinks. Each run is saved when it ends."""
 
 import gc
 import hashlib
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 RESULTS = "degradation.json"
 FORMAT = 1
 MOST_VALIDATION_EXAMPLES = 1000
-"""A test of learning from little data should not lean on much more to stop early and to calibrate."""
+"""A test of learning from little data should not use a large validation set for early stopping and calibration."""
 
 log = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ class Trial(msgspec.Struct):
     seed: int
     seconds: float
     outcome: RunMetrics | None
-    """None if the run failed."""
+    """The result, or None if the run failed."""
 
 
 class Series(msgspec.Struct):
@@ -61,7 +61,7 @@ class Results(msgspec.Struct):
 
 
 class SizeMeans(NamedTuple):
-    """The means over the runs of one size that did not fail; None if all did."""
+    """The means over the successful runs of one size. They are None if all runs failed."""
 
     model: str
     examples: int
@@ -85,7 +85,10 @@ class Study:
         self._save(self._load())
 
     def run(self, job: "Job", settings: str, sizes: Sequence[int], runs: int, copies: int) -> None:
-        """Make the runs that the folder lacks, a seed at a time, so that an early stop leaves every size some."""
+        """Make the runs that the folder lacks.
+
+        They go seed by seed, so that an interrupted test has runs of every size.
+        """
         name = f"{job.name}, --augment {copies}" if copies else job.name
         series = self._load().series.get(name, Series(settings))
         if series.settings != settings:
@@ -116,10 +119,11 @@ class Study:
             log.warning("%s", failure)
             outcome = None
         else:
-            # As an export would. Uncalibrated, a model that weighs rare answers up gives them too often.
+            # Calibrate as an export would. Otherwise a model trained with class weights predicts the rare class too
+            # often.
             calibration = calibrate(model.logits(job.validation.texts), job.validation.targets)
             outcome = self._outcome(calibrated(model.logits(self.test.texts), calibration))
-        # Keras models and their traced graphs refer to each other, and are large.
+        # Keras models and their traced graphs are large, and form reference cycles.
         gc.collect()
         return Trial(size, seed, round(time.monotonic() - started, 1), outcome)
 

@@ -1,7 +1,7 @@
-"""Figures with 95% bootstrap intervals.
+"""Compute metrics with 95% bootstrap intervals.
 
-Every figure here is a function of counts, so drawing the examples again with replacement is one multinomial
-draw of the counts, and costs the same for a thousand examples as for a million.
+Every metric here is a function of counts. Resampling the examples is therefore one multinomial draw of the counts,
+which costs the same for any number of examples.
 """
 
 from typing import Any, NamedTuple
@@ -21,13 +21,13 @@ class Estimate(NamedTuple):
 
 
 def figures(confusion: NDArray[Any]) -> dict[str, Estimate]:
-    """Accuracy, precision, recall, F1 and macro-F1."""
+    """Return accuracy, precision, recall, F1 and macro-F1."""
     resampled = metrics.figures_of(_resampled(confusion))
     return {name: _estimate(value, resampled[name]) for name, value in metrics.figures_of(confusion).items()}
 
 
 def share(flags: metrics.Flags, among: metrics.Flags) -> Estimate | None:
-    """How many of `among` are flagged; None if there are none to flag."""
+    """Return the share of `among` that is flagged, or None if `among` selects nothing."""
     if not among.any():
         return None
     counts = np.bincount(flags[among], minlength=2)

@@ -1,4 +1,4 @@
-"""From probabilities and labels to answers and figures."""
+"""Compute predictions and metrics from probabilities and labels."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -16,7 +16,7 @@ _COLLAPSED_BELOW = 0.1
 
 
 def answers(probabilities: NDArray[Any], outputs: Sequence[str]) -> NDArray[np.int64]:
-    """For the three marks, 1 where a message says what and why. Otherwise, the likeliest class."""
+    """Return the likeliest class. For the three marks, that is 1 where a message says both what and why."""
     if tuple(outputs) == MARK_OUTPUTS:
         return np.array((probabilities[:, :2] >= 0.5).all(axis=1), np.int64)
     return np.array(probabilities.argmax(axis=1), np.int64)
@@ -27,20 +27,20 @@ def truths(examples: Examples) -> NDArray[np.int64]:
 
 
 def answerable(examples: Examples) -> Flags:
-    """Which examples have the labels that `truths` needs."""
+    """Return which examples have the labels that `truths` needs."""
     return np.array(np.isfinite(examples.targets[:, :2]).all(axis=1))
 
 
 def confusion(truth: NDArray[Any], answer: NDArray[Any], classes: int = 2) -> NDArray[np.int64]:
-    """Counts, with a row for each true class and a column for each answer."""
+    """Return the confusion matrix, with a row for each true class and a column for each prediction."""
     classes = max(classes, int(truth.max(initial=0)) + 1, int(answer.max(initial=0)) + 1)
     return np.bincount(truth * classes + answer, minlength=classes**2).reshape(classes, classes)
 
 
 def figures_of(matrices: NDArray[Any]) -> dict[str, NDArray[np.float64]]:
-    """Of one confusion matrix, or of a stack of them.
+    """Compute the metrics of one confusion matrix, or of a stack of them.
 
-    Precision, recall and F1 are those of class 1, or with more than two classes the mean of all.
+    Precision, recall and F1 are those of class 1. With more than two classes, they are the means over all classes.
     """
     right, actual, given = np.diagonal(matrices, axis1=-2, axis2=-1), matrices.sum(-1), matrices.sum(-2)
     f1 = 2 * right / np.maximum(actual + given, 1)
@@ -65,7 +65,7 @@ def figures(truth: NDArray[Any], answer: NDArray[Any]) -> dict[str, float]:
 
 
 def has_collapsed(truth: NDArray[Any], answer: NDArray[Any]) -> bool:
-    """Whether a model gives one answer, or strays from it a tenth as often as the labels do from theirs."""
+    """Return whether a model always predicts one class, or predicts others a tenth as often as the labels have them."""
 
     def straying(values: NDArray[Any]) -> int:
         return len(values) - int(np.bincount(values, minlength=1).max())
@@ -74,7 +74,7 @@ def has_collapsed(truth: NDArray[Any], answer: NDArray[Any]) -> bool:
 
 
 def groups(records: Sequence[Record], strictness: Strictness) -> tuple[Flags, Flags]:
-    """The messages that must not be flagged at this strictness, and those that should be."""
+    """Return the messages that must not be flagged at this strictness, and those that should be."""
     if strictness == "strict":
         wanted = [record.strict for record in records]
         return _are(wanted, True), _are(wanted, False)

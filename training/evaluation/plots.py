@@ -1,4 +1,4 @@
-"""The plots, as PNG files."""
+"""Draw the plots as PNG files."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -58,7 +58,7 @@ def plot_degradation(rows: Sequence[SizeMeans], published: Sequence[tuple[int, f
 
 @contextmanager
 def _axes(path: Path, title: str, legend: bool = False) -> Iterator[Any]:
-    # A class may be called "$x$", which is no formula.
+    # A class name such as "$x$" must not be drawn as a formula.
     with matplotlib.rc_context({"text.parse_math": False}):
         figure = Figure(figsize=(5.5, 4.2), dpi=110, layout="constrained")
         axes = figure.subplots()

@@ -24,12 +24,12 @@ _BINS = 10
 
 
 class Group(NamedTuple):
-    """The answers to one question, on some of the examples."""
+    """The results for one output, on a subset of the examples."""
 
     examples: int
     figures: dict[str, Estimate]
     confusion: list[list[int]]
-    """A row for each label, a column for each answer."""
+    """The confusion matrix, with a row for each label and a column for each prediction."""
 
 
 class Flagging(NamedTuple):
@@ -45,7 +45,7 @@ class Mistake(NamedTuple):
     answer: str
     loss: float
     output: str
-    """The mark that was most wrong, or the class that was answered."""
+    """The mark with the largest error, or the predicted class."""
     probability: float
     words: list[tuple[str, float]]
     """The words that moved that output most towards the wrong answer, and by how much, in log-odds."""
@@ -55,12 +55,15 @@ class Report(NamedTuple):
     model: str
     classes: tuple[str, ...]
     overall: Group | None
-    """The strict verdict, or the class. None if no example has the marks for it."""
+    """The results for the strict verdict or the class, or None if no example has the marks for it."""
     outputs: dict[str, Group]
     calibration_error: dict[str, float]
     strictness: dict[str, Flagging]
     abstained: int
-    """Messages in a language that the model does not read. They count in every figure but are never flagged."""
+    """How many messages are in a language that the model cannot read.
+
+    They count in every figure but are never flagged.
+    """
     languages: dict[str, Group]
     top_losses: list[Mistake]
     changes: dict[str, MeasuredShare]
@@ -113,7 +116,7 @@ def _probabilities(classifier: Classifier, scorer: Scorer | None, examples: Exam
 
 
 def labelled_outputs(examples: Examples, probabilities: NDArray[Any]) -> Iterator[tuple[str, Any, Any]]:
-    """Each output that has labels, with those labels and its probabilities. Of two classes, the second."""
+    """Yield each output that has labels, with its labels and probabilities. Of two classes, yield only the second."""
     for column, name in enumerate(examples.outputs):
         known = np.isfinite(examples.targets[:, column])
         if known.any() and (column or len(examples.outputs) > 2):
@@ -121,13 +124,13 @@ def labelled_outputs(examples: Examples, probabilities: NDArray[Any]) -> Iterato
 
 
 def losses(examples: Examples, probabilities: NDArray[Any]) -> NDArray[np.float64]:
-    """The cross-entropy of each output against its yes-or-no label; NaN where there is none."""
+    """Return the cross-entropy of each output against its binary label, or NaN where it has none."""
     right = np.where(examples.targets >= 0.5, probabilities, 1 - probabilities)
     return np.where(np.isnan(examples.targets), np.nan, -np.log(np.maximum(right, 1e-7)))
 
 
 def reliability(yes: NDArray[Any], given: NDArray[Any]) -> tuple[Any, Any, Any]:
-    """For each tenth of the probabilities that has examples: their number, mean probability and share of yes."""
+    """For each of ten bins that has examples, return their count, mean probability and share of positives."""
     bins = np.minimum((given * _BINS).astype(int), _BINS - 1)
     counts = np.bincount(bins)
     filled = counts > 0
@@ -165,7 +168,7 @@ def _top_losses(
     truth, answer = metrics.truths(examples), metrics.answers(probabilities, examples.outputs)
     each = np.nan_to_num(losses(examples, probabilities))
     if examples.has_marks:
-        # Only a mark that is wrong in the direction of the verdict can have caused it.
+        # Only a mark that is wrong in the same direction as the verdict can have caused the mistake.
         columns = (each[:, :2] * ((examples.targets[:, :2] >= 0.5) == truth[:, None])).argmax(axis=1)
     else:
         columns = truth
@@ -175,7 +178,7 @@ def _top_losses(
     for row in sorted(np.flatnonzero(wrong), key=lambda row: -loss[row])[:top]:
         column, text = (columns if examples.has_marks else answer)[row], examples.texts[row]
         towards = -1 if examples.targets[row, column] >= 0.5 else 1
-        # A confident probability hardly moves, whatever is left out; its log-odds do.
+        # Influence is measured in log-odds, because a probability near 0 or 1 hardly moves when a word is left out.
         slope = classifier.manifest.calibration[column][0]
         drops = [(word, round(slope * drop[column], 2)) for word, drop in word_drops(text, classifier.logits)]
         driving = sorted((pair for pair in drops if towards * pair[1] > 0), key=lambda pair: -abs(pair[1]))

@@ -1,4 +1,4 @@
-"""Results as plain text and as JSON."""
+"""Format results as plain text and as JSON."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -70,7 +70,7 @@ def _sections(report: Report) -> Iterator[str]:
         lines = (
             f"loss {mistake.loss:.2f}: labelled {mistake.label}, answered {mistake.answer} "
             f"({mistake.output}: {mistake.probability:.3f})",
-            f"  text:  {mistake.text[:_LONGEST_TEXT]}{'...' * (len(mistake.text) > _LONGEST_TEXT)}",
+            f"  text:  {mistake.text[:_LONGEST_TEXT]}{'...' if len(mistake.text) > _LONGEST_TEXT else ''}",
             f"  words: {words or 'none alone'}",
         )
         yield "\n".join(map(escape_terminal, lines))

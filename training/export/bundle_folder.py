@@ -11,7 +11,7 @@ from saywhy.errors import SaywhyError
 
 
 def check_destination(folder: Path) -> None:
-    """An export replaces a bundle, and never anything else."""
+    """Refuse a destination that holds anything other than a bundle."""
     if folder.exists() and (not folder.is_dir() or {path.name for path in folder.iterdir()} - set(FILES)):
         raise SaywhyError(f"{folder} holds something other than a model bundle; give a new or an empty folder")
 

@@ -1,4 +1,4 @@
-"""Make probabilities of logits, and choose each strictness's thresholds. Both use validation data only."""
+"""Calibrate logits into probabilities, and choose the thresholds of each strictness, using only validation data."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -13,20 +13,21 @@ from training.corpus.records import Record
 from training.evaluation.metrics import Flags, groups, share
 from training.evaluation.verdicts import GivenScores, flags_of, judged
 
-# The promise is 3% of false alarms on other people's repositories, and 95% caught under `strict`. Thresholds
-# fit the sample that chose them a little better than they fit the next one, hence the margins.
+# The targets are 3% of false alarms on unseen repositories, and 95% caught under `strict`. Thresholds fit the
+# validation sample slightly better than new data, so these values leave a margin.
 FALSE_ALARM_BUDGETS: dict[Strictness, float] = {"lenient": 0.01, "balanced": 0.02}
 STRICT_CATCH = 0.965
 
-_DOUBTFUL = (0.0, *np.geomspace(0.005, 0.5, 39).round(4).tolist())
-_SURE = (0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9)
+_LOW_THRESHOLDS = (0.0, *np.geomspace(0.005, 0.5, 39).round(4).tolist())
+_HIGH_THRESHOLDS = (0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9)
 _LEAST_OF_EACH_ANSWER = 10
-# A vague message that is caught only for its why gets the wrong advice, and passes `lenient`.
-_WORTH_OF_NAMING_WHAT = 0.25
+# A vague message that is flagged only for `why` gets the wrong advice and passes `lenient`, so a `what` finding earns
+# extra credit.
+_WHAT_FINDING_CREDIT = 0.25
 
 
 def calibrate(logits: NDArray[Any], targets: NDArray[Any]) -> list[tuple[float, float]]:
-    """Platt scaling: a slope and an offset for each output. An output with too few labels is left alone."""
+    """Fit Platt scaling, a slope and an offset for each output. An output with too few labels is left unchanged."""
     calibration = []
     for column, target in zip(logits.T, targets.T, strict=True):
         known = np.isfinite(target)
@@ -40,7 +41,7 @@ def calibrate(logits: NDArray[Any], targets: NDArray[Any]) -> list[tuple[float, 
 
 
 def choose_thresholds(probabilities: NDArray[Any], records: Sequence[Record]) -> dict[Strictness, Thresholds]:
-    """Each strictness flags all that the one before it flags."""
+    """Choose the thresholds so that each strictness flags everything that the milder ones flag."""
     scores = [Scores._make(row) for row in probabilities.tolist()]
     cases = [(record.message, None) for record in records]
 
@@ -55,23 +56,23 @@ def choose_thresholds(probabilities: NDArray[Any], records: Sequence[Record]) ->
         either: Flags = flags_of(least) | what & flags_of(most, ["what"]) | why & flags_of(most, ["why"])
         return either
 
-    # `lenient` and `balanced` share the threshold of what, which spends part of the budget of `balanced`.
-    whats = [Thresholds(what, 0.0, 0.0) for what in _DOUBTFUL]
-    whys = [Thresholds(0.0, why, routine) for why, routine in product(_DOUBTFUL, _DOUBTFUL)]
+    # `lenient` and `balanced` share the `what` threshold, which uses part of the false alarm budget of `balanced`.
+    whats = [Thresholds(what, 0.0, 0.0) for what in _LOW_THRESHOLDS]
+    whys = [Thresholds(0.0, why, routine) for why, routine in product(_LOW_THRESHOLDS, _LOW_THRESHOLDS)]
     why_flags = flags("balanced", whys)
     acceptable, unacceptable = groups(records, "balanced")
     _, vague = groups(records, "lenient")
     trials = []
     for what, what_flags in zip(whats, flags("lenient", whats), strict=True):
         if share(what_flags, acceptable) <= FALSE_ALARM_BUDGETS["lenient"]:
-            credit = _WORTH_OF_NAMING_WHAT * share(what_flags, vague)
+            credit = _WHAT_FINDING_CREDIT * share(what_flags, vague)
             for why, both in zip(whys, why_flags | what_flags, strict=True):
                 if (alarms := share(both, acceptable)) <= FALSE_ALARM_BUDGETS["balanced"]:
                     trials.append((share(both, unacceptable) + credit, -alarms, why._replace(what=what.what)))
     *_, balanced = max(trials)
 
-    # `strict` takes the lowest threshold of why that catches enough.
-    stricts = [Thresholds(0.5, why, 1.0) for why in _SURE]
+    # `strict` takes the lowest `why` threshold that catches enough.
+    stricts = [Thresholds(0.5, why, 1.0) for why in _HIGH_THRESHOLDS]
     _, lacking = groups(records, "strict")
     caught = [min(share(row, lacking), STRICT_CATCH) for row in flags("strict", stricts)]
     strict = stricts[caught.index(max(caught))]

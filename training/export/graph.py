@@ -1,7 +1,7 @@
-"""Write an ONNX graph around the weights of a Keras network.
+"""Write an ONNX graph from the weights of a Keras network.
 
-Unless told otherwise, it stores large weights as int8. Activations are then quantised with a scale for each token,
-because ONNX Runtime's own dynamic quantisation takes one scale for the batch, and so lets one message move another.
+By default, large weights are stored as int8, and activations are quantised with a scale for each token. ONNX Runtime's
+own dynamic quantisation uses one scale for the batch, which would let one message change another's scores.
 """
 
 from pathlib import Path
@@ -17,14 +17,17 @@ OPSET = 17
 RUNTIME_DOMAIN = "com.microsoft"
 _IR_VERSION = 9
 _INT8_MAX = 127
-# Processors with AVX2 and no VNNI add two products of an activation and a weight in 16 bits. With weights
-# no larger than this the sum cannot overflow, so every processor gives the same answer.
+# Processors with AVX2 and no VNNI add two products of an activation and a weight in 16 bits. With weights no larger
+# than this, the sum cannot overflow, so every processor gives the same answer.
 _KERNEL_MAX = 64
 _LEAST_MAPPED_BYTES, _ALIGNMENT = 16_384, 64
 
 
 class Graph:
-    """Its input, `token_ids`, is int64 of shape [batch, length], and is never padded."""
+    """An ONNX graph under construction.
+
+    Its input, `token_ids`, is int64 of shape [batch, length], and is never padded.
+    """
 
     def __init__(self, network: Any, *, quantise: bool = True) -> None:
         self._quantise = quantise
@@ -38,7 +41,7 @@ class Graph:
         self._quantised: dict[str, tuple[str, str]] = {}
 
     def op(self, kind: str, *inputs: str, **attributes: Any) -> str:
-        """Add a node, and give the name of its output."""
+        """Add a node, and return the name of its output."""
         output = f"node/{len(self.nodes)}"
         self.nodes.append(helper.make_node(kind, inputs, [output], **attributes))
         return output
@@ -49,11 +52,11 @@ class Graph:
         return self._store(self._constants.setdefault(key, f"constant/{len(self._constants)}"), array)
 
     def weight(self, variable: Any, shape: tuple[int, ...] | None = None) -> str:
-        """A weight in float32."""
+        """Add a weight in float32."""
         return self._store(self._name(variable), variable.numpy().reshape(shape or variable.shape))
 
     def dequantised(self, variable: Any) -> str:
-        """A weight that is stored as int8, and becomes float32 when the graph is loaded."""
+        """Add a weight that is stored as int8, and becomes float32 when the graph is loaded."""
         if not self._quantise:
             return self.weight(variable)
         values, scales = self._int8(variable, variable.numpy(), axis=-1)
@@ -67,7 +70,7 @@ class Graph:
         return self.op("Mul", rows, self.op("Gather", scales, ids))
 
     def dense(self, x: str, kernel: Any, bias: Any = None, *, inputs: int | None = None) -> str:
-        """`x @ kernel + bias`. `inputs` is the width of `x`, where the kernel's first axis is not."""
+        """Add `x @ kernel + bias`. `inputs` gives the width of `x` where it differs from the kernel's first axis."""
         shape = (inputs or kernel.shape[0], -1)
         if self._quantise:
             product = self._int8_product(x, kernel, shape)

@@ -1,4 +1,4 @@
-"""The graph of any Keras network, traced and converted by tf2onnx. It is slower than a fused one."""
+"""Export any Keras network by tracing it with tf2onnx. The result is slower than a fused graph."""
 
 import logging
 from typing import Any
@@ -11,7 +11,7 @@ _SMALLEST_QUANTISED = 4096
 
 
 def traced_graph(model: KerasModel, graph: Graph) -> str:
-    """The weights are traced as inputs, so that the converter cannot merge or rename what `restore` needs."""
+    """Trace the weights as inputs, so that the converter cannot merge or rename what `restore` needs."""
     import keras
     import tensorflow as tf
     from keras.src.export.tf2onnx_lib import patch_tf2onnx
@@ -39,7 +39,7 @@ def traced_graph(model: KerasModel, graph: Graph) -> str:
             names[spec.name] = graph.dequantised(weight) if large else graph.weight(weight)
     for node in traced.node:
         _check_convertible(node)
-    # Aliases, and not renaming, because a loop's body may refer to these names too.
+    # Add aliases instead of renaming, because a loop's body may refer to these names too.
     graph.nodes += [_alias(ours, theirs) for theirs, ours in names.items()]
     graph.nodes += traced.node
     return str(traced.output[0].name)

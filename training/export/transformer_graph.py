@@ -1,4 +1,4 @@
-"""The fused graph of networks made of keras-nlp's `TransformerEncoder`: BERT, its kin, and our own block."""
+"""Write a fused graph for the BERT family and the from-scratch encoder, which use keras-nlp's `TransformerEncoder`."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Where a stage of training stands, in one file that is replaced whole."""
+"""Save the progress of a training stage in one file, which is replaced atomically."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -25,15 +25,15 @@ class History:
 class Checkpoint:
     history: History = field(default_factory=History)
     batch: int = 0
-    """Batches done in the unfinished epoch."""
+    """The number of batches done in the unfinished epoch."""
     loss: float = 0.0
-    """The sum of their losses."""
+    """The sum of the losses of those batches."""
     parts: int = 1
-    """Into how many steps a batch is cut so as to fit in memory."""
+    """The number of steps into which a batch is split to fit in memory."""
     weights: Arrays = field(default_factory=list)
     optimizer: Arrays = field(default_factory=list)
     best: Arrays = field(default_factory=list)
-    """The weights after the epoch with the least validation loss."""
+    """The weights after the epoch with the lowest validation loss."""
 
     def save(self, path: Path) -> None:
         groups = {"weights": self.weights, "optimizer": self.optimizer, "best": self.best}

@@ -15,7 +15,7 @@ _FIRST_GPU_WITH_BFLOAT16 = (8, 0)
 
 @contextmanager
 def prepared(precision: str = "auto", devices: list[Any] | None = None) -> Iterator[str]:
-    """Build and train inside this. Gives the precision: `float32`, `mixed_float16` or `mixed_bfloat16`."""
+    """Set up the devices for building and training. Yield `float32`, `mixed_float16` or `mixed_bfloat16`."""
     devices = visible_gpus() if devices is None else devices
     before = keras.config.dtype_policy()
     with ExitStack() as stack:
@@ -27,7 +27,7 @@ def prepared(precision: str = "auto", devices: list[Any] | None = None) -> Itera
 
 
 def _data_parallel(devices: list[Any]) -> Any:
-    """Keras distributes through `tf.distribute` on TensorFlow, and through `keras.distribution` on JAX."""
+    """Distribute training with `tf.distribute` on TensorFlow, or with `keras.distribution` on JAX."""
     if keras.backend.backend() == "tensorflow":
         return tf.distribute.MirroredStrategy(devices)
     return keras.distribution.DataParallel(devices=devices)

@@ -1,4 +1,4 @@
-"""The one training loop: early stopping, checkpoints that resume, and smaller steps when memory runs out."""
+"""The training loop, with early stopping, resumable checkpoints, and smaller steps when memory runs out."""
 
 import logging
 import math
@@ -27,7 +27,7 @@ Batch = tuple[Any, Any]
 
 
 class TrainingFailed(SaywhyError):
-    """The run gave no model worth keeping."""
+    """The run produced no usable model."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Stage:
     name: str
     epochs: int
     optimizer: Callable[[int], Any]
-    """Makes the optimizer, given the number of steps in the whole stage."""
+    """A function that makes the optimizer, given the number of steps in the whole stage."""
     loss: Any
     patience: int | None = None
     """Stop after this many epochs with no better validation loss, and keep the best. None runs them all."""
@@ -59,7 +59,7 @@ class Run:
 
 
 def length_buckets(rows: Sequence[Sequence[int]], targets: Any, size: int, seed: int) -> list[Batch]:
-    """Shuffled batches, each of rows of about one length, so that little of the work is padding."""
+    """Return shuffled batches whose rows have similar lengths, so that little work goes into padding."""
     random = np.random.default_rng(seed)
     shuffled, span = random.permutation(len(rows)), size * _BATCHES_SORTED_TOGETHER
     order = [
@@ -72,7 +72,7 @@ def length_buckets(rows: Sequence[Sequence[int]], targets: Any, size: int, seed:
 
 
 def warm_adamw(rate: float, weight_decay: float = 0.01) -> Callable[[int], Any]:
-    """AdamW with clipped gradients. Its rate climbs for a tenth of the steps, then falls along a cosine."""
+    """Use AdamW with clipped gradients. The rate warms up for a tenth of the steps, and then has a cosine decay."""
 
     def make(steps: int) -> Any:
         warm_up = max(1, steps // 10)
@@ -87,9 +87,9 @@ def warm_adamw(rate: float, weight_decay: float = 0.01) -> Callable[[int], Any]:
 
 
 def soft_loss(balance: Any = None) -> Callable[[Any, Any], Any]:
-    """Cross-entropy of logits and soft targets, in which a NaN target counts for nothing.
+    """Return the cross-entropy loss for logits and soft targets, which ignores NaN targets.
 
-    Given the training targets as `balance`, the yes and the no of each output weigh the same in all.
+    If `balance` holds the training targets, the positives and the negatives of each output get equal total weight.
     """
     yes = 0.5
     if balance is not None:
@@ -109,7 +109,7 @@ def soft_loss(balance: Any = None) -> Callable[[Any, Any], Any]:
 def fit(
     network: Any, stage: Stage, batches: Callable[[int], Sequence[Batch]], validation: Sequence[Batch], run: Run
 ) -> History:
-    """Train what is trainable in `network`. `batches(seed)` gives an epoch; `validation` may be empty."""
+    """Train the trainable weights of `network`. `batches(seed)` returns an epoch, and `validation` may be empty."""
     path = run.checkpoints / f"{stage.name}.npz" if run.checkpoints else None
     state = Checkpoint()
     if path and path.exists():
@@ -132,7 +132,8 @@ class _Loop(keras.callbacks.Callback):  # type: ignore[misc]
     def __init__(self, network: Any, stage: Stage, run: Run, state: Checkpoint, path: Path | None) -> None:
         super().__init__()
         self.network, self.stage, self.run, self.state, self.path = network, stage, run, state, path
-        # Frozen weights never change, and can be most of a model. Moving averages and dropout's seeds do.
+        # Frozen weights are not saved, since they never change and can be most of a model. Moving averages and dropout
+        # seeds do change.
         frozen = {id(weight) for weight in network.weights if not weight.trainable and weight.ndim > 1}
         self.variables = [variable for variable in network.variables if id(variable) not in frozen]
         self.optimizer: Any = None
@@ -184,7 +185,7 @@ class _Loop(keras.callbacks.Callback):  # type: ignore[misc]
         state = self.state
         if not math.isfinite(loss := float(logs["loss"])):
             raise TrainingFailed("the loss is no longer a number; try a lower --rate")
-        # Or else Keras would report a running mean.
+        # Otherwise Keras would report a running mean.
         self.network.reset_metrics()
         state.loss += loss * self.weights[batch]
         if self.ends_batch[batch]:
@@ -203,7 +204,7 @@ class _Loop(keras.callbacks.Callback):  # type: ignore[misc]
         state = self.state
         with self.network.distribute_strategy.scope():
             optimizer = self.stage.optimizer(self.stage.epochs * self.per_epoch * state.parts)
-            # XLA would compile anew for each length of batch.
+            # XLA would compile again for each sequence length.
             self.network.compile(optimizer, self.stage.loss, jit_compile=False)
             self.network.optimizer.build(self.network.trainable_variables)
         self.optimizer = self.network.optimizer
@@ -233,14 +234,14 @@ def _assign(variables: Sequence[Any], values: Sequence[Any]) -> None:
 
 
 def _cut(batch: Batch, parts: int, devices: int) -> list[Batch]:
-    """Keras needs as many rows on each device, so a part that does not divide repeats a row or two."""
+    """Split a batch into parts. Keras needs equally many rows on each device, so a part may repeat a few rows."""
     rows = np.arange(len(batch[1]))
     spans = [np.resize(span, len(span) + -len(span) % devices) for span in np.array_split(rows, parts) if len(span)]
     return [keras.tree.map_structure(lambda array, span=span: array[span], batch) for span in spans]
 
 
 def _dataset(batches: Sequence[Batch]) -> Any:
-    """Batches differ in shape, so they travel serialised. `from_generator` would slow the process's malloc."""
+    """Return a dataset of serialised batches, since their shapes differ. `from_generator` would slow down malloc."""
 
     def parse(serialised: Any, like: Any) -> Any:
         return tf.ensure_shape(tf.io.parse_tensor(serialised, like.dtype), [None] * like.ndim)

@@ -1,4 +1,4 @@
-"""Train any model of the catalogue, and tell a run that learnt from one that collapsed."""
+"""Train any model of the catalogue, and detect a run that collapsed to one answer."""
 
 import importlib
 from dataclasses import replace
@@ -6,7 +6,7 @@ from typing import Any, Protocol, cast
 
 import keras
 
-from saywhy.classifier.languages import learnt_from
+from saywhy.classifier.languages import readable_languages
 from saywhy.classifier.networks.keras_model import KerasModel
 from saywhy.classifier.runtime import calibrated
 from training.datasets.examples import Examples
@@ -31,7 +31,7 @@ def train(job: Job) -> tuple[KerasModel, History]:
     model = family.build(job)
     history = family.train(model, job)
     refuse_collapse(model.logits(job.validation.texts), job.validation)
-    return replace(model, languages=tuple(sorted({*model.languages, *learnt_from(job.training.texts)}))), history
+    return replace(model, languages=tuple(sorted({*model.languages, *readable_languages(job.training.texts)}))), history
 
 
 def refuse_collapse(logits: Any, validation: Examples) -> None:

@@ -1,4 +1,4 @@
-"""The models that `saywhy train` knows by name, and how each is trained unless told otherwise."""
+"""The models that `saywhy train` knows by name, and their default training settings."""
 
 import difflib
 from pathlib import Path
@@ -35,13 +35,13 @@ class Recipe(NamedTuple):
     epochs: int = 3
     batch_size: int = 32
     dropout: float = 0.3
-    """Before the head."""
+    """The dropout before the head."""
     inner_dropout: float = 0.1
-    """Inside a pretrained encoder."""
+    """The dropout inside a pretrained encoder."""
     pooling: str = "first"
     balance: bool = True
     sharp: bool = False
-    """Aim at 0 and 1 for the clear marks, which ranks the surest answers better than a smoothed target does."""
+    """Whether the clearest marks get the targets 0 and 1, which ranks confident scores better than smoothing."""
     quantise: bool = True
     vocabulary: int | None = None
     encoder: Encoder | None = None
@@ -55,8 +55,8 @@ _SIZES = {
     "base": (12, 12, 768),
     "large": (24, 16, 1024),
 }
-# The name in keras-nlp, its backbone, its size, where its weights are, and the highest learning rate. Rates
-# fall as depth grows: a deep encoder trained too fast, or with no warm-up, collapses to one answer.
+# Each row has the name in keras-nlp, the backbone, the size, the source of the weights and the peak learning rate.
+# Deeper encoders get lower rates, because they collapse to one answer when trained too fast or with no warm-up.
 _PRESETS = (
     ("bert_tiny_en_uncased", "Bert", "tiny", "hf://google/bert_uncased_L-2_H-128_A-2", 5e-4),
     ("bert_tiny_en_uncased_sst2", "Bert", "tiny", "bert_tiny_en_uncased_sst2", 5e-4),
@@ -134,7 +134,7 @@ MODELS = {
 
 
 def recipe_for(name: str) -> Recipe:
-    """A model of the list, or any encoder at an `hf://` address or in a folder."""
+    """Return the recipe for a listed model, or for any encoder at an `hf://` address or in a folder."""
     if name in MODELS:
         return MODELS[name]
     if name.startswith("hf://") or Path(name).is_dir():

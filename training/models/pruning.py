@@ -1,4 +1,4 @@
-"""Make an encoder faster by taking units out of its feed-forward layers, which hold two thirds of its work."""
+"""Make an encoder faster by pruning units from its feed-forward layers, which do two thirds of its computation."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -14,22 +14,22 @@ from saywhy.errors import SaywhyError
 from training.export.transformer_graph import FUSED_BACKBONES
 from training.fit.fitting import length_buckets
 
-_TEXTS_WATCHED = 1500
+_SAMPLE_SIZE = 1500
 _BATCH = 50
 _DAMPING = 1e-3
 
 
 def narrowed(model: KerasModel, width: int, texts: Sequence[str]) -> KerasModel:
-    """With `width` units in each feed-forward layer: those that the others can least stand in for on `texts`."""
+    """Return the model with `width` units in each feed-forward layer, keeping those that matter most on `texts`."""
     config = model.architecture["config"]
     if model.architecture["backbone"] not in FUSED_BACKBONES:
         raise SaywhyError("--narrow takes a BERT, DistilBERT, RoBERTa or XLM-RoBERTa model")
     if width > config["intermediate_dim"]:
         raise SaywhyError(f"--narrow is {width}, and the model has only {config['intermediate_dim']} units a layer")
     changed: dict[int, NDArray[Any]] = {}
-    for block, moments in _moments(model, texts[:: max(1, len(texts) // _TEXTS_WATCHED)]):
+    for block, moments in _moments(model, texts[:: max(1, len(texts) // _SAMPLE_SIZE)]):
         up, down = block._feedforward_intermediate_dense, block._feedforward_output_dense
-        kept, weights = fewer_units(moments, np.vstack([down.kernel.numpy(), down.bias.numpy()]), width)
+        kept, weights = prune_units(moments, np.vstack([down.kernel.numpy(), down.bias.numpy()]), width)
         changed |= {id(up.kernel): up.kernel.numpy()[:, kept], id(up.bias): up.bias.numpy()[kept]}
         changed |= {id(down.kernel): weights[:-1], id(down.bias): weights[-1]}
     architecture = model.architecture | {"config": config | {"intermediate_dim": width}}
@@ -38,17 +38,17 @@ def narrowed(model: KerasModel, width: int, texts: Sequence[str]) -> KerasModel:
     return replace(model, architecture=architecture, network=network)
 
 
-def fewer_units(moments: NDArray[Any], weights: NDArray[Any], width: int) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The units to keep, and their new weights. The last row and column stand for the bias, which always stays.
+def prune_units(moments: NDArray[Any], weights: NDArray[Any], width: int) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Return the units to keep and their new weights. The last row and column are the bias, which is always kept.
 
-    This is Hassibi and Stork's Optimal Brain Surgeon: drop the units whose loss adds least to the squared
-    error of the output, and refit the rest by least squares.
+    This is Hassibi and Stork's Optimal Brain Surgeon: drop the units whose removal adds least to the squared error of
+    the output, and refit the rest by least squares.
     """
     inverse = np.linalg.inv(moments + _DAMPING * np.diag(moments).mean() * np.eye(len(moments)))
     units = np.arange(len(moments))
     while (spare := len(units) - 1 - width) > 0:
         cost = (weights**2).sum(axis=1) / np.diag(inverse)
-        # A few at a time, since two units that can stand in for each other must not both go.
+        # Drop only a few at a time, so that two units that duplicate each other are not both dropped.
         gone = np.argsort(cost[:-1])[: min(spare, 1 + len(units) // 50)]
         stay = np.setdiff1d(np.arange(len(units)), gone)
         shares = np.linalg.solve(inverse[np.ix_(gone, gone)], inverse[np.ix_(gone, stay)]).T
@@ -59,7 +59,7 @@ def fewer_units(moments: NDArray[Any], weights: NDArray[Any], width: int) -> tup
 
 
 def _moments(model: KerasModel, texts: Sequence[str]) -> Iterator[tuple[Any, NDArray[Any]]]:
-    """Each block, with the products of each pair of its units and a constant, summed over the tokens."""
+    """Yield each block with the second moments of its units and a constant, summed over the tokens."""
     backbone = model.network.get_layer("backbone")
     embed = keras.Model(backbone.input, backbone.embeddings_layer_norm.output)
     batches = [inputs for inputs, _ in length_buckets(model.tokens.encode(texts), np.zeros(len(texts)), _BATCH, 0)]

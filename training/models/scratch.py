@@ -1,4 +1,4 @@
-"""The family of one: the transformer encoder that is trained from scratch."""
+"""The model family of the transformer encoder that is trained from scratch."""
 
 from saywhy.classifier.networks.builders import build_network
 from saywhy.classifier.networks.keras_model import KerasModel

@@ -1,4 +1,4 @@
-"""Tokenizers: a pretrained one cut down to the pieces that are needed, or one made from the training text."""
+"""Build a tokenizer, by pruning a pretrained vocabulary or from the training text."""
 
 import json
 import re
@@ -9,8 +9,8 @@ from itertools import chain, islice
 from saywhy.classifier.tokens import Tokens
 from saywhy.errors import SaywhyError
 
-# A corpus that is thin in a language lacks many of its ordinary words. So the likeliest pieces of each
-# script are kept whether the corpus has them or not, up to these shares of the vocabulary.
+# A corpus with little text in a language lacks many of its ordinary words. So the most frequent pieces of each script
+# are kept even if the corpus lacks them, up to these shares of the vocabulary.
 _SCRIPT_SHARES = {
     "[A-Za-zÀ-ÏÑ-ÖÙ-Üß-ïñ-öù-üœ]+": 0.08,
     "[А-яЁёЄєІіЇїҐґ]+": 0.13,
@@ -23,7 +23,7 @@ _WORD = re.compile(r"[^\W_]+")
 
 
 def pruned(tokens: Tokens, texts: Sequence[str], size: int) -> tuple[Tokens, list[int]]:
-    """Keep `size` pieces of a SentencePiece vocabulary. Also returns the old id of each piece kept."""
+    """Keep `size` pieces of a SentencePiece vocabulary. Also return the old id of each piece that is kept."""
     definition = json.loads(tokens.definition)
     model = definition["model"]
     if model.get("type", "Unigram" if "unk_id" in model else None) != "Unigram":
@@ -33,7 +33,7 @@ def pruned(tokens: Tokens, texts: Sequence[str], size: int) -> tuple[Tokens, lis
     for start in range(0, len(texts), 10_000):
         uses.update(chain.from_iterable(tokens.whole(texts[start : start + 10_000])))
 
-    # The markers of start, end and unknown come first, and so keep the ids that the definition gives them.
+    # The start, end and unknown tokens come first, so they keep the ids that the definition gives them.
     markers = {token["id"] for token in definition["added_tokens"]}
     leading = next(index for index in range(len(pieces) + 1) if index not in markers)
     likeliest = sorted(range(len(pieces)), key=lambda index: -model["vocab"][index][1])
@@ -54,7 +54,7 @@ def _is_basic(piece: str) -> bool:
 
 
 def from_texts(texts: Sequence[str], size: int) -> Tokens:
-    """The commonest words, in lower case, and single characters to spell the others."""
+    """Build a tokenizer of the commonest words in lower case, with single characters to spell all other words."""
     words = Counter(word for text in texts for word in _WORD.findall(text.lower()))
     counts = Counter(chain.from_iterable(text.lower() for text in texts))
     characters = [character for character, _ in counts.most_common(size // 4) if not character.isspace()]
@@ -68,7 +68,7 @@ def from_texts(texts: Sequence[str], size: int) -> Tokens:
 
 
 def word_pieces(pieces: Sequence[str], *, lowercase: bool, strip_accents: bool) -> Tokens:
-    """BERT's tokenizer over a list of pieces."""
+    """Build BERT's tokenizer for a list of pieces."""
     ids = {piece: index for index, piece in enumerate(pieces)}
     definition = {
         "version": "1.0",

@@ -1,4 +1,4 @@
-"""`saywhy retrain`: import labels, then have a worker retrain, or do it here if none can."""
+"""`saywhy retrain`: import labels, then have a worker retrain, or retrain in this process if no worker can."""
 
 import argparse
 import time
@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
         run = _retrain(settings, database, show)
     if run.state == "failed":
         raise SaywhyError(f"The retrain failed, and the active model stays. {run.message}")
-    # If a worker on another machine did the work, `saywhy check` here has yet to get the new model.
+    # Fetch the new model for `saywhy check` on this machine, in case a worker on another machine did the work.
     models.active_bundle(settings, database)
     known = models.listed(database)
     for model in known:
@@ -73,8 +73,8 @@ def _retrain(settings: Settings, database: Engine, show: Callable[[RetrainProgre
     run_id = retrains.ask(database, "command", own_lease=lease if here else None)
     while (run := retrains.get(database, run_id)) and not run.finished:
         # A worker that has just stopped still counts as alive for some seconds.
-        deserted = run.state == "queued" and not retrains.worker_alive(database) and can_retrain()
-        if here or (deserted and retrains.claim(database, run_id, lease)):
+        has_no_worker = run.state == "queued" and not retrains.worker_alive(database) and can_retrain()
+        if here or (has_no_worker and retrains.claim(database, run_id, lease)):
             Retrain(settings, database, run_id, show).run()
             here = False
         else:
@@ -85,7 +85,10 @@ def _retrain(settings: Settings, database: Engine, show: Callable[[RetrainProgre
 
 
 def _wait_for_stale_lease(database: Engine) -> None:
-    """A live run renews its lease within a second. That of one just killed is left to run out."""
+    """Wait for the lease of a retrain that was just killed to expire.
+
+    A live retrain renews its lease within a second.
+    """
     first = retrains.recent(database, 1)
     while first and first[0].state == "running" and retrains.recent(database, 1) == first:
         time.sleep(_POLL_SECONDS)
@@ -93,7 +96,7 @@ def _wait_for_stale_lease(database: Engine) -> None:
 
 @contextmanager
 def _shown() -> Iterator[Callable[[RetrainProgress], None]]:
-    """A bar on a terminal; elsewhere, a line for each stage."""
+    """Show the progress as a bar on a terminal, and elsewhere as one line for each stage."""
     seen: set[str] = set()
 
     def show(step: RetrainProgress) -> None:

@@ -34,7 +34,7 @@ def handle(job: Job, context: JobContext) -> None:
 
 
 def give_up(job: Job, context: JobContext, reason: str) -> None:
-    """After the last attempt: say on GitHub that the job could not be done."""
+    """Report on GitHub, after the last attempt, that the job could not be done."""
     try:
         with _rescheduling():
             _HANDLERS[job.kind].give_up(Work(job, context), job.payload, reason)

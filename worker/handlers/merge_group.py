@@ -53,6 +53,7 @@ def _assess(work: Work, group: MergeGroup) -> Result:
 
 
 def _publish(work: Work, group: MergeGroup, result: Result) -> None:
-    # No Override here: by the time it is pressed the queue has dropped the group. The pull request has one.
+    # This check has no Override button, because the queue drops a failed group before anyone could press it. The pull
+    # request's check has one.
     work.publisher.check(group.head_sha, f"{group.base_sha} {group.head_ref}", check(result, can_override=False))
     records.record_check_run(work, result)

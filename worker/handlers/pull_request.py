@@ -43,7 +43,7 @@ def _check(work: Work, pull: Pull) -> None:
         result = offers.with_offer(work, pull, with_decisions(work, result, pull.number, result.head))
         _publish_check(work, pull.number, pull.proposal, result, lambda other: _assess_whole(work, other))
     shown_at = time.time()
-    # The verdict is out. Whatever GitHub refuses now, such as a review of a locked conversation, leaves it so.
+    # The check is published. It stays even if GitHub refuses what follows, such as a review of a locked conversation.
     try:
         _publish_review(work, pull, result)
     except Refused as error:
@@ -56,7 +56,7 @@ def _check(work: Work, pull: Pull) -> None:
 
 def give_up(work: Work, payload: PullRequest, reason: str) -> None:
     if checked_for(work, payload.number) == work.job.delivery_id:
-        return  # only the review or a status failed
+        return  # Only the review or a status failed.
     head, proposal = payload.head_sha, None
     try:
         pull = work.pull(payload.number)
@@ -151,7 +151,10 @@ def _publish_review(work: Work, pull: Pull, result: Result) -> None:
 
 
 def _create_review(work: Work, number: int, body: str) -> None:
-    """A request that got no answer may still be on its way, so no other is sent until it must have ended."""
+    """Post the review.
+
+    A request that got no answer may still succeed, so no second one is sent until it has timed out.
+    """
     key = f"reviewing:{number}"
     if work.state.get(key, bool):
         raise RetryLater("an earlier request to create the review may yet succeed", _SETTLING_SECONDS, counts=False)

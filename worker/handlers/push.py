@@ -94,7 +94,7 @@ def _drop_superseded(work: Work, facts: ApiFacts, push: Push) -> None:
 def _forget_changed_files(work: Work, facts: ApiFacts, push: Push) -> None:
     paths = None
     try:
-        # A comparison shows what changed since the merge base, which is not all that a force push changes.
+        # A comparison shows only what changed since the merge base, and a force push can change more than that.
         if push.before and not push.forced and (comparison := facts.comparison(push.before, push.after)):
             paths = comparison.paths
     finally:
@@ -105,7 +105,7 @@ def _forget_changed_files(work: Work, facts: ApiFacts, push: Push) -> None:
 
 
 def _without_status(work: Work, push: Push, commits: list[Commit]) -> list[Commit]:
-    """A push that is tried or delivered again only finishes what it began, so that it keeps within its cap."""
+    """Select the commits that have no status yet, so that a retried or redelivered push stays within its limit."""
     known = stored.known(work.database, work.job.repository_id, _shas(commits))
     unfinished = {sha for sha, posted in known.items() if posted.state in (UNSURE, "error")}
     was_begun = push.after in known and known[push.after].state != "error"
@@ -123,7 +123,7 @@ def _queue(work: Work, push: Push, wanted: dict[str, Status]) -> None:
     statuses.queue(work, wanted, stored.known(work.database, work.job.repository_id, wanted), branch=push.branch)
     if not wanted:
         return
-    # A pull request that was opened meanwhile may have been checked before these statuses were noted.
+    # A pull request that was opened meanwhile may have been checked before these statuses were recorded.
     has_landed = push.branch == push.default_branch or landed.among(work.database, work.job.repository_id, [push.after])
     if not has_landed and (pulls := work.repository.pulls_from(push.branch)):
         stored.note(work.database, work.job, wanted, Posted(UNSURE, "", None))

@@ -1,4 +1,4 @@
-"""Find what a re-run is about, and have it checked afresh."""
+"""Find the pull request or merge group of a re-run, and check it again."""
 
 from contextlib import suppress
 
@@ -18,7 +18,7 @@ def handle(work: Work, rerun: Rerun) -> None:
     sha = rerun.head_sha
     runs = {name: run for run in reversed(work.publisher.check_runs(sha)) for name in _names(run.external_id)}
     names = _names(rerun.external_id) if rerun.external_id else [*runs, *map(str, rerun.numbers)]
-    if not names:  # a fork's pull request whose check was never made: the event names nothing
+    if not names:  # The event names nothing for a fork's pull request whose check was never made.
         names = [str(pull.number) for pull in work.repository.open_pulls() if pull.head.sha == sha]
     pulls: dict[str, Pull] = {}
     for name in [*dict.fromkeys(names)][:MAX_WRITES]:
@@ -26,10 +26,10 @@ def handle(work: Work, rerun: Rerun) -> None:
             configs.forget(work, organisation_too=True)
             work.follow_with(group)
         elif name.isdecimal():
-            # The event also lists, by their own numbers, pull requests that forks opened from this branch.
+            # The event also lists pull requests from this branch into forks, under the forks' own numbers.
             with suppress(NotFound):
                 pulls[name] = work.pull(int(name))
-    # The newest run decides, and neutral passes: it must not cover another pull request's verdict.
+    # The newest run counts and a neutral one passes, so it must not replace another pull request's verdict.
     is_a_head = any(pull.head.sha == sha for pull in pulls.values())
     for name, pull in pulls.items():
         if not is_a_head:
@@ -40,7 +40,7 @@ def handle(work: Work, rerun: Rerun) -> None:
 
 
 def give_up(work: Work, rerun: Rerun, reason: str) -> None:
-    """The pull request's own job can do without the look-ups, and reports its own failure."""
+    """Queue the pull request's own job, which needs none of these look-ups and reports its own failure."""
     name = rerun.external_id or ""
     if group := merge_group.group_of(rerun.head_sha, name):
         work.follow_with(group)

@@ -1,4 +1,4 @@
-"""The check run: a title, a table of commits, the suggestions, and what was assumed."""
+"""Render the check run: a title, a table of commits, the suggestions, and the settings that were used."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ OVERRIDE = Button("override", "Override", "Let these messages pass as they are")
 
 
 def check(result: Result, *, can_override: bool = True, sharing: Sequence[int] = ()) -> Check:
-    """`sharing` are the open pull requests with this head; the result is the first one's."""
+    """Render the check. `sharing` holds the open pull requests with this head, and the result is the first one's."""
     if result.loaded.observes:
         return _observed(result)
     buttons = []

@@ -1,4 +1,4 @@
-"""The one review: what each message lacks, a better one, and how to apply it."""
+"""Render the review: what each message lacks, a suggestion, and how to apply it."""
 
 from saywhy.core.policy.landing import own_commits
 from saywhy.render.findings import (

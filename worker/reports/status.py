@@ -1,4 +1,4 @@
-"""A commit's status: one state and one line."""
+"""Render a commit status, which is a state and one line of text."""
 
 from saywhy.core.config.loaded import LoadedConfig
 from saywhy.github.publisher import Status

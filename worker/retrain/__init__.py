@@ -1,1 +1,1 @@
-"""Retraining as the service runs it. The learning itself is `training.retraining`, in a subprocess."""
+"""Run retrains for the service. The training itself is in `training.retraining`, which runs as a subprocess."""

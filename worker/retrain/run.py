@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 class Retrain:
-    """A run whose lease the caller holds."""
+    """One retrain, whose lease the caller holds."""
 
     def __init__(
         self,
@@ -48,10 +48,10 @@ class Retrain:
     def run(self) -> None:
         """Retrain, and record the outcome or the error in the run's row."""
         threading.Thread(target=self._keep_lease, name="retrain-lease", daemon=True).start()
-        # Hidden, because it is emptied: an admin may keep files of their own in the data folder.
+        # This folder gets emptied, so it has a hidden name that will not clash with an admin's own files.
         scratch = self._settings.data_dir / ".candidates"
         try:
-            # One that was killed may have left its candidate behind.
+            # A retrain that was killed may have left its candidate behind.
             shutil.rmtree(scratch, ignore_errors=True)
             self._retrain(self._settings.private_dir(scratch.name) / str(self._id))
         except KeyboardInterrupt:
@@ -103,7 +103,7 @@ class Retrain:
 
     def _keep_lease(self) -> None:
         while not self._ended.wait(min(_RENEW_SECONDS, self._settings.lease_seconds / 4)):
-            # Training goes on while the database is away.
+            # Training continues while the database is down.
             with suppress(SQLAlchemyError):
                 if not self._renew():
                     self.stop("Its lease ran out.")

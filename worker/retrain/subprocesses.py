@@ -18,7 +18,7 @@ def can_retrain() -> bool:
 
 
 def read_labels(path: Path) -> list[Label]:
-    """The labels of a file in any of the corpus's formats; `-` is standard input."""
+    """Read the labels of a file in any corpus format. `-` is standard input."""
     return [label for label in replies(f"{MODULE}.label_file", str(path), kind=Label) if label]
 
 

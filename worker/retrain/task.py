@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 class Retrainer:
-    """Make it before the Celery worker starts, and only where `can_retrain()`."""
+    """Serves the retrain queue. Create it before the Celery worker starts, and only if `can_retrain()`."""
 
     def __init__(self, app: Celery, settings: Settings, database: Engine) -> None:
         self._app, self._settings, self._database = app, settings, database
@@ -37,24 +37,27 @@ class Retrainer:
                 log.exception("The database was lost; a running retrain fails when its lease ends")
 
     def tick(self) -> None:
-        """Call every few seconds. It also sends again a message that the broker has lost."""
+        """Do the periodic work, which includes resending a message that the broker lost.
+
+        Call this every few seconds.
+        """
         if self._stopping:
             return
         retrains.announce_worker(self._database)
         last = next(iter(retrains.recent(self._database, 1)), None)
         queued = last is not None and last.state == "queued"
         if self._is_scheduled(last):
-            with suppress(SaywhyError):  # Too few labels, or another worker was first.
+            with suppress(SaywhyError):  # There are too few labels, or another worker was first.
                 queued = bool(retrains.ask(self._database, "schedule"))
         if queued:
             try:
                 if not waiting(self._app, RETRAIN_QUEUE):
                     self._app.send_task(RETRAIN_TASK, ignore_result=True)
-            except Exception as error:  # Brokers' errors share no narrower base.
+            except Exception as error:  # The brokers' errors have no more specific base class.
                 log.warning("The broker cannot be reached; the retrain waits in the database: %s", error)
 
     def stop(self) -> None:
-        """Takes no lock and does no I/O, so a signal handler may call it."""
+        """Ask the retrain to stop. This takes no lock and does no I/O, so a signal handler may call it."""
         self._stopping = True
         if current := self._current:
             current.stop("The worker was stopped.")

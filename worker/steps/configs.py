@@ -1,4 +1,4 @@
-"""Find a repository's config: on its default branch, which no pull request can change, else its organisation's."""
+"""Read a repository's config from its default branch, which no pull request can change, or else its organisation's."""
 
 from functools import partial
 from typing import NamedTuple
@@ -12,14 +12,14 @@ from saywhy.github.repository import Repository
 from worker.steps.work import DAY, HOUR, Work
 
 CACHE_SECONDS = HOUR
-"""Matters only when a push was never delivered: one that changes the file clears the cache."""
+"""This matters only if a push was never delivered, because a push that changes the file clears the cache."""
 _STATE_KEYS: dict[Mode, str] = {"enforce": "enforces", "observe": "observes"}
 """The last mode is kept as a flag for each mode but the default."""
 
 
 class _File(NamedTuple):
     path: str = ""
-    """Empty when there is none."""
+    """The config's path, or an empty string if there is none."""
     data: bytes = b""
     is_public: bool = False
     """Only the owner's `.github` repository is asked."""
@@ -37,7 +37,10 @@ def load(work: Work) -> LoadedConfig:
 
 
 def best_known(work: Work) -> LoadedConfig:
-    """For reporting a failure. A repository that enforces must not pass because its config cannot be read."""
+    """Return a config for reporting a failure.
+
+    A repository that enforces must not pass because its config is unreadable.
+    """
     try:
         return load(work)._replace(error=None)
     except (Refused, Unavailable):

@@ -16,7 +16,7 @@ from worker.steps.work import Work
 
 
 def judged(work: Work, facts: ApiFacts, result: Result, plan: Plan, commits: Sequence[Commit]) -> Result:
-    """Suggestions are made only for a pull request, where a message can still be changed."""
+    """Judge the commits of a plan. Only a pull request gets suggestions, since its messages can still be changed."""
     scorer, suggest = work.context.scorer(), plan.landing is not None
     reword = _reworder(work) if suggest else None
     diffs = facts.diffs

@@ -1,7 +1,7 @@
 """Publish the check of a commit that may be the head of several open pull requests.
 
-GitHub keeps checks by commit, so the last verdict written would count for all of them, and a second pull request,
-into a branch that the config ignores, would pass the first. So they share one run, which shows the worst verdict.
+GitHub stores checks by commit, so the last verdict written would count for all of them. A second pull request into an
+ignored branch could then make the first one pass. So they share one run, which shows the worst verdict.
 """
 
 from collections.abc import Callable, Iterable
@@ -32,7 +32,7 @@ class _Sharing(NamedTuple):
 
 
 def locked(work: Work, head: str) -> AbstractContextManager[None]:
-    """One job at a time judges and publishes for a head, or an earlier verdict could overwrite a later one."""
+    """Let one job at a time judge and publish for a head, so that an older verdict cannot overwrite a newer one."""
     return work.locked("head", head, "another pull request with this head is being checked")
 
 
@@ -55,10 +55,10 @@ def publish(work: Work, number: int, result: Result, assess: Assess | None) -> t
     pulls = _open_at(work, head, others)
     numbers, shown = _worst_first(work, number, result, pulls, assess)
     for pull in pulls:
-        release_others(work, pull)  # before what it shared at its last head is overwritten
+        release_others(work, pull)  # This must happen before the record of its previous head is overwritten.
     for one in numbers if pulls else ():
         work.state.put(_key(one), _Sharing(head, numbers), _KEPT_SECONDS)
-    # Until now, the job of one that left did not know whom to release.
+    # A pull request that left this head before the record was written could not update the others.
     if len(_open_at(work, head, (pull.number for pull in pulls))) < len(pulls):
         raise RetryLater("a pull request with this head was closed, or moved on", 0, counts=False)
     work.publisher.check(head, run_id_for(numbers), check(shown, sharing=numbers), runs)
@@ -66,7 +66,7 @@ def publish(work: Work, number: int, result: Result, assess: Assess | None) -> t
 
 
 def release_others(work: Work, pull: Pull) -> None:
-    """Once a pull request is closed or has moved on, its verdict must not stay on the others."""
+    """Remove a pull request's verdict from the shared check once it is closed or has a new head."""
     shared = work.state.get(_key(pull.number), _Sharing)
     if shared and not _is_open_at(pull, shared.head):
         for number in set(shared.numbers) - {pull.number}:

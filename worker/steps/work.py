@@ -52,7 +52,8 @@ class Work:
     def locked(self, kind: str, name: str | int, reason: str) -> Iterator[None]:
         """Hold one of the repository's locks, or put the job back for that reason if another job holds it."""
         key = f"{kind}:{self.job.repository_id}:{name}"
-        longest = self.context.settings.job_seconds + self.repository.client.timeout  # no write is under way after that
+        # After this time, the job can have no write in progress.
+        longest = self.context.settings.job_seconds + self.repository.client.timeout
         if not locks.acquire(self.database, key, self.job.subject, longest):
             raise RetryLater(reason, _LOCK_WAIT_SECONDS, counts=False)
         is_ours = True
@@ -73,7 +74,7 @@ class Work:
         return Repository(self._client(), self.repository.name)
 
     def with_organisation(self) -> list[Repository]:
-        """The repository, then the one that holds its owner's defaults."""
+        """Return the repository, and then the one that holds its owner's defaults."""
         names = dict.fromkeys([self.repository.name, f"{self.repository.owner}/.github"])
         return [Repository(self.repository.client, name) for name in names]
 
@@ -84,7 +85,7 @@ class Work:
         text = cache.get(self.database, self.job.installation_id, key)
         try:
             return None if text is None else msgspec.json.decode(text, type=kind)
-        except msgspec.ValidationError:  # written by another version
+        except msgspec.ValidationError:  # Another version of saywhy wrote this entry.
             return None
 
     def remember(self, key: str, value: object, seconds: float) -> None:

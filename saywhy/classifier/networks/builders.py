@@ -14,7 +14,7 @@ from saywhy.classifier.networks.adapter import Adapter
 from saywhy.classifier.networks.keras_model import embedded_layers
 from saywhy.errors import SaywhyError
 
-# A manifest names one of these and never a module: loading a bundle runs no code of its own.
+# A manifest names one of these kinds and never a module, so a bundle cannot choose code to run.
 _BUILDERS = {
     "pretrained": ("saywhy.classifier.networks.builders", "pretrained_network"),
     "transformer-encoder": ("saywhy.classifier.networks.builders", "transformer_encoder"),
@@ -32,7 +32,7 @@ def build_network(architecture: Mapping[str, Any], outputs: int) -> Any:
 
 
 def pretrained_network(outputs: int, backbone: str, config: Mapping[str, Any], pooling: str, dropout: float) -> Any:
-    """A keras-nlp backbone with a dense head on its `first` token, or on the `mean` of its tokens."""
+    """Build a keras-nlp backbone with a dense head on its `first` token, or on the `mean` of its tokens."""
     encoder = getattr(keras_nlp.models, backbone)(**config, name="backbone")
     inputs = _inputs()
     encoded = encoder(backbone_inputs(encoder, inputs))
@@ -42,7 +42,7 @@ def pretrained_network(outputs: int, backbone: str, config: Mapping[str, Any], p
 
 
 def backbone_inputs(backbone: Any, inputs: Mapping[str, Any]) -> dict[str, Any]:
-    """Our two inputs as a backbone takes them: BERT wants segments too, and every text is one segment."""
+    """Convert the two inputs for a backbone. BERT also needs segment ids, and every text is one segment."""
     given = {**inputs, "segment_ids": keras.ops.zeros_like(inputs["token_ids"])}
     return {name: given[name] for name in backbone.input}
 
@@ -71,7 +71,7 @@ def serving_network(network: Any, pooling: str, adapter: Adapter | None) -> Any:
 def transformer_encoder(
     outputs: int, vocabulary_size: int, max_tokens: int, width: int, heads: int, hidden: int, dropout: float
 ) -> Any:
-    """The network trained from scratch: embedding, dropout, one encoder block, average pooling."""
+    """Build the network that is trained from scratch: embedding, dropout, one encoder block and average pooling."""
     inputs = _inputs()
     embedding = keras_nlp.layers.TokenAndPositionEmbedding(vocabulary_size, max_tokens, width, name="embedding")
     block = keras_nlp.layers.TransformerEncoder(hidden, heads, activation="relu", name="block")
@@ -90,6 +90,6 @@ def _mean(sequence: Any, mask: Any) -> Any:
 
 def _head(pooled: Any, outputs: int, dropout: float) -> Any:
     dropped = keras.layers.Dropout(dropout, dtype="float32")(pooled)
-    # Starting near zero keeps the first, random gradients from undoing what the encoder knows.
+    # A head that starts near zero keeps the first gradients from damaging the pretrained encoder.
     start = keras.initializers.TruncatedNormal(stddev=0.02)
     return keras.layers.Dense(outputs, kernel_initializer=start, dtype="float32", name="head")(dropped)

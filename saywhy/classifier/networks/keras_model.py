@@ -1,4 +1,4 @@
-"""A classifier as Keras holds it: what training makes, retraining starts from, and a GPU serves."""
+"""A classifier as a Keras network, which training produces, retraining starts from and a GPU serves."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,13 +20,13 @@ _BATCH = 64
 class KerasModel:
     tokens: Tokens
     architecture: dict[str, Any]
-    """What `networks.build_network` takes to build `network` again."""
+    """The settings from which `builders.build_network` builds `network` again."""
     outputs: tuple[str, ...]
     network: Any
     base: str = ""
-    """The pretrained weights that it started from."""
+    """The pretrained weights that the model started from."""
     languages: tuple[str, ...] = ()
-    """What it has been taught to read, as `languages.identify` names them."""
+    """The languages that the model was trained to read, as `languages.identify` names them."""
 
     def logits(self, texts: Sequence[str]) -> NDArray[np.float32]:
         return self.run(texts)[:, : len(self.outputs)]
@@ -38,7 +38,7 @@ class KerasModel:
         for start in range(0, len(rows), _BATCH):
             batch = order[start : start + _BATCH]
             answers = self.network.predict_on_batch(padded([rows[index] for index in batch]))
-            # On several devices, each of them answers for the whole batch.
+            # With several devices, each of them returns the outputs of the whole batch.
             outputs[batch] = answers[: len(batch)]
         return outputs
 
@@ -50,10 +50,10 @@ def embedded_layers(backbone: Any) -> tuple[int, ...]:
 
 
 def restore(bundle_dir: Path | None = None, *, dither: np.random.Generator | None = None) -> KerasModel:
-    """The Keras model of a bundle, by default the shipped one, with the weights that its ONNX graph holds.
+    """Rebuild the Keras model of a bundle, by default the shipped one, from the weights of its ONNX graph.
 
-    `dither` puts each int8 weight anywhere among the values that round to it. Without that, the next export would
-    round most of a short training away.
+    `dither` gives each int8 weight a random value among those that round to it. Without that, the next export would
+    round away most of what a short training run changed.
     """
     import onnx
 
@@ -74,7 +74,7 @@ def restore(bundle_dir: Path | None = None, *, dither: np.random.Generator | Non
                 weight.assign((value * stored.get(f"{name}/scale", 1)).reshape(weight.shape))
         if (adapter := stored_adapter(stored)) or (manifest.change_thresholds and not dither):
             network = serving_network(network, manifest.architecture["pooling"], adapter)
-    # XLA would compile anew for each length of batch.
+    # XLA would compile again for each sequence length.
     network.jit_compile = False
     tokens = read_tokens(folder, manifest.max_tokens)
     return KerasModel(tokens, manifest.architecture, manifest.outputs, network, manifest.base, manifest.languages)
@@ -108,7 +108,7 @@ def restore_on_gpu(bundle_dir: Path) -> KerasModel:
 
 
 def visible_gpus() -> list[Any]:
-    """The GPUs that Keras's backend can use. TensorFlow is told to leave their memory to share."""
+    """Return the GPUs that Keras's backend can use, and stop TensorFlow from reserving all their memory."""
     import keras
 
     if keras.backend.backend() != "tensorflow":

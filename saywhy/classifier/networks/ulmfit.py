@@ -25,10 +25,10 @@ class Shape(NamedTuple):
 
 class Dropouts(NamedTuple):
     embedding: float
-    """Whole words."""
+    """The dropout of whole words."""
     input: float
     weight: float
-    """Hidden-to-hidden connections."""
+    """The dropout of hidden-to-hidden connections."""
     hidden: float
     output: float
 
@@ -40,12 +40,12 @@ CLASSIFIER_DROPOUTS = Dropouts(embedding=0.05, input=0.4, weight=0.5, hidden=0.3
 
 
 def variational_dropout(rate: float) -> keras.layers.Dropout:
-    """One mask for a whole sequence: a unit is dropped at every step or at none."""
+    """Apply one dropout mask to a whole sequence, so that a unit is dropped at every step or at none."""
     return keras.layers.Dropout(rate, noise_shape=(None, 1, None))
 
 
 class DroppedEmbedding(keras.layers.Layer):  # type: ignore[misc]
-    """An embedding that drops rows of its table, so that a word vanishes wherever it stands in the batch."""
+    """An embedding that drops rows of its table, so that a word is dropped everywhere in the batch."""
 
     def __init__(self, vocabulary: int, width: int, rate: float) -> None:
         super().__init__(name="embedding")
@@ -58,15 +58,15 @@ class DroppedEmbedding(keras.layers.Layer):  # type: ignore[misc]
 
 
 class WeightDropLSTM(keras.layers.Layer):  # type: ignore[misc]
-    """An LSTM whose recurrent matrix loses connections once a batch (DropConnect).
+    """An LSTM that drops connections of its recurrent matrix once for each batch (DropConnect).
 
-    The gates lie in ONNX's order: input, output, forget, candidate.
+    The gates are in ONNX's order: input, output, forget, candidate.
     """
 
     def __init__(self, inputs: int, units: int, rate: float, name: str) -> None:
         super().__init__(name=name)
         self.units = units
-        # Two half-open gates pass a quarter of a signal. From smaller weights, little reaches the third layer.
+        # Two gates at 0.5 scale a signal by a quarter. With smaller weights, little of it would reach the third layer.
         wide = keras.initializers.VarianceScaling(scale=4.0)
         self.kernel = self.add_weight((inputs, 4 * units), wide, name="kernel")
         self.recurrent = self.add_weight((units, 4 * units), "orthogonal", name="recurrent")
@@ -94,7 +94,7 @@ class WeightDropLSTM(keras.layers.Layer):  # type: ignore[misc]
 
 
 class AwdLstm(keras.layers.Layer):  # type: ignore[misc]
-    """Token ids to the last layer's states, which are as wide as the embedding so that it can be tied."""
+    """Maps token ids to the last layer's states, which are as wide as the embedding so that it can be tied."""
 
     def __init__(self, shape: Shape, dropouts: Dropouts) -> None:
         super().__init__(name="awd_lstm")
@@ -114,7 +114,7 @@ class AwdLstm(keras.layers.Layer):  # type: ignore[misc]
 
 
 def activation_penalty(states: Tensor, dropped: Tensor, mask: Tensor) -> Tensor:
-    """Activation regularisation (large states) and its temporal form (states that jump), over real tokens."""
+    """Return the penalty for large states (AR) and for large changes of state (TAR), leaving out padding."""
     mask = ops.cast(mask, "float32")
 
     def mean_square(values: Tensor, weights: Tensor) -> Tensor:
@@ -126,7 +126,7 @@ def activation_penalty(states: Tensor, dropped: Tensor, mask: Tensor) -> Tensor:
 
 
 def concat_pool(states: Tensor, mask: Tensor) -> Tensor:
-    """The last real state, the maximum and the mean, side by side."""
+    """Concatenate the last state before the padding, the maximum of the states and their mean."""
     mask = ops.cast(mask, states.dtype)[..., None]
     last = mask - ops.pad(mask[:, 1:], [[0, 0], [0, 1], [0, 0]])
     # States lie between -1 and 1, so padding that is lowered by 2 is never the maximum.
@@ -136,10 +136,10 @@ def concat_pool(states: Tensor, mask: Tensor) -> Tensor:
 
 
 class UlmfitClassifier(keras.Model):  # type: ignore[misc]
-    """One logit for each output.
+    """Predicts one logit for each output.
 
-    The head normalises each example alone where ULMFiT normalises over the batch: batches hold texts of
-    like length, and their statistics would hide length from the head in training but not in use.
+    The head uses layer normalisation where ULMFiT uses batch normalisation. A batch holds texts of similar length, so
+    its statistics would hide the length from the head in training but not in serving.
     """
 
     def __init__(self, shape: Shape, outputs: int, dropout_scale: float) -> None:
@@ -152,7 +152,7 @@ class UlmfitClassifier(keras.Model):  # type: ignore[misc]
                 keras.layers.LayerNormalization(epsilon=1e-5),
                 keras.layers.Dropout(dropouts.output),
                 keras.layers.Dense(HEAD_WIDTH),
-                # Centred, the units cannot all fall silent under ULMFiT's high first rate.
+                # Centring keeps the units from all dying under ULMFiT's high first learning rate.
                 keras.layers.LayerNormalization(epsilon=1e-5, center=False, scale=False),
                 keras.layers.ReLU(),
                 keras.layers.Dropout(0.1),
@@ -173,7 +173,7 @@ class UlmfitClassifier(keras.Model):  # type: ignore[misc]
         return self.head(concat_pool(states, inputs["padding_mask"]), training=training)
 
     def layer_groups(self) -> list[list[keras.Variable]]:
-        """From the lowest to the highest."""
+        """Return the layer groups from the lowest to the highest."""
         return [self.encoder.embedding.weights, *(lstm.weights for lstm in self.encoder.lstms), self.head.weights]
 
 

@@ -34,25 +34,25 @@ def run(args: argparse.Namespace) -> int:
         _tune_for_starting()
     is_one = not (args.range or args.jsonl or args.event or args.explain)
     scorer = options.start_scorer(args, "one message" if is_one else "command")
-    from saywhy.cli.checking import check  # the judge is imported while the model is read
+    from saywhy.cli.checking import check  # The judge is imported while the model loads.
 
     status = check(args, scorer)
     if args.owns_process:
-        # Freeing the model and the interpreter piece by piece would take a fifth of a commit hook's time.
+        # Exit without cleaning up, because freeing the model and the interpreter would slow the commit hook.
         print(end="", flush=True)
         os._exit(status)
     return status
 
 
 def _tune_for_starting() -> None:
-    """Together these take a tenth off a commit hook."""
-    gc.set_threshold(200_000)  # importing makes many objects, and no garbage
-    sys.setswitchinterval(0.0005)  # or the threads that load the model wait for the imports
+    """Tune the interpreter for a short run that is mostly imports."""
+    gc.set_threshold(200_000)  # Importing creates many objects and no garbage.
+    sys.setswitchinterval(0.0005)  # Otherwise the threads that load the model would wait for the imports.
     if sys.platform == "linux":
         sys.setdlopenflags(os.RTLD_LAZY)
         import ctypes
 
-        # glibc grows a heap in small steps, each of which holds up the page faults of every other thread.
+        # By default glibc grows a heap in small steps, and each step blocks the page faults of the other threads.
         if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
             mallopt(_M_TOP_PAD, 32 << 20)
             mallopt(_M_MMAP_THRESHOLD, 32 << 20)

@@ -1,4 +1,4 @@
-"""`saywhy fix`: walk the flagged commits of a range and reword them."""
+"""`saywhy fix`: go through the flagged commits of a range and reword them."""
 
 import argparse
 import re
@@ -107,7 +107,7 @@ def _named_commit(option: str) -> tuple[str, str]:
 
 def _revisions(text: str, head: rewording.Head) -> list[str]:
     revisions = git.resolve_range(text)
-    # To git rebase, HEAD~3 means the three commits after it; to git log, all that came before.
+    # HEAD~3 is ambiguous: git rebase takes the three commits after it, and git log all the commits before it.
     if ".." not in text and not text.endswith("^!") and revisions != [head.sha]:
         raise SaywhyError(f"Give a range: {text}..HEAD is the commits after {text}, and '{text}^!' is that one alone.")
     return revisions
@@ -144,7 +144,7 @@ def _walk(flagged: Sequence[Verdict], drafts: Drafts, rejudge: Rejudge) -> dict[
         print(styled(f"[{number}/{len(flagged)}]", "bold"), end=" ")
         print_verdict(verdict)
         if _AUTOSQUASH.match(verdict.commit.message):
-            continue  # to be folded, which no wording does
+            continue  # It will be folded into another commit, so rewording cannot fix it.
         try:
             text = _ask_about(verdict, drafts, rejudge)
         except _QuitError:
@@ -180,7 +180,7 @@ def _ask_about(verdict: Verdict, drafts: Drafts, rejudge: Rejudge) -> str | None
             raise _QuitError
         if answer != "e":
             return text if answer == "t" else None
-        # What was saved before an editor crashed is not written over.
+        # Do not overwrite a draft that was saved before an editor crashed.
         if (edited := drafts.edit(commit, drafts.saved(commit) or text, _notes(commit, latest))) is None:
             print("  The editor failed, or the message was empty.")
             continue
@@ -238,7 +238,7 @@ def _apply(
 
 
 def _retargeted_fixups(head: rewording.Head, flagged: Sequence[Commit], messages: dict[str, str]) -> dict[str, str]:
-    """`fixup! SUBJECT` must name the new subject, or git rebase --autosquash no longer finds its commit."""
+    """Make each `fixup! SUBJECT` name the new subject, so that git rebase --autosquash still finds its commit."""
     reworded = {commit.message.partition("\n")[0]: str(commit.sha) for commit in flagged if commit.sha in messages}
     fixups = {}
     for commit in git.read_commits(["--extended-regexp", "--grep=^(fixup|squash|amend)! ", head.sha]):

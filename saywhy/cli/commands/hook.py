@@ -1,4 +1,4 @@
-"""`saywhy hook`: install or remove the commit-msg hook, beside whatever hook is there already."""
+"""`saywhy hook`: install or remove the commit-msg hook, and keep any hook that is already there."""
 
 import argparse
 import os

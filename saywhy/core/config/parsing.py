@@ -68,19 +68,19 @@ def _read(data: bytes, problems: list[str]) -> dict[str, Any]:
         problems.append(f"{where}{error.problem}{hint}")
     except yaml.YAMLError:
         problems.append("it is not readable text; save it as UTF-8")
-    except (ValueError, OverflowError):  # PyYAML lets these through
+    except (ValueError, OverflowError):  # PyYAML does not wrap these errors in its own.
         problems.append("it has a number or a \\U escape that is out of range; put a text with \\ in single quotes")
     return {}
 
 
 def config_schema() -> str:
-    """The text of the published schema."""
+    """Return the text of the published JSON schema."""
     schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(Config)}
     return json.dumps(schema, indent=2) + "\n"
 
 
 def _unbounded(data: bytes) -> str | None:
-    """Name what could cost more than the file's size: deep nesting, and aliases, which multiply."""
+    """Report deep nesting and aliases, which can make a small file expensive to load."""
     depth = 0
     for event in yaml.parse(data, yaml.SafeLoader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
@@ -93,7 +93,7 @@ def _unbounded(data: bytes) -> str | None:
 
 def _read_section(node: yaml.Node, section: type[Section], path: str, problems: list[str]) -> dict[str, Any]:
     if not isinstance(node, yaml.MappingNode):
-        if not node.tag.endswith(":null"):  # a heading with every line under it commented out is fine
+        if not node.tag.endswith(":null"):  # A key whose lines are all commented out is valid.
             what = f"'{path.rstrip('.')}'" if path else "the file"
             problems.append(f"line {node.start_mark.line + 1}: {what} must hold lines of the form 'key: value'")
         return {}
@@ -140,10 +140,11 @@ def _read_sections(node: yaml.CollectionNode, section: type[Section], key: str, 
 def _read_value(node: yaml.Node, kind: Any) -> Any:
     try:
         value = yaml.constructor.SafeConstructor().construct_document(node)
-        if _is_list(kind):  # a list of one, or of none, as people write it
+        if _is_list(kind):  # People write a single value, or nothing, in place of a list.
             value = [value] if isinstance(value, str) else [] if value is None else value
         converted = msgspec.convert(value, kind)
-    except (ValueError, OverflowError, LookupError, AttributeError, msgspec.ValidationError):  # PyYAML's: `!!int x`
+    # PyYAML raises these for `!!int x`.
+    except (ValueError, OverflowError, LookupError, AttributeError, msgspec.ValidationError):
         raise ValueError(_expectation(node, kind)) from None
     if _holds_patterns(kind) and isinstance(converted, str | tuple):
         for pattern in [converted] if isinstance(converted, str) else converted:
@@ -201,7 +202,7 @@ def _expectation(node: yaml.Node, kind: Any) -> str:
 
 
 def _nearest_key(key: str, path: str, siblings: Iterable[str]) -> str:
-    """The likeliest slip among the keys beside it, unless it is a key of another section, misplaced."""
+    """Return the valid key that was probably meant: a similar one of this section, or else of another."""
     wanted = key[:80].lower().replace("_", "-")
     for pool, cutoff in ((siblings, 0.7), (None, 0.8), (siblings, 0.0)):
         known = dict(_all_keys(Config, "")) if pool is None else {name: path + name for name in pool}

@@ -1,4 +1,4 @@
-"""Patterns that users write. RE2 runs them in linear time, so none can stall a worker."""
+"""Patterns that users write. RE2 runs them in linear time, so no pattern can stall a worker."""
 
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
@@ -7,12 +7,12 @@ from functools import lru_cache
 
 @lru_cache(maxsize=256)
 def compile_pattern(pattern: str) -> Callable[[str], bool]:
-    """A test of whether a text contains the regular expression. Raises ValueError when it is not valid RE2."""
+    """Return a function that searches a text for the regular expression. Raise ValueError if it is not valid RE2."""
     import re2
 
     options = re2.Options()
     options.log_errors = False
-    options.max_mem = 1 << 18  # bounds the size of the automaton, and so the cost of each character
+    options.max_mem = 1 << 18  # This bounds the size of the automaton, and so the cost of each character.
     try:
         compiled = re2.compile(pattern, options)
     except re2.error as error:

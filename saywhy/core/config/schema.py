@@ -146,7 +146,7 @@ class Config(Section, frozen=True):
     ] = ()
 
     def at_strictness(self, strictness: Strictness | None) -> "Config":
-        """The same config at another strictness; None keeps its own."""
+        """Return this config with another strictness, or unchanged for None."""
         return structs.replace(self, strictness=strictness or self.strictness)
 
     def setting(self, rule: Rule[Setting]) -> Setting:

@@ -19,7 +19,7 @@ class BranchPush(Protocol):
 
     @property
     def before(self) -> str | None:
-        """None for a new branch."""
+        """Return the branch's previous head, or None for a new branch."""
 
     @property
     def after(self) -> str: ...

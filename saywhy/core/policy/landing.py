@@ -1,4 +1,4 @@
-"""What a pull request will leave in the history: its commits, or one squashed message."""
+"""Predict what a pull request will leave in the history: its commits, or one squashed message."""
 
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
@@ -45,7 +45,10 @@ class Landing(NamedTuple):
 def choose_landing(
     config: Merge, settings: MergeSettings, ruleset_methods: Callable[[], frozenset[str]], habit: Callable[[], Habit]
 ) -> Landing:
-    """The two costly sources are asked only when the cheaper ones leave the question open."""
+    """Decide how a pull request will land.
+
+    The two costly sources are asked only if the cheaper ones do not settle it.
+    """
     squash, basis = _method(config, settings, ruleset_methods, habit)
     if not squash:
         return Landing(False, basis)
@@ -54,7 +57,7 @@ def choose_landing(
         message = _MESSAGE_SETTINGS.get(settings.squash_merge_commit_message) or habit().message
     if config.squash_title != "auto":
         return Landing(True, basis, config.squash_title == "pr-title", message)
-    # GitHub offers the description, and no body, only together with the title.
+    # GitHub offers the description or a blank body only together with the pull request's title.
     always_title = settings.squash_merge_commit_title == "PR_TITLE" or message != "commit-messages"
     return Landing(True, basis, always_title, message)
 

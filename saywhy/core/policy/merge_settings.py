@@ -4,7 +4,7 @@ import msgspec
 
 
 class MergeSettings(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A repository's merge settings under GitHub's names. None: the webhook did not say."""
+    """A repository's merge settings under GitHub's names. A field is None if the webhook did not include it."""
 
     allow_merge_commit: bool | None = None
     allow_rebase_merge: bool | None = None

@@ -41,7 +41,7 @@ def plan_pull_request(config: Config, facts: Facts, pull: Proposal) -> Plan:
 
 
 def plan_merge_group(config: Config, facts: Facts, head_ref: str) -> Plan:
-    """Each group adds one pull request to the group before it, and names it only in its branch."""
+    """Plan a merge group. It adds one pull request to the previous group, and only its branch name says which."""
     queued = QUEUE_BRANCH.fullmatch(head_ref)
     if queued is None:
         return Plan()

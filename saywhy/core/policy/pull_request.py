@@ -26,7 +26,7 @@ class Proposal(NamedTuple):
 
 def ignored_part(config: Config, pull: Proposal) -> str | None:
     """Return what makes the config ignore a pull request, such as "the label wip"."""
-    # A stranger may call a fork's branch anything, so its name excuses nothing.
+    # Anyone can give a fork's branch any name, so that name is never a reason to ignore it.
     for branch in [pull.base_branch] if pull.is_from_fork else [pull.base_branch, pull.head_branch]:
         if config.ignore.ignores_branch(branch):
             return f"the branch {branch}"

@@ -16,6 +16,6 @@ class Case(NamedTuple):
     message: Message
     commit: Commit
     rules: frozenset[str]
-    """The rules that flagged it."""
+    """The rules that flagged the message."""
     evidence: Evidence
     change: Change | None

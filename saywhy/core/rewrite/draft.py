@@ -62,7 +62,7 @@ def _is_footer(paragraph: str) -> bool:
 
 
 def wrap(text: str, limit: int | None, indent: str = "") -> str:
-    """Wrap prose by display columns. Words and URLs stay whole; wide scripts break only to meet a limit."""
+    """Wrap prose by display columns. Words and URLs stay whole, and CJK text is broken only to meet a limit."""
     wide = columns(text) > len(text)
     if wide and not limit:
         return text

@@ -35,7 +35,7 @@ _LABEL = re.compile(
     r"|testing|tests?|test plan): +"
 )
 _PLACEHOLDER = re.compile(r"_[^_]+_\.?|\*[^*]+\*\.?|<[^<>]+>|\[[^\[\]]+\]|\([^()]+\)|\{[^{}]+\}")
-# Sections that say how a change was checked or how to contribute; a reason found there is not the change's.
+# These sections say how a change was tested or how to contribute. A reason found there is not about the change.
 _OTHER_SECTION = re.compile(
     r"(?i)check ?list|\btest(?:s|ing|ed)?\b|\bverif|\bscreenshot|\btypes? of|kind of (?:change|pr)|\breviewer"
     r"|before (?:you )?(?:submit|merg)|\blicen[cs]|\bcla\b|\bagreement|\bcontribut|\bhow to (?:review|reproduce)"

@@ -1,4 +1,4 @@
-"""Candidates to replace a subject that does not say what changed."""
+"""Find candidates to replace a subject that does not say what changed."""
 
 import re
 from collections.abc import Iterator
@@ -57,7 +57,7 @@ def _announcements(evidence: Evidence, about: str) -> Iterator[str]:
     """Yield the description's sentences that read like a subject. Those of an issue ask for a change instead."""
     for source in evidence.sources:
         if evidence.sole and source.name == DESCRIPTION:
-            from saywhy.core.rewrite.prose import paragraphs  # loads a Markdown parser
+            from saywhy.core.rewrite.prose import paragraphs  # This import loads a Markdown parser.
             from saywhy.core.rewrite.remarks import is_remark
 
             for sentence in chain.from_iterable(each.sentences for each in paragraphs(source.text, evidence.template)):

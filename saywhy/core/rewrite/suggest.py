@@ -1,6 +1,6 @@
 """Choose the best rewrite that the evidence allows, and judge it again before anyone sees it.
 
-Each message is a generator that yields the drafts it wants judged, so that all messages share classifier batches.
+The search for each message is a generator that yields drafts to be judged, so all messages share classifier batches.
 """
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
@@ -45,7 +45,7 @@ def suggest_all(
 
     @cache
     def finder() -> "ReasonFinder":
-        from saywhy.core.rewrite.reasons import ReasonFinder  # loads a Markdown parser
+        from saywhy.core.rewrite.reasons import ReasonFinder  # This import loads a Markdown parser.
 
         return ReasonFinder(assessor, subjects)
 
@@ -124,7 +124,7 @@ def _better_subject(draft: Draft, case: Case, assessor: Assessor, finder: Finder
         # A subject from the diff is specific by the way it is made, so it only has to pass.
         if not assessment.rules & {"what", "match"} and (DIFF in candidate.sources or _says_what(assessment)):
             return candidate
-    # A subject that names a place will do, once the author's own sentences under it say the rest.
+    # A subject that names only a file is enough if the author's sentences in the body say the rest.
     for candidate in _with_reasons(draft, case, assessor, finder) if stems(draft.message.summary) else ():
         if _says_what((yield candidate)):
             return candidate
@@ -178,7 +178,7 @@ def _reworded_by_model(
     for index, draft in islice(wanted, MAX_REWORDED):
         case = cases[index]
         if not (draft.sources or case.change):
-            continue  # nothing to word it from
+            continue  # There is nothing to base the wording on.
         answer = reword(wording.INSTRUCTIONS, wording.request_for(draft, case))
         if answer is None:
             break

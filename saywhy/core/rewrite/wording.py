@@ -53,7 +53,7 @@ def reworded(draft: Draft, case: Case, answer: str, config: Config) -> Draft | N
     words = stems(new_text)
     if (
         not words
-        or len(body) > _MOST_GROWTH * len(draft.body)  # small models repeat the request
+        or len(body) > _MOST_GROWTH * len(draft.body)  # Small models tend to repeat the request.
         or len(words - stems(known)) > _MOST_NEW_WORDS * len(words)
         or not {*re.findall(r"\d+", new_text)} <= {*re.findall(r"\d+", known)}
         or not {*URL.findall(new_text)} <= {*URL.findall(known)}

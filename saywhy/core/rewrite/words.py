@@ -1,4 +1,4 @@
-"""Rough measures on words, enough to tell what a text is about and whether it is English."""
+"""Simple measures on words, which tell what a text is about and whether it is English."""
 
 import re
 
@@ -14,7 +14,7 @@ _STOP_WORD_LIST = """
     again asdf foo minor misc oops small stuff temp thing things tmp try tweak tweaks updates various wip
 """
 _STOP_WORDS = frozenset(_STOP_WORD_LIST.split())
-# Small words, and the commonest vague subjects, of the Latin-script languages that the model reads.
+# These are function words and common vague subjects of the other Latin-script languages that the model reads.
 _FOREIGN = re.compile(
     r"(?i)[^\W\d_a-z]|\b(?:de|del|el|la|le|les|los|las|des|du|un|une|una|um|uma|em|en|der|das|und|mit|para|pour"
     r"|cambios?|arregl\w+|ajust(?:e|es|ando)|corre[cg]?(?:cion|cao|coes)\w*|corrig\w+|actualiza\w*|atualiza\w*"

@@ -1,6 +1,6 @@
-"""The English verb that opens a subject: which form it has, and its other forms.
+"""Recognise the English verb that opens a subject, and convert it between forms.
 
-Only listed verbs are known, so that an unlisted verb, or another language, is never flagged.
+Only listed verbs are recognised, so an unlisted verb or another language is never flagged.
 """
 
 import re
@@ -18,12 +18,12 @@ _REGULAR = """
 """
 _DOUBLING = "drop pin skip stop strip swap trim wrap"
 _IRREGULAR = {"make": "made", "rewrite": "rewrote", "write": "wrote", "hide": "hid", "keep": "kept"}
-# These open a subject as nouns or adjectives too often: "Changes for 2.0", "Limited mode: …".
+# These words often open a subject as nouns or adjectives, as in "Changes for 2.0" and "Limited mode: …".
 _NOT_VERBS = frozenset({
     "changes", "copies", "documents", "includes", "limited", "limits", "pins", "releases", "returns",
     "switches", "tweaks", "writes",
 })  # fmt: skip
-# "Updates to the guide", "Handling of errors" and "Removing a user no longer crashes", open with a noun.
+# "Updates to the guide", "Handling of errors" and "Removing a user no longer crashes" all open with a noun.
 _NOUN_AFTER_PLURAL = re.compile(r"$| (?:to|for|in|of|on|from|per|after|around|and|&|based|as)\b")
 _LATER_VERB = re.compile(
     r"\b(?:is|are|was|were|has|now|no longer|should|must|will|would|can|cannot|could|does|did|doesn't|fails"
@@ -37,7 +37,7 @@ _JOINED_WORD = re.compile(r"(?:,? and|,) (?:also )?(?=[a-z])")
 
 class Verb(NamedTuple):
     word: str
-    """As the author wrote it."""
+    """The verb as the author wrote it."""
     form: Form
     forms: dict[Form, str]
 
@@ -78,7 +78,7 @@ def opening_verb(summary: str) -> Verb | None:
 
 
 def in_form(summary: str, form: Form) -> str:
-    """The summary with its opening verb in a form, and those joined to it too: "Adds a flag and drops the cap"."""
+    """Convert the summary's opening verb to a form. Verbs joined to it by "and" are converted too."""
     if (first := opening_verb(summary)) is None:
         return summary
     clause = _SUBORDINATE.split(summary[:300], maxsplit=1)[0]
@@ -87,7 +87,7 @@ def in_form(summary: str, form: Form) -> str:
         verb = opening_verb(after)
         # In "Fixing a crash on copying and moving files", "moving" goes with "copying".
         follows_another = first.form == "gerund" and "ing " in f"{before[len(first.word) :]} "
-        # After an imperative or a past form it may be either: "Add create and delete routes".
+        # After an imperative or a past form, the word may not be a verb, as in "Add create and delete routes".
         if verb and verb.form == first.form in ("gerund", "third person") and not follows_another:
             summary = summary[: join.end()] + verb.in_form(form) + after[len(verb.word) :]
     return first.in_form(form) + summary[len(first.word) :]

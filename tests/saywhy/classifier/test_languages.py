@@ -1,6 +1,6 @@
 import pytest
 
-from saywhy.classifier.languages import identify, learnt_from
+from saywhy.classifier.languages import identify, readable_languages
 
 OTHERS = {
     "arabic": ["إصلاح خطأ في صفحة تسجيل الدخول", "fix: رفع مشکل ورود در login page"],
@@ -71,4 +71,4 @@ def test_the_shipped_model_abstains_on_other_languages_alone(scorer):
 
 
 def test_a_model_reads_what_it_had_enough_examples_of():
-    assert learnt_from(OTHERS["italian"] * 20 + OTHERS["thai"] * 3) == {"latin", "italian"}
+    assert readable_languages(OTHERS["italian"] * 20 + OTHERS["thai"] * 3) == {"latin", "italian"}

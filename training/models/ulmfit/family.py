@@ -1,4 +1,4 @@
-"""The three stages, on the one training loop."""
+"""Run ULMFiT's three stages with the shared training loop."""
 
 import logging
 import math
@@ -99,12 +99,12 @@ def _learn(
     phases: Sequence[schedule.Phase],
     job: Job,
 ) -> Language:
-    """Train a language model over `tokens`, from `start` or from nothing."""
+    """Train a language model for `tokens`, from `start` or from random weights."""
     size = SIZES[Options.among(job.options).size]
     widths = start.widths if start else (size.embedding, size.hidden)
     network = LanguageModel(Shape(tokens.size, *widths), LANGUAGE_DROPOUT_SCALE)
     if start:
-        start = start.speaking(tokens)
+        start = start.with_vocabulary(tokens)
         _load_encoder(network.encoder, start)
         network.bias.assign(start.bias)
     batches = partial(windows, token_rows(tokens, texts), size.window, size.batch_size)
@@ -122,7 +122,7 @@ def _load_encoder(encoder: Any, language: Language) -> None:
 
 
 def _stage(network: Any, phase: schedule.Phase, loss: Any, patience: int | None = None) -> Stage:
-    """Freeze the layers that rest in this phase, and describe it to the training loop."""
+    """Freeze the layers that this phase does not train, and return its `Stage`."""
     groups = network.layer_groups()
     for group, rate in zip(groups, phase.rates(len(groups)), strict=True):
         for variable in group:

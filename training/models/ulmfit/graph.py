@@ -1,4 +1,4 @@
-"""The classifier as an ONNX graph, on ONNX's own LSTM operator."""
+"""Write the classifier as an ONNX graph, using ONNX's LSTM operator."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""A language model between stages: its tokenizer and weights, its file, and a change of vocabulary."""
+"""A language model's tokenizer and weights, which can be saved between stages and moved to another vocabulary."""
 
 import json
 import zipfile
@@ -27,11 +27,14 @@ class Language(NamedTuple):
 
     @property
     def widths(self) -> tuple[int, int]:
-        """Of the embedding and of the hidden layers."""
+        """Return the widths of the embedding and of the hidden layers."""
         return self.table.shape[1], self.lstms[1].shape[0]
 
-    def speaking(self, tokens: Tokens) -> "Language":
-        """The same model over another vocabulary. Known words keep their rows; new ones start at the mean."""
+    def with_vocabulary(self, tokens: Tokens) -> "Language":
+        """Return the same model with another vocabulary.
+
+        Known words keep their rows, and new ones start at the mean.
+        """
         known, wanted = _ids(self.tokens), _ids(tokens)
         rows = [known.get(piece, -1) for piece in sorted(wanted, key=wanted.__getitem__)]
         table, bias = (np.concatenate([old, old.mean(0, keepdims=True)])[rows] for old in (self.table, self.bias))
@@ -69,7 +72,7 @@ def token_rows(tokens: Tokens, texts: Sequence[str]) -> list[NDArray[np.int32]]:
 
 
 def windows(rows: Sequence[NDArray[np.int32]], window: int, batch_size: int, seed: int) -> list[tuple[Any, Any]]:
-    """Batches for next-token prediction: the texts end to end in a random order, cut up with no padding."""
+    """Return batches for next-token prediction. The texts are joined in random order and cut up, with no padding."""
     random = np.random.default_rng(seed)
     stream = np.concatenate([rows[row] for row in random.permutation(len(rows))])
     window = min(window, len(stream) - 1)

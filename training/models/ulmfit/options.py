@@ -14,9 +14,9 @@ class Size(NamedTuple):
     hidden: int
     pretrain_epochs: int
     batch_size: int
-    """Of the language model, in windows."""
+    """The number of windows in a batch of the language model."""
     window: int
-    """The tokens that the language model reads at a stretch."""
+    """The number of tokens that the language model reads at a time."""
 
 
 SIZES = {

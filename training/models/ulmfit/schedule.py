@@ -12,25 +12,25 @@ Tensor = Any
 RISING_SHARE = 0.25
 STARTING_RATE = 1 / 25
 MOMENTUMS = (0.8, 0.7, 0.6)
-"""At the start of a cycle, at its peak rate, and at its end."""
+"""The momentum at the start of a cycle, at its peak rate, and at its end."""
 LAYER_RATIO = 2.6
 
 
 class Phase(NamedTuple):
-    """One cycle over the highest layer groups."""
+    """One cycle of training for the highest layer groups."""
 
     name: str
     groups: int | None
-    """How many groups learn, counted from the top; None for all."""
+    """How many groups are trained, counted from the top. None means all."""
     epochs: int
     rate: float
     """The peak rate of the highest group."""
     spread: float = 1.0
-    """That rate over the lowest group's."""
+    """The ratio of the highest group's rate to the lowest group's."""
     weight_decay: float = 0.01
 
     def rates(self, groups: int) -> list[float]:
-        """The peak rate of each group, lowest first; 0 where it is frozen."""
+        """Return the peak rate of each group, lowest first. A frozen group gets 0."""
         frozen = 0 if self.groups is None else groups - self.groups
         return [0.0 if n < frozen else self.rate / self.spread ** (1 - n / (groups - 1)) for n in range(groups)]
 
@@ -44,7 +44,7 @@ def adaptation(epochs: int) -> list[Phase]:
 
 
 def unfreezing(rate: float, epochs: int) -> list[Phase]:
-    """`epochs` is the length of the last phase."""
+    """Return the phases of gradual unfreezing. `epochs` is the length of the last phase."""
     return [
         Phase("last layer", 1, 4, rate, 25, 0.1),
         Phase("last two layers", 2, 2, rate, LAYER_RATIO**4, 0.1),
@@ -54,7 +54,7 @@ def unfreezing(rate: float, epochs: int) -> list[Phase]:
 
 
 def one_cycle(progress: Tensor, start: float, peak: float, end: float) -> Tensor:
-    """Half a cosine from `start` to `peak`, then a longer one to `end`, as progress goes from 0 to 1."""
+    """Follow half a cosine from `start` to `peak`, then a longer one to `end`, as progress goes from 0 to 1."""
 
     def eased(share: Tensor) -> Tensor:
         return (1 - ops.cos(math.pi * ops.clip(share, 0.0, 1.0))) / 2

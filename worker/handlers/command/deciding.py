@@ -57,7 +57,7 @@ def is_flagged(stored: Stored, held: Sequence[Decision]) -> bool:
 def _targets(request: CommandRequest, instruction: Instruction, held: dict[str, list[Decision]]) -> list[Stored]:
     def is_undecided(stored: Stored) -> bool:
         made = held[stored.sha]
-        # An accept after an override still has something to teach.
+        # An accept after an override is still recorded, because only an accept creates a label.
         return is_flagged(stored, [] if made and (made[-1].kind, instruction.verb) == ("override", "accept") else made)
 
     targets = [request.named(sha) for sha in instruction.shas]

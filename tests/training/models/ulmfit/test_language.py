@@ -18,7 +18,7 @@ def language():
 
 
 def test_known_words_keep_their_rows_in_a_new_vocabulary(language):
-    moved = language.speaking(tokens("crash", "boto", "fix"))
+    moved = language.with_vocabulary(tokens("crash", "boto", "fix"))
     assert moved.table[4:].tolist() == [[5, -5], [2.5, -2.5], [4, -4]]
     assert moved.bias[4:].tolist() == [50, 25, 40]
 
