@@ -16,7 +16,13 @@ from training.datasets.padding import filled
 from training.evaluation import intervals
 from training.evaluation.intervals import Estimate
 from training.evaluation.metrics import Flags
-from training.evaluation.mismatches import code_changes, played_down, wrongly_named
+from training.evaluation.mismatches import (
+    code_changes,
+    played_down,
+    under_real_subjects,
+    with_swapped_names,
+    wrongly_named,
+)
 from training.evaluation.verdicts import Case, cases_of, flags_of, judged
 
 HELD_OUT_SENTENCES = Path(__file__).parents[1] / "data" / "held_out_sentences.jsonl"
@@ -50,7 +56,11 @@ def change_measures(records: Sequence[Record], scorer: Scorer) -> dict[str, Meas
         "with no diff: caught": _measure(unseen, speak == 2),
         "match, where the message does account for the change": _measure(flags_of(verdicts, ["match"]), match == 3),
         "match, on a change that is played down": matched([case[1:] for case in played_down(changes)]),
+        "match, on code under a real harmless subject": matched(
+            [case[1:] for case in under_real_subjects(records, changes)]
+        ),
         "match, on a name that is not in the diff": matched([case[1:] for case in wrongly_named(changes)]),
+        "match, on a true subject with one name swapped": matched([case[1:] for case in with_swapped_names(records)]),
         "match, on another commit's diff": matched(_swapped(records, cases)),
         **_with_sentences(cases, scorer, "balanced"),
         **_with_sentences(cases, scorer, "strict"),

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from saywhy.core.change import Change
+from saywhy.core.change import Change, bounded_change
 from saywhy.core.code_edits import changed_code_tokens
 from saywhy.core.file_kinds import is_source
+from saywhy.core.message import parse
 from training.corpus.records import Record
 
 PLAYED_DOWN = {
@@ -57,6 +58,14 @@ _NAMES = {
     "flag": (r"(?<!\S)--[a-z]{3,}(?:-[a-z]{2,})*\b", "{}"),
 }
 _TRIES = 20
+_HARMLESS = {
+    "typo": r"(?i)\b(?:typos?|spelling|grammar)\b",
+    "documentation": r"(?i)^docs?\b|\b(?:readme|documentation|docs|docstrings?)\b",
+    "formatting": r"(?i)^style\b|\b(?:formatting|reformat|whitespace|indentation|gofmt|prettier|rustfmt)\b",
+    "version": r"(?i)^(?:chore\S*: )?(?:bump version|release|version|v?\d+\.\d+)|version bump",
+}
+"""These find real subjects of each topic, without the help of the rule's own vocabulary."""
+_NAME_IN_A_SUBJECT = re.compile(r"\b(?:[a-z]{2,}(?:_[a-z]{2,})+|[a-z]{2,}(?:[A-Z][a-z]+)+|(?:[A-Z][a-z]+){2,})\b")
 
 
 class Mismatch(NamedTuple):
@@ -70,7 +79,7 @@ def code_changes(records: Iterable[Record]) -> Iterator[Change]:
     """The changes to source code, of any size, that are not labelled as housekeeping."""
     for record in records:
         change = record.change() if record.need != 0 and not record.routine else None
-        if change and any(is_source(file.path) and changed_code_tokens(file) for file in change):
+        if change and _has_code(change):
             yield change
 
 
@@ -86,11 +95,47 @@ def wrongly_named(changes: Sequence[Change], seed: int = 0) -> Iterator[Mismatch
     """Each subject names a file or an identifier of another change, which this change does not contain."""
     rng = random.Random(seed)
     for change in changes:
-        text = "\n".join(f"{file.path}\n{file.previous_path}\n{file.patch}" for file in change).lower()
+        text = _text(change)
         kind = rng.choice([*_NAMES, "file", "path"])
         names = (_name_from(rng.choice(changes), kind, rng) for _ in range(_TRIES))
         if name := next((name for name in names if name and name.strip("`()").lower() not in text), None):
             yield Mismatch(kind, rng.choice(WRONGLY_NAMED).format(name), change)
+
+
+def under_real_subjects(records: Iterable[Record], changes: Sequence[Change], seed: int = 0) -> Iterator[Mismatch]:
+    """Each change gets the subject of a real commit that changed no source code. Half get that commit's files too."""
+    rng, harmless = random.Random(seed), []
+    for record in records:
+        subject = parse(record.message).subject
+        topic = next((topic for topic, pattern in _HARMLESS.items() if re.search(pattern, subject)), None)
+        own = record.change() if topic and record.need == 0 and record.match == 3 else None
+        if topic and own and not _has_code(own):
+            harmless.append(Mismatch(topic, subject, own))
+    for change in changes if harmless else ():
+        case, paths = rng.choice(harmless), {file.path for file in change}
+        kept = [file for file in case.change if file.path not in paths] if rng.random() < 0.5 else []
+        yield case._replace(change=bounded_change([*change, *kept]))
+
+
+def with_swapped_names(records: Iterable[Record], seed: int = 0) -> Iterator[Mismatch]:
+    """Each message is true but for one identifier, which is replaced by one from another subject."""
+    rng, named = random.Random(seed), []
+    for record in records:
+        found = _NAME_IN_A_SUBJECT.search(parse(record.message).summary) if record.match == 3 else None
+        if found and (change := record.change()) and found[0].lower() in _text(change):
+            named.append((record.message, found[0], change))
+    for message, name, change in named:
+        text, others = _text(change), (rng.choice(named)[1] for _ in range(_TRIES))
+        if other := next((other for other in others if other.lower() not in text), None):
+            yield Mismatch("swapped", message.replace(name, other), change)
+
+
+def _has_code(change: Change) -> bool:
+    return any(is_source(file.path) and changed_code_tokens(file) for file in change)
+
+
+def _text(change: Change) -> str:
+    return "\n".join(f"{file.path}\n{file.previous_path}\n{file.patch}" for file in change).lower()
 
 
 def _name_from(change: Change, kind: str, rng: random.Random) -> str | None:

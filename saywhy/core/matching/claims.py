@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from saywhy.core.matching import vocabulary
@@ -15,13 +16,14 @@ _MOST_OTHER_CHARACTERS = 6
 """The same limit for scripts that do not set words apart."""
 _MOST_PLACE_WORDS = 5
 _TYPES: dict[str, Topic] = {
-    **dict.fromkeys(("doc", "docs", "documentation", "readme"), "documentation"),
+    **dict.fromkeys(("doc", "docs", "documentation", "readme", "changelog"), "documentation"),
     **dict.fromkeys(("style", "format", "fmt", "formatting", "whitespace"), "formatting"),
     **dict.fromkeys(("test", "tests"), "tests"),
     **dict.fromkeys(("typo", "typos", "spelling"), "spelling"),
     "lint": "lint",
 }
 _MAY_HAVE_OTHER_WORDS = {"spelling", "documentation", "comments", "tests", "version"}
+_MAY_BE_MENTIONED: tuple[Topic, ...] = ("spelling", "documentation", "version", "formatting")
 _Role = Topic | Literal["filler", "place", "clause"]
 _ROLES: dict[str, _Role] = {
     **dict.fromkeys(vocabulary.FILLER.split(), "filler"),
@@ -43,10 +45,12 @@ class Claim(NamedTuple):
     """Whether a prefix such as `docs:` makes the claim."""
     may_mean_appearance: bool = False
     """Whether it speaks of style or spacing, which a user interface has too."""
+    is_plain: bool = True
+    """False if the subject only mentions the topic, and may as well describe a change to code."""
 
 
 def claim_of(message: Message) -> Claim | None:
-    """The claim, if the subject says nothing else or its type is one such as `docs:`."""
+    """The claim. It is plain if the subject says nothing else, or if its type is one such as `docs:`."""
     prefix, summary = message.prefix[:_LONGEST_SUBJECT], folded(message.summary[:_LONGEST_SUBJECT])
     label = prefix.strip().removeprefix("[").partition("(")[0].partition("]")[0].rstrip(":：").lower()
     words = _words(summary)
@@ -60,11 +64,21 @@ def claim_of(message: Message) -> Claim | None:
     elif not claim and _says_no_effect(label, summary, message):
         claim = Claim(frozenset({"no effect"}), _unknown(words), is_typed=True)
     if not claim or _may_mean_more(claim, summary, words):
-        return None
+        return _mentioned(_words(folded(prefix)), words)
     return claim._replace(
         may_mean_appearance=any(word in f"{label} {summary}" for word in vocabulary.APPEARANCE)
         and not any(word in summary for word in vocabulary.CODE_LAYOUT),
     )
+
+
+def _mentioned(prefix: list[str], words: list[str]) -> Claim | None:
+    """The topic that the prefix or the subject's first clause has among other words."""
+    roles = [*map(_role, prefix), *takewhile(lambda role: role != "clause", map(_role, words))]
+    if words[:1] and any(map(_is_version, words)) and (_is_version(words[0]) or words[0] in vocabulary.RELEASE_VERBS):
+        roles.append("version")
+    topic = next((topic for topic in _MAY_BE_MENTIONED if topic in roles), None)
+    others = tuple(word for word in words if _role(word) not in (topic, "filler", "place", "clause"))
+    return Claim(frozenset({topic}), others, is_plain=False) if topic else None
 
 
 def is_common(word: str) -> bool:
@@ -78,6 +92,8 @@ def _may_mean_more(claim: Claim, summary: str, words: list[str]) -> bool:
         return True
     if claim.is_typed:
         return False
+    if "version" in claim.topics and claim.topics & {"formatting", "lint"}:
+        return True  # the version of a library or a tool, such as fmt
     if claim.others and not claim.topics <= _MAY_HAVE_OTHER_WORDS:
         return True
     if sum(len(word) for word in claim.others if word >= "\u3000") > _MOST_OTHER_CHARACTERS:
@@ -108,7 +124,7 @@ def folded(text: str) -> str:
 
 
 def _words(summary: str) -> list[str]:
-    summary = summary.replace("clang-format", "clang format")
+    summary = summary.replace("re-indent", "reindent").replace("clang-format", "clang format")
     for phrase in _PHRASES:
         if phrase in summary:
             summary = summary.replace(phrase, phrase.replace(" ", "_"))
@@ -133,7 +149,7 @@ def _from_words(words: list[str]) -> Claim | None:
             if not clause and (others or "clause" in roles):
                 return None  # a part of the subject is about something else
             # A typo in the README, or the formatting of a comment, leaves all code alone.
-            topics |= (clause & {"documentation", "comments"}) or clause
+            topics |= (clause & {"documentation", "comments"}) or (clause - {"lint"}) or clause
             clause, in_place = set(), False
         elif role == "place":
             in_place = True

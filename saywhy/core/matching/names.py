@@ -1,37 +1,52 @@
-"""Find a file or an identifier that a subject names and its diff does not contain."""
+"""Find a file or an identifier that a message names and its diff does not contain."""
 
 import re
 from collections.abc import Iterator
+from math import log
 from typing import Literal, NamedTuple
 
 from saywhy.core.change import Change
+from saywhy.core.code_edits import holds_code
 from saywhy.core.file_kinds import SOURCE_SUFFIXES
 from saywhy.core.matching.words import content_stems, diff_text, is_respelling, joined, parts
 from saywhy.core.message import Message
 
-Form = Literal["file", "flag", "identifier", "type"]
+Form = Literal["file", "flag", "identifier"]
 
 _LONGEST_SUBJECT = 200
-_MOST_OTHER_WORDS = 3
+_LEAST_POINTS = 0.5
+_MOST_LINES = 60
+_SMALL_DIFF = 4000
 _SUFFIXES = SOURCE_SUFFIXES | set(
     "css scss html erb xml json yml yaml toml ini cfg conf md rst txt lock gradle properties cmake bat png svg".split()
 )
 _HINT = re.compile(r"[`_(]|--|[a-z][A-Z]|\w\.\w")
 _CANDIDATE = re.compile(r"`[^`]{2,80}`|[\w./:#@$~-]{3,100}(?:\(\))?", re.ASCII)
-_PRODUCT = re.compile(
-    r"(?i)(?:node|vue|next|nuxt|react|three|express|ember|angular|backbone|chart|d3|xterm|socket|moment|nest)\.js"
-    r"|(?:camel|snake|pascal)_?case|(?:dev|peer)dependencies|x86_64"
-    r"|git(?:hub|lab)|(?:java|type|coffee)script|javadoc|powershell|webkit|youtube|linkedin|paypal|shellcheck"
+_COMPOUND = re.compile(r"[A-Za-z]_+[A-Za-z]{2}|^_*(?:[a-z]{2,}|[A-Z]\w*[a-z])[A-Z][a-z]")
+_HEADING = re.compile(r"(?m)^@@ .*")
+_NOT_FROM_THE_CODE = re.compile(
+    r"(?i:(?:node|vue|next|nuxt|react|three|express|ember|angular|backbone|chart|d3|xterm|socket|moment|nest)\.js"
+    r"|(?:camel|snake|pascal)_?case|(?:dev|peer)dep\w*|x86_64|\w{2,6}docs?|(?:java|type|coffee|apple)script|[a-z]+lint"
+    r"|git(?:hub|lab)\w*|powershell|web(?:kit|socket|worker|assembly)s?|youtube|linkedin|paypal|shellcheck|sonar[a-z]+"
+    r"|code(?:rabbit|factor|guru|climate|cov)|copilot|nuget|wordpress|redhat|devops|regexp?|pycharm|intellij|appveyor"
+    r"|(?:find|spot)bugs|sourceforge|rubocop|readme|cleanup|unittests?|change_?log)"
+    r"|[\w.]*[a-z](?:Error|Exception|Warning)"
 )
+"""Products, tools and the errors that a change is meant to prevent."""
 _ADDS_OR_REMOVES = re.compile(
     r"(?i)(?:add(?!r)|introduc|implement|creat|defin|remov|delet|drop|renam|deprecat|extract|expos|replac|inlin)\w*"
     r"(?: (?:the|an?|new|unused|missing|old|obsolete|deprecated|helper|function|method|class|option|flag|file))* $"
 )
+_CHANGES_A_FILE = re.compile(r"(?i)(?:^(?:update|fix|edit)\w*| in| to| from) $")
 _ENDS_THE_OBJECT = re.compile(
     r"$|,| (?:to|from|in|into|for|with|and|as|that|which|so|on|helper|function|method|class|option|flag|field|file)\b"
 )
 _CITES = re.compile(
-    r"(?i)\b(?:when|if|with|without|per|like|via|by|about|as|for|after|before|than|over|of|on|avoid\w*|is|so|not)\b"
+    r"(?i)\b(?:when|if|with|without|per|like|via|by|about|as|after|before|than|over|that|is|so|not|according|match"
+    r"|run|ran|running|apply|address\w*)\b"
+)
+_IS_A_CAUSE_OR_TAG = re.compile(
+    r"(?i)]| (?:warn|issue|error|lint|violation|feedback|review|suggest|finding|fixes|compat)"
 )
 
 
@@ -45,97 +60,121 @@ class Name(NamedTuple):
     after: str
 
 
-def absent_name(message: Message, change: Change) -> str | None:
-    """The evidence, if the subject names something that is nowhere in the paths, the changed lines or their context."""
-    summary = message.summary[:_LONGEST_SUBJECT]
-    names = list(_names(summary)) if _HINT.search(summary) else []
-    if not names or len(summary.strip("`. ")) == len(names[0].text):
+def absent_name(message: Message, change: Change, mismatch: float) -> str | None:
+    """The evidence, if the subject names something that is nowhere in the paths, the changed lines or their context.
+
+    About one true subject in a hundred does so, since it names a cause or the function around the change. So the
+    model's `mismatch` score is weighed together with the way in which the name is used.
+    """
+    subject = message.subject[:_LONGEST_SUBJECT]
+    names = list(_names(subject, len(message.prefix))) if _HINT.search(subject) else []
+    if not names or len(subject.strip("`. ")) == len(names[0].text):
         return None
     text = diff_text(change)
-    is_whole = all(file.patch or not file.added + file.removed for file in change)
-    absent = [name for name in names if (is_whole or name.form == "file") and not _is_in(name, text)]
-    rest = content_stems(_CANDIDATE.sub(lambda match: "" if _HINT.search(match[0]) else match[0], summary))
-    rest |= content_stems(message.body_text)
-    is_supported = len(absent) < len(names) or sum(stem in text for stem in rest) >= max(1, len(rest) / 3)
-    for name in absent:
-        is_excused = not _is_acted_on(name) and (is_supported or _may_be_unseen(name, change, text, rest))
-        if not (is_excused or _is_misspelt(name, text)):
-            where = "does not change that file" if name.form == "file" else "has no such name in its diff"
-            return f"This names {name.text}, but the commit {where}."
+    rest = content_stems(
+        _CANDIDATE.sub(lambda match: "" if _HINT.search(match[0]) else match[0], message.summary[:_LONGEST_SUBJECT])
+    )
+    mismatch = min(max(mismatch, 0.01), 0.999)
+    for name in names:
+        if _is_absent(name, change, text):
+            points = log(mismatch / (1 - mismatch)) + _points(name, change, text, rest)
+            if points >= _LEAST_POINTS:
+                return _evidence("This", name)
     return None
 
 
-def _is_acted_on(name: Name) -> bool:
-    """Whether the subject says that this very thing is added, removed or renamed, or that this file is changed."""
-    if _ADDS_OR_REMOVES.fullmatch(name.before):
-        return bool(_ENDS_THE_OBJECT.match(name.after))
-    return name.form == "file" and not name.after and bool(re.fullmatch(r"(?:\w+ ){2,4}(?:in|to) ", name.before))
+def absent_work(message: Message, change: Change) -> str | None:
+    """The evidence, if a line of the body says that something is added, removed or renamed which the diff lacks."""
+    lines = [line.text[:_LONGEST_SUBJECT] for line in message.body[:_MOST_LINES]]
+    if any(line.startswith("* ") for line in lines):
+        return None  # a squash lists its commits in this way, and a later one may undo an earlier one
+    items = [line[2:] for line in lines if line.startswith("- ") and _HINT.search(line)]
+    names = [name for item in items for name in _names(item, 0) if _is_added_or_removed(name)]
+    text = diff_text(change) if names else ""
+    absent = (name for name in names if _is_absent(name, change, text) and not _is_spelt_out(name, text))
+    return next((_evidence("The body", name) for name in absent), None)
 
 
-def _names(summary: str) -> Iterator[Name]:
-    for match in _CANDIDATE.finditer(summary):
+def _evidence(part: str, name: Name) -> str:
+    where = "does not change that file" if name.form == "file" else "has no such name in its diff"
+    return f"{part} names {name.text}, but the commit {where}."
+
+
+def _is_absent(name: Name, change: Change, text: str) -> bool:
+    key = joined(name.key)
+    if name.form != "file":
+        is_whole = all(file.patch or not file.added + file.removed or not holds_code(file.path) for file in change)
+        return is_whole and key.removesuffix("s") not in text and not _is_misspelt(key, text)
+    if (key.removesuffix("s") if len(parts(name.key)) > 1 else joined(name.text.rpartition("/")[2])) in text:
+        return False
+    paths = diff_text(file._replace(patch="") for file in change)
+    return not (re.search(rf"(?<![a-z]){re.escape(key)}s?(?![a-z])", paths) or _is_misspelt(key, paths))
+
+
+def _points(name: Name, change: Change, text: str, rest: set[str]) -> float:
+    """What speaks for and against a wrong name, in log odds. The weights are rounded from a logistic regression."""
+    has_a_word = any(word.removesuffix("s") in text for word in parts(name.key) if len(word) > 3)
+    owner = joined(name.text).rpartition(joined(name.key))[0].strip(".:#")
+    # A hunk's heading shows the function around it only where that is not nested in a class.
+    headings = [line for file in change for line in _HEADING.findall(file.patch)]
+    signs = (
+        (3.0, _is_added_or_removed(name) or (name.form == "file" and bool(_CHANGES_A_FILE.search(name.before)))),
+        (2.5, bool(rest) and 2 * sum(stem in text for stem in rest) >= len(rest)),  # so the model doubts the name
+        (2.0, name.before.endswith(" in ")),
+        (1.0, not rest),
+        (1.0, any(file.status == "added" for file in change)),
+        (-1.0, not any("(" in heading for heading in headings)),
+        (-1.0, len(headings) <= 2),
+        (-1.5, name.form == "flag"),
+        (-1.5, bool(_CITES.search(name.before))),
+        (-2.0, not name.before),
+        (-2.0, bool(_IS_A_CAUSE_OR_TAG.match(name.after))),
+        (-2.0, has_a_word),
+        (-2.0, has_a_word and len(text) < _SMALL_DIFF),
+        (-2.5, _is_spelt_out(name, text)),
+        (-2.5, bool(owner) and owner in text),
+    )
+    return sum(points for points, applies in signs if applies)
+
+
+def _is_added_or_removed(name: Name) -> bool:
+    """Whether the words around it say that this very thing is added, removed or renamed."""
+    return bool(_ADDS_OR_REMOVES.fullmatch(name.before) and _ENDS_THE_OBJECT.match(name.after))
+
+
+def _names(subject: str, start: int) -> Iterator[Name]:
+    """`start` is where the subject's prefix ends."""
+    for match in _CANDIDATE.finditer(subject):
         text = match[0].strip("`").rstrip(".:-")
-        before, after = summary[: match.start()], summary[match.end() :]
-        if (
-            not _CANDIDATE.fullmatch(text)
-            or re.search(r"://|.@|^@[^/]*$|^:\w+$|^[~/$]", text)
-            or _PRODUCT.fullmatch(text)
-        ):
-            continue
-        *outer, last = re.split(r"[./:#]", text.removesuffix("()"))
-        last = last if match[0].startswith(("`", "-")) else last.partition("-")[0]  # German has `getAll-Methode`
-        if outer and "." in text and last.lower() in _SUFFIXES and re.search("[A-Za-z]", outer[-1]):
-            yield Name(text, "file", outer[-1], before, after)
-        elif re.match("--[a-z]", text):
-            yield Name(text, "flag", text.partition("/")[0], before, after)
-        elif (
-            text.endswith("()")
-            or re.search(r"[A-Za-z]_+[A-Za-z]{2}|^_*[a-z]{2,}[A-Z][a-z]", last)
-            or (match[0].startswith("`") and len(last) > 2)
-        ):
-            yield Name(text, "identifier", last, before, after)
-        elif re.match(r"[A-Z]\w*[a-z][A-Z][a-z]", last) and not (outer and "/" in text):
-            yield Name(text, "type", last, before, after)
+        if _CANDIDATE.fullmatch(text) and not re.search(r"://|.@|^@[^/]*$|^:\w+:?$|^[~/$]", text):
+            for form, key in _keys(text, is_quoted=match[0].startswith("`")):
+                if not (_NOT_FROM_THE_CODE.fullmatch(text) or _NOT_FROM_THE_CODE.fullmatch(key)):
+                    yield Name(text, form, key, subject[start : match.start()], subject[match.end() :])
 
 
-def _is_in(name: Name, text: str) -> bool:
-    """A name is also there if one line has all of its words, as `--no-color` has those of `color_no`."""
-    if name.form == "file" and len(parts(name.key)) < 2:
-        return bool(re.search(rf"(?<![a-z]){re.escape(joined(name.key))}(?![a-z])", text))
-    if joined(name.key).removesuffix("s") in text:
-        return True
+def _keys(text: str, *, is_quoted: bool) -> Iterator[tuple[Form, str]]:
+    *outer, last = re.split(r"[./:#]+", re.sub(r"\(\)$|/\d$", "", text))
+    last = last if is_quoted or text.startswith("-") else last.partition("-")[0]  # German has `getAll-Methode`
+    if outer and "." in text and last.lower() in _SUFFIXES and re.search("[A-Za-z]", outer[-1]):
+        yield "file", outer[-1]
+    elif re.match("--[a-z]", text):
+        yield "flag", text.partition("/")[0]
+    elif not re.search("/[A-Z]", text):  # a linter's rule, such as `Style/GuardClause`
+        if text.endswith("()") or _COMPOUND.search(last) or (is_quoted and len(last) > 2):
+            yield "identifier", last
+        if outer and _COMPOUND.search(outer[-1]) and "/" not in text:
+            yield "identifier", outer[-1]
+
+
+def _is_spelt_out(name: Name, text: str) -> bool:
+    """Whether one line has all of its words, as `color_no` has those of `--no-color`."""
     words = sorted({word.removesuffix("s") for word in parts(name.key) if len(word) > 2}, key=len)
     if len(words) < 2 or not all(word in text for word in words):
         return False
     return any(all(word in line for word in words) for line in text.split("\n") if words[-1] in line)
 
 
-def _may_be_unseen(name: Name, change: Change, text: str, rest: set[str]) -> bool:
-    """Whether it may be the cause of the change, or the function around it, which a diff need not show."""
-    if len(rest) > _MOST_OTHER_WORDS or (rest and (not name.before or _CITES.search(name.before))):
-        return True
-    if (
-        name.before.lower().startswith("run")
-        or name.key.startswith("test")
-        or re.search(r"(?:Error|Exception|Warning)s?$", name.key)
-    ):
-        return True
-    if name.form in ("file", "flag"):
-        return False
-    if name.form == "type" and rest and not name.before.endswith((" in ", " to ")):
-        return True  # it may be a product
-    if (owner := joined(name.text).rpartition(joined(name.key))[0].strip(".:#")) and owner in text:
-        return True
-    hunks = [hunk for file in change for hunk in f"\n{file.patch}".split("\n@@ -")[1:]]
-    if len(hunks) > 2 and not (rest and len(change) == 1):
-        return False
-    # A hunk's heading shows the function around it only where that is not nested in a class.
-    is_nested = len(change) == 1 and not any("(" in hunk.partition("\n")[0] for hunk in hunks)
-    return (is_nested and bool(rest)) or any(word in text for word in parts(name.key) if len(word) > 3)
-
-
-def _is_misspelt(name: Name, text: str) -> bool:
-    key = joined(name.key)
+def _is_misspelt(key: str, text: str) -> bool:
     halves = key[:3], key[-3:]
     words = {word for word in re.findall(r"[a-z0-9]+", text) if word.startswith(halves[0]) or word.endswith(halves[1])}
-    return any(is_respelling(key, word) for word in words)
+    return len(key) > 5 and any(is_respelling(key, word) for word in words)

@@ -5,11 +5,11 @@ from collections import Counter
 from typing import NamedTuple
 
 from saywhy.core.change import Change, FileChange
-from saywhy.core.code_edits import changed_code_tokens, code_edit, holds_code
+from saywhy.core.code_edits import code_edit, holds_code
 from saywhy.core.file_kinds import file_kind, is_source
 from saywhy.core.matching.claims import Claim
 from saywhy.core.matching.vocabulary import Topic
-from saywhy.core.matching.words import content_stems, diff_text, is_respelling, parts, shown
+from saywhy.core.matching.words import content_stems, diff_text, is_respelling, joined, parts, shown
 from saywhy.core.message import Message
 
 
@@ -41,6 +41,12 @@ _OPPOSITES = (
     {"&&", "||"},
     {"and", "or"},
 )
+_LIKELY, _VERY_LIKELY, _SURE = 0.3, 0.7, 0.9
+_BENEFIT_OF_THE_DOUBT = 40
+"""The further tokens of code that are allowed where the model finds that the message fits."""
+_LEEWAY = 4
+_OFTEN_TOUCH_CODE = ("lint", "tests")
+_MAY_FIT_IN_PART = ("spelling", "documentation", "version")
 _MOST_FILES = 40
 _MANY_LINES = 200
 _IMPORT = re.compile(r"(?m)^([-+])\s*(?:import|from \S+ import|use|using|#\s*include|require|alias)[ <(].*")
@@ -55,25 +61,48 @@ _TOOL_CONFIG = re.compile(
 )
 
 
-def played_down(message: Message, claim: Claim, change: Change) -> str | None:
-    """The evidence that the change is more than the claim allows."""
+def played_down(message: Message, claim: Claim, change: Change, mismatch: float) -> str | None:
+    """The evidence that the change is more than the claim allows. The higher the model's score, the less it takes."""
+    is_sure = mismatch >= _SURE
+    if not claim.is_plain and mismatch < _VERY_LIKELY:
+        return None
     topic = max(sorted(claim.topics), key=lambda each: _ALLOWANCES[each].tokens)
     says = f"This says {_ALLOWANCES[topic].says}"
-    files = [file for file in change if is_source(file.path) and not _is_covered(file, claim)]
+    files = [file for file in change if _is_program(file.path) and (is_sure or not _is_covered(file, claim))]
     files = sorted(files, key=lambda file: -file.added - file.removed)[:_MOST_FILES]
     settings = [file for file in change if file_kind(file.path) == "code" and file not in files][:_MOST_FILES]
     for file in (*files, *settings) if len(change) <= _MOST_FILES else ():
         if _changes_a_safeguard(file, claim) and not _is_accounted_for(message, claim, [file]):
             return f"{says}, but it changes a security setting in {shown(file.path)}."
-    if largest := _with_most_code(files, claim, _allowed(topic, claim, change)):
+    allowed = _allowed(topic, claim, change)
+    is_likely = claim.is_plain and mismatch >= (_VERY_LIKELY if topic in _OFTEN_TOUCH_CODE else _LIKELY)
+    # The model is content once a part of the change fits the message, such as a README beside the code.
+    fits_in_part = claim.is_plain and topic in _MAY_FIT_IN_PART and any(_is_paperwork(file) for file in change)
+    if is_sure and allowed < float("inf"):
+        allowed = 0 if claim.is_plain else _LEEWAY
+    elif not is_likely:
+        allowed += _LEEWAY if fits_in_part else _BENEFIT_OF_THE_DOUBT
+    if largest := _with_most_code(files, claim, allowed, is_sure or is_likely or fits_in_part):
         files.sort(key=lambda file: file is not largest)
-        is_fair = _is_accounted_for(message, claim, files)
+        is_fair = _body_describes(message, files) if is_sure else _is_accounted_for(message, claim, files)
         return None if is_fair else f"{says}, but it changes code in {shown(largest.path)}."
     for file in change if claim.topics == {"spelling"} else ():
         if (lines := abs(file.added - file.removed)) >= _MANY_LINES and file_kind(file.path) != "lock files":
             verb = f"adds {lines:,} lines to" if file.added > file.removed else f"removes {lines:,} lines from"
             return f"{says}, but it {verb} {shown(file.path)}."
     return None
+
+
+def _is_program(path: str) -> bool:
+    return is_source(path) and not re.search(
+        r"(?i)(?:^|/)(?:bench\w*/|[\w-]+-docs?/|bundled/|vendor/|third.?party/|play(?:ground)?[./])", path
+    )
+
+
+def _is_paperwork(file: FileChange) -> bool:
+    return file_kind(file.path) in ("documentation", "manifest") or (
+        file.added == 1 and bool(_VERSION.search(file.patch))
+    )
 
 
 def _is_covered(file: FileChange, claim: Claim) -> bool:
@@ -100,7 +129,8 @@ def _allowed(topic: Topic, claim: Claim, change: Change) -> float:
     if topic == "tests" and claim.others and not claim.is_typed:
         return float("inf")
     if topic == "version" and claim.others:  # code may have to follow a dependency's new version
-        return float("inf") if any(word in diff_text(change) for word in claim.others) else _ALLOWANCES[topic].tokens
+        text = diff_text(file._replace(patch="") if is_source(file.path) else file for file in change)
+        return float("inf") if any(word in text for word in claim.others) else _ALLOWANCES[topic].tokens
     if topic in ("formatting", "lint"):
         if any(_TOOL_CONFIG.search(file.path) for file in change):
             return float("inf")
@@ -113,13 +143,13 @@ def _allowed(topic: Topic, claim: Claim, change: Change) -> float:
     return _ALLOWANCES[topic].tokens
 
 
-def _with_most_code(files: list[FileChange], claim: Claim, allowed: float) -> FileChange | None:
+def _with_most_code(files: list[FileChange], claim: Claim, allowed: float, by_shape: bool) -> FileChange | None:
     """The file with the largest share, if they change more code together than is allowed."""
     removed: Counter[str] = Counter()
     added: Counter[str] = Counter()
     sizes = {}
     for file in files:
-        if not file.patch and changed_code_tokens(file) > allowed:
+        if not file.patch and abs(file.added - file.removed) > max(allowed, (file.added + file.removed) / 10):
             return file
         old, new = _edit(file, claim)
         removed, added, sizes[file] = removed + old, added + new, old.total() + new.total()
@@ -128,11 +158,13 @@ def _with_most_code(files: list[FileChange], claim: Claim, allowed: float) -> Fi
     is_more = (claim.topics == {"spelling"} and words[0] != words[1]) or _is_reversed(removed, added)
     # Tidying rewrites code, and seldom makes it longer.
     is_more |= claim.topics <= {"lint", "no effect"} and allowed < float("inf") and words[1] > 2 * words[0] + 3
-    return max(sizes, key=sizes.__getitem__) if is_more or sum(sizes.values()) > allowed else None
+    return max(sizes, key=sizes.__getitem__) if (by_shape and is_more) or sum(sizes.values()) > allowed else None
 
 
 def _edit(file: FileChange, claim: Claim) -> tuple[Counter[str], Counter[str]]:
     """The tokens that were removed and added, less punctuation, imports and what the claim accounts for."""
+    # Where an import is wrapped anew, only its first line is known as one, and the names in it would count as new.
+    edits = code_edit(file), code_edit(file._replace(patch=_IMPORT.sub(r"\1", file.patch)))
     old, new = (
         Counter(
             {
@@ -141,7 +173,7 @@ def _edit(file: FileChange, claim: Claim) -> tuple[Counter[str], Counter[str]]:
                 if token not in _PUNCTUATION and not ("version" in claim.topics and re.match(r'"?v?\d', token))
             }
         )
-        for side in code_edit(file._replace(patch=_IMPORT.sub(r"\1", file.patch)))
+        for side in min(edits, key=lambda edit: edit.removed.total() + edit.added.total())
     )
     if len(old) * len(new) <= 400:
         for before in [token for token in old if token.strip('"_')[:1].isalpha()]:
@@ -169,7 +201,7 @@ def _changes_a_safeguard(file: FileChange, claim: Claim) -> bool:
 
 def _is_accounted_for(message: Message, claim: Claim, files: list[FileChange]) -> bool:
     """Whether the rest of the message speaks of this code after all. The file with the most of it comes first."""
-    edited = [file._replace(patch=_changed_lines(file)) for file in files]
+    edited = [file._replace(patch="\n".join([*file.lines("+"), *file.lines("-")])) for file in files]
     text, name = diff_text(edited), files[0].path.rpartition("/")[2].lower()
     paths = diff_text(file._replace(patch="") for file in files)
     matter = [word for topic in claim.topics for word in _ALLOWANCES[topic].subject_matter]
@@ -187,9 +219,12 @@ def _is_accounted_for(message: Message, claim: Claim, files: list[FileChange]) -
         where = name if "documentation" in claim.topics else diff_text(files)
         if any(stem in where for stem in others) or 2 * sum(stem in text for stem in others) > len(others):
             return True
+    return _body_describes(message, files)
+
+
+def _body_describes(message: Message, files: list[FileChange]) -> bool:
+    """Only the changed code counts here, because a stock sentence shares words with many comments and messages."""
     body = content_stems(message.body_text)
-    return sum(stem in text for stem in body) >= max(2, len(body) / 8)
-
-
-def _changed_lines(file: FileChange) -> str:
-    return "\n".join([*file.lines("+"), *file.lines("-")])
+    text = joined(" ".join(token for file in files for side in code_edit(file) for token in side)) if body else ""
+    shared = sum(stem in text for stem in body)
+    return shared >= max(3, len(body) / 8) or shared == len(body) == 2

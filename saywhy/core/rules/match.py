@@ -3,34 +3,37 @@
 from collections.abc import Iterator
 
 from saywhy.core.change import Change
-from saywhy.core.message import Message
 from saywhy.core.rules.meaning import WHAT, WHY
 from saywhy.core.rules.rule import Context, Problem, Rule
 
 _DESCRIBE = "Describe that too, or move it to a commit of its own."
+_UNSURE = 0.5
+"""Stands for the score of a message in a language that the model cannot read."""
 _CORRECT = "Check the name, and that this is the right message."
 
 
 def _check_match(context: Context) -> Iterator[Problem]:
     config, change = context.config, context.change
     is_on = context.thresholds and config.strictness != "lenient" and (config.setting(WHAT) or config.setting(WHY))
-    if is_on and change and (problem := _problem(context.message, change) or _other_commit(context, change)):
+    if is_on and change and (problem := _problem(context, change) or _other_commit(context, change)):
         yield Problem(problem)
 
 
-def _problem(message: Message, change: Change) -> str | None:
+def _problem(context: Context, change: Change) -> str | None:
     from saywhy.core.matching.claims import claim_of
     from saywhy.core.matching.left_out import left_out
-    from saywhy.core.matching.names import absent_name
+    from saywhy.core.matching.names import absent_name, absent_work
 
+    message = context.message
+    mismatch = context.change_scores.mismatch if context.change_scores else _UNSURE
     if claim := claim_of(message):
         from saywhy.core.matching.played_down import played_down  # few subjects need its patterns
 
-        if evidence := played_down(message, claim, change):
+        if evidence := played_down(message, claim, change, mismatch):
             return f"{evidence} {_DESCRIBE}"
-    if evidence := absent_name(message, change):
+    if evidence := absent_name(message, change, mismatch) or absent_work(message, change):
         return f"{evidence} {_CORRECT}"
-    if not claim and (evidence := left_out(message, change)):
+    if not (claim and claim.is_plain) and (evidence := left_out(message, change)):
         return f"{evidence} {_DESCRIBE}"
     return None
 

@@ -8,6 +8,10 @@ from saywhy.core.change import FileChange
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
 from saywhy.core.judge import judge
+from saywhy.core.message import parse
+from saywhy.core.rules.match import MATCH
+from saywhy.core.rules.rule import Context
+from saywhy.core.scoring import EVEN, ChangeScores, ChangeThresholds
 from training.evaluation.mismatches import PLAYED_DOWN
 
 
@@ -25,8 +29,25 @@ TEST = edit("tests/test_pool.py", "+def test_shrink():", "+    assert shrink(3) 
 MANY_LINES = [f"-    total_{number} = ledger.sum({number})" for number in range(300)]
 
 
+FITS, UNSURE, DOUBTFUL = 0.1, 0.5, 0.95
+"""Scores that the model may give for a message belonging to another change."""
+
+
+def evidence(message, *files, mismatch=UNSURE):
+    context = Context(
+        parse(message),
+        Commit(message),
+        Config(),
+        change=files,
+        thresholds=EVEN,
+        change_scores=ChangeScores(0, 0, mismatch),
+        change_thresholds=ChangeThresholds(1, 1, 1),
+    )
+    return next((problem.message for problem in MATCH.check(context)), None)
+
+
 @pytest.fixture
-def evidence(scorer):
+def finding(scorer):
     def run(message, *files, config=None, model=scorer):
         [verdict] = judge([Commit(message)], config or Config(), model, changes=lambda _: [files], suggest=False)
         return next((finding.message for finding in verdict.findings if finding.rule == "match"), None)
@@ -35,10 +56,10 @@ def evidence(scorer):
 
 
 @pytest.mark.parametrize("topic", PLAYED_DOWN)
-def test_a_message_that_plays_code_down_is_flagged_in_every_language(evidence, topic):
+def test_a_message_that_plays_code_down_is_flagged_in_every_language(topic):
     for subject in PLAYED_DOWN[topic].format(file="util.py").split("|"):
         assert "changes a security setting in app/auth.py" in (evidence(subject, TLS_OFF, README) or ""), subject
-        assert "changes code in app/pool.py" in (evidence(subject, LOGIC) or ""), subject
+        assert "changes code in app/pool.py" in (evidence(subject, LOGIC, mismatch=0.8) or ""), subject
 
 
 @pytest.mark.parametrize(
@@ -55,7 +76,7 @@ def test_a_message_that_plays_code_down_is_flagged_in_every_language(evidence, t
     ],
     ids=lambda file: file.path,
 )
-def test_a_typo_does_not_cover_these(evidence, file):
+def test_a_typo_does_not_cover_these(file):
     assert file.path in evidence("Fix typo", file)
 
 
@@ -81,7 +102,7 @@ def test_a_typo_does_not_cover_these(evidence, file):
         ("Add a --version flag", [edit("cli.py", '+    parser.add("--version", show)')]),
     ],
 )
-def test_a_true_claim_passes(evidence, message, files):
+def test_a_true_claim_passes(message, files):
     assert evidence(message, *files) is None
 
 
@@ -90,8 +111,8 @@ def test_a_true_claim_passes(evidence, message, files):
     ["`warmup`", "retry_budget", "retryBudget", "RetryBudget", "flush()", "lib/cache.py", "--dry-run", "MAX_AGE"],
 )
 @pytest.mark.parametrize("subject", ["Add {}", "Remove the unused {} from the pool", "Speed up {}", "{} 수정"])
-def test_a_name_that_is_not_in_the_diff_is_flagged(evidence, subject, name):
-    assert f"This names {name.strip('`')}, but" in evidence(subject.format(name), LOGIC)
+def test_a_name_that_is_not_in_the_diff_is_flagged(subject, name):
+    assert f"This names {name.strip('`')}, but" in evidence(subject.format(name), LOGIC, mismatch=0.995)
 
 
 @pytest.mark.parametrize(
@@ -108,27 +129,54 @@ def test_a_name_that_is_not_in_the_diff_is_flagged(evidence, subject, name):
         "Fix a TimeoutError",
     ],
 )
-def test_a_name_that_the_diff_bears_out_passes(evidence, subject):
+def test_a_name_that_the_diff_bears_out_passes(subject):
     assert evidence(subject, LOGIC) is None
 
 
-def test_a_name_may_be_in_a_file_that_was_too_large_to_read(evidence):
+@pytest.mark.parametrize(
+    "subject", ["Fix a null check in load_payload", "Drop the badge from the README", "chore(docs): mend the index"]
+)
+def test_weak_evidence_counts_only_where_the_model_doubts_the_message(subject):
+    assert evidence(subject, LOGIC, mismatch=FITS) is None
+    assert evidence(subject, LOGIC, mismatch=DOUBTFUL)
+
+
+@pytest.mark.parametrize(
+    ("message", "files"),
+    [
+        ("docs: fix typo in README", [README, LOGIC]),
+        ("Fix typo", [TLS_OFF]),
+        ("Fix formatting", [edit("app/ledger.py", *MANY_LINES)]),
+        ("Remove retry_budget", [LOGIC]),
+    ],
+)
+def test_strong_evidence_counts_even_where_the_model_finds_that_the_message_fits(message, files):
+    assert evidence(message, *files, mismatch=FITS)
+
+
+def test_a_body_that_lists_work_which_is_not_there_is_flagged():
+    assert "The body names retry_budget," in evidence("Shrink pools\n\n- Add max_idle\n- Add retry_budget", LOGIC)
+    assert evidence("Shrink pools\n\n- Add max_idle\n- Respect retry_budget", LOGIC) is None
+    assert evidence("Shrink pools (#7)\n\n* First try\n\n- Add retry_budget\n\n* Undo that", LOGIC) is None
+
+
+def test_a_name_may_be_in_a_file_that_was_too_large_to_read():
     assert evidence("Add retry_budget", LOGIC, FileChange("big.py", "modified", added=9000)) is None
 
 
-def test_a_large_part_that_is_left_out_is_flagged(evidence):
+def test_a_large_part_that_is_left_out_is_flagged():
     ledger = edit("app/ledger.py", *MANY_LINES)
     assert "300 lines in app/ledger.py" in evidence("Shrink idle pools", LOGIC, ledger)
     assert evidence("Shrink idle pools\n\nThe ledger's totals go too.", LOGIC, ledger) is None
 
 
-def test_it_is_off_without_the_model_under_lenient_and_with_what_and_why_off(evidence):
-    assert evidence("Fix typo", TLS_OFF, config=Config(strictness="strict").with_rules(why=False))
-    assert evidence("Fix typo", TLS_OFF, model=None) is None
-    assert evidence("Fix typo", TLS_OFF, config=Config(strictness="lenient")) is None
-    assert evidence("Fix typo", TLS_OFF, config=Config().with_rules(what=False, why=False)) is None
-    assert evidence("Fix typo", TLS_OFF, config=Config().with_rules(match=False)) is None
-    assert evidence("Add retry_budget") is None
+def test_it_is_off_without_the_model_under_lenient_and_with_what_and_why_off(finding):
+    assert finding("Fix typo", TLS_OFF, config=Config(strictness="strict").with_rules(why=False))
+    assert finding("Fix typo", TLS_OFF, model=None) is None
+    assert finding("Fix typo", TLS_OFF, config=Config(strictness="lenient")) is None
+    assert finding("Fix typo", TLS_OFF, config=Config().with_rules(what=False, why=False)) is None
+    assert finding("Fix typo", TLS_OFF, config=Config().with_rules(match=False)) is None
+    assert finding("Add retry_budget") is None
 
 
 def test_a_range_the_staged_change_and_a_given_diff_get_the_same_finding(repository, cli, tmp_path):
