@@ -7,8 +7,11 @@ from saywhy.core.message import Line, Message
 from saywhy.core.model_input import model_input
 from saywhy.core.scoring import Reading, Scorer
 
-_SUSPECTED, _CERTAIN = 0.2, 0.5
-"""A body is searched when its padding score is over the first, and a sentence is dropped over the second."""
+_SUSPECTED, _DROPPED = 0.05, 0.2
+"""A body is searched when its padding score is over the first, and a sentence is dropped over the second.
+
+Both are low, because unseen wordings of padding score lower than those of training, and real reasons score near 0.
+"""
 _MAX_SENTENCES = 40
 """A longer body is read whole. A stock sentence is a small part of it."""
 # A sentence ends at its punctuation, at a blank line, and before an item of a list or a heading.
@@ -46,4 +49,4 @@ def with_body(message: Message, sentences: Sequence[str]) -> str:
 
 
 def _is_padding(reading: Reading | None) -> bool:
-    return bool(reading and reading.padding > _CERTAIN)
+    return bool(reading and reading.padding > _DROPPED)

@@ -7,7 +7,7 @@ from sqlalchemy import select, update
 
 from bot.webhook.events import read_event
 from bot.webhook.routes import record_change
-from saywhy.core.scoring import STRICTNESSES, Scorer, Thresholds
+from saywhy.core.scoring import STRICTNESSES, ChangeThresholds, Scorer, Thresholds
 from saywhy.errors import SaywhyError
 from saywhy.github.app import shared_app
 from saywhy.service.jobs import Job, LeaseLost, RetryLater
@@ -27,7 +27,7 @@ class EvenScorer(Scorer):
 
     def __init__(self, model):
         self.model, self.name, self.score_changes = model, model.name, model.score_changes
-        self.change_thresholds = model.change_thresholds
+        self.change_thresholds = ChangeThresholds(speak=0, speak_without_diff=0, mismatch=2)
         self.batches = []
         self.is_broken = False
 

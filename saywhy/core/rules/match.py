@@ -14,7 +14,9 @@ _CORRECT = "Check the name, and that this is the right message."
 
 def _check_match(context: Context) -> Iterator[Problem]:
     config, change = context.config, context.change
-    is_on = context.thresholds and config.strictness != "lenient" and (config.setting(WHAT) or config.setting(WHY))
+    is_on = (
+        context.change_thresholds and config.strictness != "lenient" and (config.setting(WHAT) or config.setting(WHY))
+    )
     if is_on and change and (problem := _problem(context, change) or _other_commit(context, change)):
         yield Problem(problem)
 
