@@ -25,7 +25,7 @@ from sqlalchemy.sql.expression import FunctionElement
 from saywhy.errors import SaywhyError
 from saywhy.service.settings import Settings
 
-REVISION = "0004"
+REVISION = "0006"
 """The newest migration. Known here so that a database that is up to date needs no import of Alembic."""
 
 MIGRATIONS = Path(__file__).with_name("migrations")
