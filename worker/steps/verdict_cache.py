@@ -3,11 +3,12 @@
 import functools
 import hashlib
 from collections.abc import Callable, Sequence
-from importlib.metadata import version
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
 
+import saywhy
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
 from saywhy.core.evidence import Evidence
@@ -20,7 +21,14 @@ from worker.steps.diffs import DiffReader
 from worker.steps.work import DAY, Work
 
 CACHE_DAYS = 7
-_VERSION = version("saywhy")
+
+
+def source_digest(folder: Path) -> str:
+    """Hash the code in a folder. Two installs of one version number can judge differently."""
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(folder.rglob("*.py")))).hexdigest()
+
+
+_CODE = source_digest(Path(saywhy.__file__).parent)
 
 
 class _Cached(NamedTuple):
@@ -52,7 +60,7 @@ class CachingJudge:
         reword: Reworder | None,
         **options: Any,
     ) -> list[Verdict]:
-        setting = _digest([_VERSION, scorer.name, dict(scorer.thresholds), config])
+        setting = _digest([_CODE, scorer.name, dict(scorer.thresholds), scorer.change_thresholds, config])
         keys = {
             commit.sha: f"verdict:{self._work.job.repository_id}:{setting}:{commit.sha}:{own_stage}"
             for commit, own_stage in zip(commits, _stages(commits, config, stage), strict=True)
@@ -66,7 +74,7 @@ class CachingJudge:
             return found
 
         def is_current(cached: _Cached, commit: Commit) -> bool:
-            if cached.verdict.findings and cached.has_suggestion != suggest:
+            if cached.verdict.findings and (reword or cached.has_suggestion != suggest):
                 return False
             return cached.evidence_digest is None or cached.evidence_digest == _digest(noted_evidence(commit))
 

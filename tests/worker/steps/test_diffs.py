@@ -5,7 +5,7 @@ import pytest
 from saywhy.github.repository import Repository
 from tests.support.messages import GOOD, NO_WHY, REASON, VAGUE
 from tests.support.standin import changed, webhooks
-from worker.steps import diffs
+from worker.steps import diffs, verdict_cache
 
 TYPO = "docs: fix typo in README"
 TLS_OFF = changed("src/auth.py", "@@ -1 +1 @@\n-reply = get(url, verify=True)\n+reply = get(url, verify=False)")
@@ -70,6 +70,19 @@ def test_a_cached_verdict_ends_with_the_config_and_its_suggestion_with_the_descr
     assert pull.check["conclusion"] == "neutral"
     pull.body = REASON
     assert REASON in " ".join(app.changed(pull, "edited").reviews[0]["body"].split())
+
+
+def test_a_cached_verdict_ends_with_the_code_that_reached_it(app, repo, separate_workers, monkeypatch, tmp_path):
+    pull = app.opened(repo.open_pull([GOOD]))
+    (rule := tmp_path / "code" / "rules" / "rule.py").parent.mkdir(parents=True)
+    read = []
+    for source in ("LIMIT = 72", "LIMIT = 72", "LIMIT = 50"):
+        rule.write_text(source)
+        monkeypatch.setattr(verdict_cache, "_CODE", verdict_cache.source_digest(tmp_path / "code"))
+        diffs_read(app)
+        app.press(pull, "rerun")
+        read.append(len(diffs_read(app)))
+    assert read == [1, 0, 1]
 
 
 @pytest.mark.parametrize("status", [None, 422])
