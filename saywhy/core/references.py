@@ -13,7 +13,7 @@ from saywhy.core.message import URL
 _CANDIDATE = re.compile(
     r"""(?<![\w&/\#.-])(?:
         (?P<certain>(?:[\w.-]{1,40}/[\w.-]{1,100}\#|(?i:GH-|AB\#))[1-9]\d*
-          | (?:b|crbug(?:\.com)?|(?:go\.dev|golang\.org)/issues?)/\d{4,})
+          | (?:b|crbug(?:\.com)?|(?:go\.dev|golang\.org)/issues?|rdar:/(?:/problem)?)/\d{4,})
       | (?P<tracker>[A-Za-z][\w-]{1,20})?\#(?P<number>[1-9]\d{0,9})
       | (?P<project>[A-Z][A-Z0-9_]{1,14}|[a-z]{2,10})-(?P<serial>[1-9]\d{0,9})(?![.-]\d|-[A-Za-z])
       | (?:[a-z][\w-]{1,20}:|T|ch)?[1-9]\d{1,11}(?![.,:/-]\d)
@@ -46,7 +46,7 @@ _AFTER_LOOSE_WORD = re.compile(
     re.IGNORECASE,
 )
 _ISSUE_FIELD = re.compile(
-    rf"[ *-]*(?:[a-z]+[ -])?(?:{_ISSUE_NOUN}|{_CLOSING_WORD}|fix(?:e[sd])?|buglink){_SEPARATOR}", re.IGNORECASE
+    rf"[ *-]*(?:[a-z]+[ -])?(?:{_ISSUE_NOUN}|{_CLOSING_WORD}|fix(?:e[sd])?|buglink|pr){_SEPARATOR}", re.IGNORECASE
 )
 _CREDIT = re.compile(r"\s*[\w-]+-(?:by|with):", re.IGNORECASE)
 _LIST_SEPARATOR = re.compile(r"[ ,;&/+]+(?:and )?")
@@ -54,21 +54,28 @@ _AT_START = re.compile(r"\W*(?:[\w./-]+(?:\([^()]*\))?!?: +|\[[^\]]*\] *)*")
 _OPENING_BRACKET = re.compile(r"[(\[（【] ?$")
 _CLOSING_BRACKET = re.compile(r" ?[)\]）】,/]")
 # A name that a noun follows describes that noun: "AVX-512 kernels".
-_NOUN_FOLLOWS = re.compile(r" (?!(?:and|as|by|for|in|on|so|to|too|wh(?:en|ere|ich)|with|that|is|was)\b)[a-z]")
+_NOUN_FOLLOWS = re.compile(
+    r" (?!(?:and|as|by|for|in|on|so|to|too|wh(?:en|ere|ich)|with|that|is|was|an?|the|this|it|we|because)\b)[a-z]"
+)
+_DEFECT_FOLLOWS = re.compile(r" (?:bug|issue|ticket|crash|regression|problem)\b")
 _VERB_FOLLOWS = re.compile(
     r" (?:[a-z]+(?:ed|ing)|add|allow|bump|cap|change|create|do|drop|fix|handle|implement|make|move|refactor|remove"
-    r"|rename|set|show|stop|update|upgrade|use)(?:e?s)?\b(?!$)"
+    r"|rename|set|show|stop|update|upgrade|use)(?:e?s)?\b(?!$)",
+    re.IGNORECASE,
 )
 _NEEDS_OBJECT = re.compile(
     r"(?i)\b(?:an?|and|as|at|by|for|from|in|into|of|on|or|over|than|the|to|using|via|with|without|not|is"
-    r"|add|use|support|enable|disable|model|format|standard|protocol|sensor|de|en|für|auf|mit|para|на|в|для) $"
+    r"|add|use|support|enable|disable|new|model|format|standard|protocol|sensor|driver|board|chip|hash|cipher"
+    r"|algorithm|codec|charset|encoding|licen[cs]e|de|en|für|auf|mit|para|на|в|для) $"
 )
-# Consulted only in places where either a ticket or a standard can stand, as in "Fix UTF-8" or "(RFC-5321)".
+# Place and wording cannot tell "Fix PROJ-12" from "Fix UTF-8", so these two break the tie. They are not consulted
+# for a key that is named as an issue or fills a field.
 _STANDARD = re.compile(
-    r"(?:AES|ANSI|AVX|BIP|COVID|CP|CRC|CWE|ECMA|EIP|ERC|FIPS|[AL]?GPL|GLM|GMT|GPT|HTTP|IEC|IEEE|ISO\d*|JDK|JEP|JSR|LATIN"
-    r"|MPEG|PEP|PKCS|PSR|RFC|RSA?|SHA\d?|TLS|UCS|USB|UTC|UTF|WINDOWS|X86)-\d+",
+    r"(?:AES|ANSI|AVX|BIP|COVID|CRC|CWE|ECMA|EIP|ERC|FIPS|[AL]?GPL|GLM|GMT|GPT|IEC|IEEE|ISO\d*|JEP|JSR|LATIN|MPEG|PEP"
+    r"|PKCS|PSR|RFC|RSA|SHA\d?|UCS|UTC|UTF|WINDOWS|X86)-\d+|(?:HTTP|JDK|GCC|LLVM|TLS|USB)-\d\d?|CP-125\d|RS-(?:232|4..)",
     re.IGNORECASE,
 )
+_BIT_WIDTHS = frozenset(str(2**exponent) for exponent in range(4, 10)) | {"384"}
 
 _COUNTED = re.compile(
     r"(?i)(?<![\w-])(?:attempt|try|take|round|step|part|phase|stage|pass|iteration|number|no\.|rule|item|option|case|example"
@@ -80,6 +87,7 @@ _COLOUR_WORD = re.compile(
 )
 _AFTER_VALUE_WORD = re.compile(r"(?i)(?:\b(?:to|from|of|with|us(?:e|es|ing)|is|was|now|auf|на)|[:=>→为]) ?$")
 _GREY = re.compile(r"(\d\d?)\1\1")
+_BESIDE_GREY = re.compile(r"(?i)\b(?:headings?|text|fonts?|theme|css)\b|#(\d\d?)\1\1\b")
 _CODE_SPAN = re.compile(r"`[^`\s]*\s[^`]*`")
 _STACK_FRAME = re.compile(r"\s*#\d+ +(?:0x|/|\[)")
 _READ_AT_EACH_END = 10_000
@@ -148,6 +156,8 @@ def _is_reference(match: re.Match[str], place: _Place) -> bool:
         return _is_tracker_key(match[0], match["project"], match["serial"], place)
     if place.is_field:
         return not place.after.startswith(" ")  # `Fixes: 1234567 ("…")` names a commit
+    if place.in_subject and not place.before and place.after.startswith(": "):
+        return len(match[0]) == 7  # as in OpenJDK; eight digits are more often a date
     if match[0].startswith(("T", "ch")):
         return len(match[0]) > 3 and (place.is_named or (place.is_bracketed and place.before.endswith("[")))
     return bool(_AFTER_ISSUE_NOUN.search(place.before) and not _NOUN_FOLLOWS.match(place.after)) and (
@@ -161,9 +171,11 @@ def _is_issue_number(number: str, place: _Place, has_tracker: bool) -> bool:
         return True
     if _COUNTED.search(place.before) and len(number) < 3:
         return False
-    if len(number) in (3, 6) and not place.is_first:
+    if len(number) in (3, 6) and (not place.is_first or _COLOUR_WORD.search(place.before)):
+        is_grey = _GREY.fullmatch(number)
         signs = (
-            _GREY.fullmatch(number),
+            is_grey,
+            is_grey and not place.is_bracketed and _BESIDE_GREY.search(f"{place.before} {place.after}"),
             _AFTER_VALUE_WORD.search(place.before),
             _COLOUR_WORD.search(f"{place.before} {place.after}"),
             len(number) == 6 and not has_tracker,
@@ -178,28 +190,32 @@ def _is_tracker_key(key: str, project: str, serial: str, place: _Place) -> bool:
     describes_noun = bool(_NOUN_FOLLOWS.match(place.after))
     if place.is_named and not describes_noun:
         return True
+    if place.is_field and place.before.rstrip().endswith(":"):
+        return project.isupper() or len(serial) >= 3
     if _STANDARD.fullmatch(key):
         return False
+    is_labelled = place.is_first and place.after.startswith((":", " -"))
     if project.islower():
-        is_set_apart = place.is_bracketed or (place.is_first and place.after.startswith(":"))
-        return len(serial) >= 3 and (is_set_apart or place.is_field)
-    if place.is_bracketed or place.is_field or (_AFTER_LOOSE_WORD.search(place.before) and not describes_noun):
+        return (len(serial) >= 3 or project == "sc") and (place.is_bracketed or is_labelled or place.is_field)
+    if place.is_bracketed or place.is_field or is_labelled:
         return True
-    if place.is_first:
-        if describes_noun:
-            return place.in_subject and (len(serial) > 3 or bool(_VERB_FOLLOWS.match(place.after)))
-        return (
-            place.after.strip(" .") == ""
-            or place.after.startswith((":", " -"))
-            or (place.in_subject and len(serial) > 1)
-        )
+    if place.is_first and place.in_subject and _VERB_FOLLOWS.match(place.after):
+        return True
     is_last = not place.after.strip(" .")
-    if is_last and place.before.rstrip().endswith((".", " -", "|")):
+    if is_last and (place.is_first or place.before.rstrip().endswith((".", " -", "|"))):
         return True
-    return (
-        is_last
-        and place.in_subject
-        and len(serial) > 1
-        and len(place.before.split()) > 1
-        and not _NEEDS_OBJECT.search(place.before)
-    )
+    return _is_key_within_sentence(serial, place, describes_noun)
+
+
+def _is_key_within_sentence(serial: str, place: _Place, describes_noun: bool) -> bool:
+    """Nothing sets the key apart here, so a number that could be a version or a bit width does not count."""
+    if place.in_subject and (len(serial) == 1 or serial in _BIT_WIDTHS):
+        return False
+    if _AFTER_LOOSE_WORD.search(place.before):
+        return not describes_noun or bool(_DEFECT_FOLLOWS.match(place.after))
+    if not place.in_subject:
+        return False
+    if place.is_first:
+        return not describes_noun or len(serial) > 3
+    is_last = not place.after.strip(" .")
+    return is_last and len(place.before.split()) > 1 and not _NEEDS_OBJECT.search(place.before)

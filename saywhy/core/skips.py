@@ -31,6 +31,7 @@ _WRITTEN_BY_TOOL = re.compile(
     r"Squashed '.*' (?:content from commit|changes from) [0-9a-f.]+"
     r"|(?:Add '.*' from|Split '.*' into) commit '[0-9a-f]+'"
     r"|v?\d+\.\d+\.\d+(?:-[\w.-]+)?(?:\+[\w.-]+)?"
+    r"|Bump version: \S+ → \S+|\[maven-release-plugin\] (?:prepare|rollback) .*|git subrepo (?:clone|pull|push) .*"
 )
 
 

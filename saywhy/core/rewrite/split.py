@@ -17,10 +17,10 @@ BULLET = re.compile(r" *(?:[-*+]|\d+[.)]) +")
 _SHORTEST = 16
 _WRAPPED_AT = 55
 
-_SENTENCE_END = re.compile(
-    r"(?<!\.\w)(?<!\b\w)(?<!\b(?:vs|cf|[Nn]o|Mr|Dr|St))(?<!\b(?:etc|max|min|Inc))(?<!\b(?:incl|excl|resp))(?<!approx)"
-    r"(?<!\.)\. +(?=[^\W\d])|; +(?=\w)|。"
-)
+_SENTENCE_END = re.compile(r"(?<!\.)\. +(?=[^\W\d])|; +(?=\w)|。")
+_MAY_BE_ABBREVIATION = re.compile(r"(?:\.\w|\b(?:\w|[A-Z][a-z]{1,3}|vs|cf|no|etc|max|min|incl|excl|resp|approx))$")
+# After "temp." or "misc.", a small letter goes on with the same sentence.
+_OPENS_SENTENCE = re.compile(r"[^a-z]|(?:it|this|they|these|we|the|also|now|fixes|closes)\b")
 _REASON = re.compile(
     r"""(?P<comma>,)?\ (?=(?:
         (?P<cause>because(?!\ of)|since\ (?:it|they|we|this|there)|porque|ya\ que|parce\ que|weil|потому\ что|так\ как
@@ -41,6 +41,15 @@ _INNER_CLAUSE = re.compile(
     r"(?i) (?:that|which|who|where|when|if|unless|while|que|qui|cuando|quando|si|wenn|когда|если|котор\w+|коли|якщо) "
     r"| \w{3,}(?:ed|ing)(?: (?:by|with|in|on|at)\b.*)?$| fails?$"
 )
+# In "Remove the lock that was taken to avoid a race", the purpose is that of the lock and not of its removal.
+_HAS_OWN_PURPOSE = re.compile(
+    r"(?i) (?:that|which|who) | (?:\w{2,}[^e]ed|used|taken|made|written|meant|kept|put)$"
+    r"|^(?:remov|revert|drop|delet|undo).* (?:changes?|commit|patch|hack|workaround|logic)$"
+)
+# "Make the timeout so that…" and "Rename it from Repair to fix all" are not whole without the rest.
+_NEEDS_COMPLEMENT = re.compile(r"(?i)^make (?:it|(?:the|an?)(?: \S+){1,2})$|^(?:renam|chang|switch).* from (?!.* to )")
+# In "Show the days since it was created", "since" tells a time.
+_SPEAKS_OF_TIME = re.compile(r"(?i)\b(?:time|age|(?:second|minute|hour|day|week|month|year|change|commit|event)s)\b")
 # In "Allow admins to silence alerts", the infinitive is the change itself.
 _TAKES_INFINITIVE = re.compile(
     r"(?i)\b(?:allow|enabl|forc|permit|requir|tell|ask|teach|want|need|tr[yi]|attempt|fail|refus|caus|help|prompt|remind"
@@ -52,14 +61,15 @@ _QUALIFIES = (
 )
 _OPENS_WITH_QUALIFIER = re.compile(rf"(?i)(?:{_QUALIFIES})\b")
 _LIMITS = re.compile(
-    r"(?i)\b(?:only|except|unless|but|sauf|nur|außer|solo|sólo|excepto|apenas|только|кроме|лише)\b"
+    r"(?i)\b(?:only|except|unless|but|applies|temporarily|for now)\b"
+    r"|\b(?:sauf|nur|außer|solo|sólo|excepto|apenas|только|кроме|лише)\b"
     r"|仅|只|除|のみ|だけ|ただし"
 )
 _ENDS_MID_PHRASE = re.compile(
     r"(?i) (?:that|which|where|by|into|with|without|for|in|on|from|to|as|at|via|using|during|after|before|an?|the|and"
     r"|or|not|of|is|are|be|both|only|even|just|mainly|mostly|partly|also|instead|used|based|due|such|according|related"
     r"|que|con|com|avec|mit|para|pour|für|dans|en|em|na|al|ao|del|do|da|du|von|bei|beim|de|la|el|y|e|et|und"
-    r"|для|при|в|у|на|и|того|так)$"
+    r"|для|при|в|у|на|и|того|так|in order)$"
 )
 _BECAUSE = re.compile(r"(?i)^because (?!of )")
 
@@ -100,6 +110,8 @@ def _safe_cuts(summary: str, limit: int) -> Iterator[tuple[str, str]]:
     """Yield each start of the summary that is true without the rest, together with that rest."""
     for match in _SENTENCE_END.finditer(summary, 0, limit + 5):
         head, rest = summary[: match.start()], summary[match.end() :]
+        if match[0].startswith(".") and (_MAY_BE_ABBREVIATION.search(head) or not _OPENS_SENTENCE.match(rest)):
+            continue
         if rest and not (_OPENS_WITH_QUALIFIER.match(rest) or _LIMITS.search(rest)):
             yield head, rest
     for match in _REASON.finditer(summary, 0, limit + 30):
@@ -107,6 +119,9 @@ def _safe_cuts(summary: str, limit: int) -> Iterator[tuple[str, str]]:
         is_set_off = match["comma"] or match["wide_comma"]
         is_ambiguous = (
             _NEGATION.search(head)
+            or _NEEDS_COMPLEMENT.search(head)
+            or (not match["cause"] and _HAS_OWN_PURPOSE.search(head))
+            or (rest.lower().startswith("since") and _SPEAKS_OF_TIME.search(head))
             or (match["cause"] and _INNER_CLAUSE.search(head))
             or (match["infinitive"] and _TAKES_INFINITIVE.search(head))
         )

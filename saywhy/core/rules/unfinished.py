@@ -8,19 +8,22 @@ from saywhy.core.placeholders import PLACEHOLDER
 from saywhy.core.rules.rule import Context, Problem, Rule
 
 _MARK = r"(?:wip|work[ -]in[ -]progress(?!\s(?!on\s|for\s)\w)|dnm|(?-i:DO\sNOT\sMERGE)|do(?:\snot|n't)\smerge(?!\s\w))"
+_NOUN = r"(?:limits?|labels?|badges?|columns?|commits|PRs|pull[ ]requests)"
 _WIP = re.compile(
-    rf"""[\[(]{_MARK}[\])]:?[ ]?
+    rf"""(?:^|(?<=[\]:\d][ ])|(?<=[\]:]))[\[(]{_MARK}[\])]:?[ ]? | [\[(]{_MARK}[\])](?=:|[ ]?\[)
       | (?:^|(?<=:[ ])|(?<=\][ ]))(?:🚧[ ]?)?{_MARK}
-        (?:(?:\([^()]*\))?[:!.,]+[ ]?|[ ]-[ ]|/|[ ](?!(?:limits?|labels?|badges?|columns?)\b)|$)
+        (?:(?:\([^()]*\))?[:!.,]+[ ]?|[ ]-[ ]|/|[ ](?!{_NOUN}\b)|$)
       | (?:[ ]-|,)[ ]{_MARK}$
       | ^--wip--(?:[ ]\[skip[ ]ci\])?[ ]? | ^(?:(?-i:Draft|DRAFT):|[\[(]draft[\])]:?)[ ]?
       | ^(?:tmp|temp)(?:[ ]commit)?$""",
     re.IGNORECASE | re.VERBOSE,
 )
-# A last word of WIP is a mark, unless the word before it makes it part of the sentence.
+# A mark at the end counts, unless the word before it makes it part of the sentence.
+_LAST_MARK = re.compile(rf" ?(?i:[\[(]{_MARK}[\])])\.?$| WIP$")
 _PART_OF_SENTENCE = re.compile(
     r"(?i)\b(?:marked|labell?ed|tagged|titled|named|called|flagged|prefixed|contain\w*|says?|detect|ignore|skip|allow"
-    r"|reject|hide|as|are|an?|the|with|for|to|of|from|in|on|by|or|and|not) WIP$"
+    r"|reject|hide|remove|exclude|strip|label|status|prefix|has|out|as|are|an?|the|with|for|to|of|from|in|on|by|or|and"
+    r"|not)$"
 )
 # What git revert --reference leaves for the author to replace. Git drops it if it is a comment.
 _REVERT_PLACEHOLDER = re.compile(r"(?:\S+ )?\*\*\* SAY WHY WE ARE REVERTING|This reverts commit [0-9a-f]{4,} \(.*\)\.$")
@@ -59,11 +62,13 @@ FIXUP = Rule(
 
 
 def is_marked_unfinished(message: Message) -> bool:
-    return bool(_WIP.search(message.subject)) or _ends_in_mark(message.subject)
+    return bool(_WIP.search(message.subject)) or bool(_last_mark(message.subject))
 
 
-def _ends_in_mark(subject: str) -> bool:
-    return subject.endswith(" WIP") and not _PART_OF_SENTENCE.search(subject[-30:])
+def _last_mark(subject: str) -> str:
+    end = subject[-60:]
+    match = _LAST_MARK.search(end)
+    return match[0] if match and not _PART_OF_SENTENCE.search(end[: match.start()]) else ""
 
 
 def _check_wip(context: Context) -> Iterator[Problem]:
@@ -86,7 +91,7 @@ def without_wip_mark(subject: str) -> str:
     if _REVERT_PLACEHOLDER.match(subject):
         return subject if subject.startswith("This reverts") else ""
     subject = _WIP.sub("", subject).rstrip()
-    return subject.removesuffix(" WIP") if _ends_in_mark(subject) else subject
+    return subject.removesuffix(_last_mark(subject))
 
 
 WIP = Rule(

@@ -40,6 +40,9 @@ def test_forms_of_a_reference(text):
         "Revert the colour change of #1978", f"{BODY}Bug: 263984710", f"{BODY}Bug: chromium:1284275",
         f"{BODY}BUG=603166", f"{BODY}Closes-Bug: 1234567", f"{BODY}Task-number: QTBUG-1234", f"{BODY}Closes ES-12",
         f"{BODY}Jira: proj-1234", f"{BODY}OPS-7", f"{BODY}LP: #1234567", f"{BODY}Broken since #670 landed.",
+        "Fix PROJ-12 crash", "PROJ-1 Add a cap", "JDK-8301234: Cap retries", "8301234: Cap retries", "[RS-123] Cap",
+        "HTTP-123: cap retries", "Cap retries [sc-12]", "PROJ-64: Cap retries", "Cap retries #333", f"{BODY}PR: 271234",
+        f"{BODY}rdar://12345678", f"{BODY}As reported in PROJ-12 the queue stalls.", f"{BODY}Fixes: TLS-12",
     ],
 )  # fmt: skip
 def test_places_of_a_reference(text):
@@ -61,6 +64,8 @@ def test_a_list_continues_a_reference():
         "Issue 301 redirects for old pages", "Link https://example.com/a#12", f"{BODY}Assisted-by: GLM-4",
         f"{BODY}Model: QWEN-3", f"{BODY}Co-authored-by: Agent (QWEN-3) <a@example.com>", f"{BODY}Bug: none",
         f'{BODY}Fixes: 1234567 ("Add retries")', f"{BODY}#1 0x4005d4 in main", f"{BODY}```\nwarning #437\n```",
+        "Fix BLAKE-256", "Fix ARM-64", "Fix WPA-2", "Fix ESP-32 crash", "Add tests for NEON-128", "color: #112233",
+        "Add sensor driver BME-280", "Support charset GB-2312", "Make headings #222", "Replace #999 with #777",
     ],
 )  # fmt: skip
 def test_look_alikes_are_no_references(text):
