@@ -1,4 +1,7 @@
-"""The Action on a runner that has nothing cached, beside installing and running commitlint. It needs the network."""
+"""Time the Action on a runner with nothing cached, against installing and running commitlint.
+
+This needs the network.
+"""
 
 import json
 import shlex
@@ -19,7 +22,7 @@ _COMMITS = 10
 
 
 def action(bench: Bench) -> Iterator[Row]:
-    """Both sides start from an installed Python or Node.js, as a hosted runner has them."""
+    """Time both from an installed Python or Node.js, which a hosted runner already has."""
     repository = bench.repository([*bench.messages(_COMMITS), VAGUE])
     ends = subprocess.check_output(["git", "rev-parse", f"main~{_COMMITS}", "main"], cwd=repository, text=True)
     base, head = ends.split()

@@ -1,4 +1,4 @@
-"""What a load needs, calculated from the cost of one job, the requests in a pull request's life and GitHub's limits."""
+"""Calculate the resources for a load from the cost of one job, the requests of one pull request and GitHub's limits."""
 
 import math
 import tempfile
@@ -30,11 +30,11 @@ class JobCost(NamedTuple):
     seconds: float
     """How long it holds a worker's thread."""
     stored_bytes: float
-    """A later job for the same pull request replaces these."""
+    """The bytes stored. A later job for the same pull request replaces them."""
 
 
 class Life(NamedTuple):
-    """What one pull request causes, from its first push to its merge."""
+    """The deliveries and requests of one pull request, from its first push to its merge."""
 
     deliveries: int
     requests: int
@@ -44,7 +44,7 @@ class Life(NamedTuple):
 
 
 def count_life() -> Life:
-    """Count against the stand-in. A first life fetches the token and fills the caches, and is not counted."""
+    """Count the requests against the stand-in. An earlier pull request fills the caches, and is not counted."""
     with StandIn() as hub, tempfile.TemporaryDirectory() as folder:
         app = Service(hub, hub.repository(), Path(folder), load_scorer())
         _live(app, app.repo, "first")
@@ -81,7 +81,7 @@ def _live(app: Service, repo: Repository, branch: str) -> int:
 
 
 def needs(cost: JobCost, life: Life, pull_requests_a_day: int) -> dict[str, float]:
-    """Every delivery is taken to cost as much as the measured job, although pushes and repeats cost less."""
+    """Calculate the resources, assuming that every delivery costs as much as the measured job. Many cost less."""
     an_hour = PEAK * pull_requests_a_day / 24
     jobs_a_second = an_hour * life.deliveries / 3600
     share_of_a_limit = max(

@@ -18,7 +18,7 @@ _BY_REPOSITORY = {
 
 
 def insight_metrics(database: Engine) -> Iterable[Metric]:
-    """Findings are a gauge, because a finding moves from one fate to another."""
+    """Render the metrics. Findings are a gauge, because a finding can move from one fate to another."""
     findings = GaugeMetricFamily("saywhy_findings", "Findings by their fate", labels=["repository", "rule", "fate"])
     families = {
         measure: kind(f"saywhy_{name}", meaning, labels=["repository"])

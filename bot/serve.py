@@ -1,6 +1,6 @@
-"""`saywhy serve`: gunicorn, whose master process also keeps one worker running.
+"""`saywhy serve`: run gunicorn, whose master process also keeps one worker running.
 
-The master imports neither Flask nor SQLAlchemy: only the processes that use them pay for them.
+The master imports neither Flask nor SQLAlchemy, which saves memory.
 """
 
 import argparse

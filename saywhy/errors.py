@@ -2,7 +2,7 @@
 
 import sys
 
-# A plain `pip` often belongs to another environment than the one that saywhy runs in.
+# A plain `pip` often belongs to a different environment from the one that saywhy runs in.
 TRAIN_EXTRA = f"the `train` extra (run `{sys.executable} -m pip install -e '.[train]'` in a checkout of saywhy)"
 
 

@@ -23,4 +23,4 @@ class JobContext:
     check_deadline: Callable[[], None]
     """Raises RetryLater once the job's time is over or the worker is stopping. Every request to GitHub calls it."""
     is_short_of_time: Callable[[], bool]
-    """Whether half of the job's time is gone. From then on, skip whatever the check can do without."""
+    """Returns whether half of the job's time is gone. From then on, skip optional work."""

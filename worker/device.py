@@ -15,7 +15,7 @@ _LOCK = "device"
 
 
 class DeviceLock:
-    """Its holder is the kind of device, so all workers of that kind share it. It expires when they have all stopped."""
+    """A lock that all workers with one kind of device share. It expires when they have all stopped."""
 
     def __init__(self, database: Engine, device: str) -> None:
         self._database, self._device = database, device

@@ -17,7 +17,7 @@ class PullEdit(NamedTuple):
     is_description_dropped: bool
     """Whether the repository's settings leave the description out of the squash commit."""
     digest: str
-    """That of the message which the edit replaces."""
+    """The digest of the message that the edit replaces."""
 
 
 class Offer(msgspec.Struct, frozen=True):
@@ -26,7 +26,7 @@ class Offer(msgspec.Struct, frozen=True):
     messages: dict[str, str] = {}
     """The new message of each commit, by its SHA, oldest first."""
     digests: tuple[str, ...] = ()
-    """Those of the commits' present messages."""
+    """The digests of the commits' current messages."""
     obstacle: str | None = None
     """Why the App could not reword the commits at the time of the check, in Markdown."""
 

@@ -133,7 +133,7 @@ class WorkerProcess:
             time.sleep(1)
 
     def _scorer(self) -> Scorer:
-        """The device lock is taken only with a loaded model, so that a worker that cannot load one blocks no other."""
+        """Load the model, and only then take the device lock, so that a worker that cannot load it blocks no other."""
         scorer = self._model.scorer()
         if not self._device.hold():
             raise RetryLater("workers with another kind of device take the checks", 1, counts=False)
@@ -151,7 +151,7 @@ class WorkerProcess:
             workers.beat(self._database, workers.Worker(self._name, self._model.name, self._model.problem))
 
     def _watch(self) -> None:
-        """Python cannot kill a thread, so a stuck job ends the whole process. The parent starts another."""
+        """End the whole process if a job is stuck, because Python cannot kill a thread. The parent starts another."""
         runner, stop_seconds = self._runner, STOP_SECONDS
         if orphaned():
             self._stop()

@@ -100,7 +100,10 @@ class Result(NamedTuple):
         return [flagged[index] for index in sorted(sorted(range(len(flagged)), key=ranks.__getitem__)[:most])]
 
     def _is_worth_a_review(self, entry: Entry) -> bool:
-        """A fault of form, or one in a commit that has landed, earns a review only where it fails the check."""
+        """Return whether an entry needs a review.
+
+        A fault of form, or one that has landed, does only if it fails the check.
+        """
         is_failing = self.loaded.enforces and entry.has_error
         return is_failing or entry.is_answered or not (entry.is_of_form or entry.has_landed)
 

@@ -103,7 +103,10 @@ class Runner:
 
     @contextlib.contextmanager
     def _claim_next(self) -> Iterator[ClaimedJob | None]:
-        """A job that must run alone waits for the others to end, and holds `_claiming` so that no new one starts."""
+        """Claim the next job.
+
+        One that must run alone waits for the others, and holds `_claiming` so that none starts.
+        """
         with contextlib.ExitStack() as claiming:
             claiming.enter_context(self._claiming)
             claim = None if self.stopping_since else self._claim()
@@ -124,7 +127,7 @@ class Runner:
                     self._job_ended.notify_all()
 
     def _claim(self) -> ClaimedJob | None:
-        """The last free thread is kept for an installation that has no job running in this process."""
+        """Claim a job. The last free thread is kept for an installation that has no job running in this process."""
         running = [claim.job.installation_id for claim in self._running.copy()]
         excluded = running if len(running) >= self._concurrency - 1 else ()
         return jobs.claim(self._database, self._settings.lease_seconds, excluded)
@@ -141,7 +144,7 @@ class Runner:
         self.counters.count("attempts", outcome)
         self.counters.observe("attempt_seconds", seconds)
         if outcome == "done":
-            if claim.job.kind != "statuses":  # which no delivery asks for, and which may wait on purpose
+            if claim.job.kind != "statuses":  # No delivery asks for this kind of job, and it may wait on purpose.
                 self.counters.observe("delivery_to_done_seconds", claim.waited + seconds)
             with log_fields(seconds=round(seconds, 3)):
                 log.info("Job done")
@@ -202,7 +205,10 @@ class Runner:
         return "retried" if retry.counts else "postponed"
 
     def _context(self, claim: ClaimedJob) -> JobContext:
-        """Start the clock. Reporting a failure gets a new context, and so as much time as the attempt had."""
+        """Create a context, which starts the job's clock.
+
+        Reporting a failure gets a new one, with the full time limit.
+        """
         seconds = self._settings.job_seconds
         started = self._running[claim] = time.monotonic()
 

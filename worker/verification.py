@@ -68,7 +68,10 @@ def _verify_installation(app: App, database: Engine, installation_id: int) -> No
 
 
 def _verify_repositories(app: App, database: Engine, installation_id: int, repository_ids: list[int]) -> None:
-    """Only a complete list that lacks a repository confirms its removal. An error never does."""
+    """Verify an installation's repositories.
+
+    Only a complete list that lacks one confirms its removal, never an error.
+    """
     try:
         present = registration.repository_ids(app, installation_id)
     except GitHubError as error:

@@ -20,7 +20,7 @@ COOKIE = "saywhy_admin"
 SESSION_SECONDS = 12 * 3600
 _ROOT = "/admin"
 _RESENT_FORM = f"{_ROOT}/try"
-"""The one form that is sent again after signing in. It holds typed text and changes nothing."""
+"""The only form that is sent again after signing in. It holds typed text and changes no data."""
 
 blueprint = Blueprint("access", __name__)
 
@@ -72,7 +72,7 @@ def sign_in() -> ResponseReturnValue:
 
 @blueprint.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
-    """This needs no CSRF token, so that it also works from a tab that was opened under an earlier session."""
+    """Sign out. This needs no CSRF token, so it also works from a tab that was opened in an earlier session."""
     sessions.end(service().database, session_key())
     response = redirect(url_for(".sign_in_page"), 303)
     response.delete_cookie(COOKIE, path=_ROOT)

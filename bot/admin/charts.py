@@ -11,7 +11,7 @@ _EPOCH = date(1970, 1, 1)
 
 
 class Segment(NamedTuple):
-    """One part of a stacked bar. Its start and length are percentages of the bar's room."""
+    """One part of a stacked bar. Its start and length are percentages of the bar's full size."""
 
     name: str
     size: int

@@ -32,7 +32,7 @@ FATE_NAMES: dict[Fate, str] = {
 }
 MAX_REPOSITORIES = 50
 MIN_ANSWERED = 10
-"""A rule is called helpful or annoying only when this many of its findings were fixed or passed over."""
+"""A rule is rated only when this many of its findings were fixed, dismissed or merged as they were."""
 
 blueprint = Blueprint("insights", __name__, url_prefix="/insights")
 
@@ -48,7 +48,7 @@ class Summary(NamedTuple):
 
     @property
     def answered(self) -> int:
-        """The findings that someone could see, and then fixed or passed over."""
+        """Return how many findings were visible to someone, and then fixed, dismissed or merged as they were."""
         return self.fixed + self.counts["accepted"] + self.counts["overridden"] + self.counts["merged"]
 
     @property

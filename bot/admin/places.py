@@ -16,7 +16,7 @@ class GitHubLink(NamedTuple):
 
 
 def place_of(repository: str, subject: str, payload: str | None = None) -> GitHubLink:
-    """The subject of a command or a re-run names no place, so the job's payload is read for it."""
+    """Return where a job's subject is on GitHub. For a command or a re-run, that is read from the payload."""
     home = f"{web_url(service().settings.github_api_url)}/{quote(repository)}"
     match payload and msgspec.json.decode(payload, type=Payload):
         case Command(number=number, comment_id=comment_id):

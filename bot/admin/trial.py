@@ -11,9 +11,9 @@ from saywhy.core.scoring import STRICTNESSES
 from saywhy.errors import SaywhyError
 
 MAX_LENGTHS = {"message": 65_536, "description": 65_536, "diff": 1_000_000}
-"""GitHub takes no longer description."""
+"""GitHub has the same limit on a description."""
 MAX_REQUESTS = 3
-"""One is judged while the others wait. More would hold threads that deliveries need."""
+"""One request is judged while the others wait. More would occupy threads that deliveries need."""
 _DEFAULTS = {"message": "", "diff": "", "description": "", "strictness": "balanced"}
 
 blueprint = Blueprint("trial", __name__, url_prefix="/try")

@@ -40,7 +40,7 @@ def answer(settings: Settings, message: str, diff: str, description: str, strict
 
 
 def _words_that_counted(message: str, scorer: Scorer) -> dict[str, list[tuple[str, float]]]:
-    """Return every word with its influence, or 0 where that is slight, for each score that some word moved."""
+    """For each score that some word changed, return every word with its influence. A slight influence is given as 0."""
     influence = word_influence(classifier_text(parse(message)), scorer)
     marks = {
         mark: [(word, drops[index] if abs(drops[index]) >= _NOTABLE else 0) for word, drops in influence]

@@ -67,7 +67,7 @@ def _split(typed: str) -> tuple[SplitResult, str]:
         is_valid = parts.scheme in ("http", "https") and parts.port != 0 and address.isprintable()
     except ValueError:
         is_valid = False
-    # Without a scheme, a single word is a slip and a user name is part of an e-mail address.
+    # Without a scheme, a single word is a typo, and a user name means that this is an e-mail address.
     if not is_valid or " " in address or not (has_scheme or (re.search("[.:]", address) and "@" not in address)):
         raise SaywhyError(f"That is not a web address. Give the address of this server, {_EXAMPLE}.")
     return parts, host

@@ -37,7 +37,7 @@ def start() -> str:
 
 @blueprint.post("")
 def submit() -> ResponseReturnValue:
-    """Redirect, so that the browser's Back button can return to the next page. Only a post names its origin."""
+    """Redirect to the confirmation, so that the Back button can return to it. The origin is known only in this POST."""
     _admit()
     return redirect(url_for(".confirm") + "?" + urlencode({**_fields(), "origin": browser_origin()}), 303)
 
@@ -85,7 +85,10 @@ def callback() -> ResponseReturnValue:
 
 
 def _admit(field: str = "token") -> Settings:
-    """Refuse a request without the link's token. The state serves too: whoever has it can already register an App."""
+    """Refuse a request without the link's token.
+
+    The state is accepted too, since it already allows registering an App.
+    """
     settings = service().settings
     if not link.is_open(settings):
         abort(make_response(home.show("This server already has an App, so the set-up link is closed."), 404))

@@ -28,7 +28,10 @@ def permissions(*, may_reword: bool) -> dict[str, str]:
 
 
 def completed(webhook: str, callback: str, home: str, organisation: str, *, may_reword: bool = False) -> dict[str, Any]:
-    """GitHub sends the browser to `callback` when the App is registered, and to `home` when it is installed."""
+    """Return the manifest with its URLs.
+
+    GitHub goes to `callback` after registering, and to `home` after installing.
+    """
     manifest = declared()
     return {
         **manifest,

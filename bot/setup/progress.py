@@ -20,7 +20,7 @@ def save_registration(settings: Settings, registration: SavedRegistration) -> No
 
 
 def saved_registration(settings: Settings) -> SavedRegistration | None:
-    """Return None for an App that was registered by hand or on another machine."""
+    """Return the saved registration, or None for an App that was registered by hand or on another machine."""
     try:
         return msgspec.json.decode((settings.data_dir / FILE).read_bytes(), type=SavedRegistration)
     except (OSError, msgspec.DecodeError):

@@ -13,7 +13,7 @@ from saywhy.service import jobs
 
 MAX_COMMANDS = 50
 MAX_COMMAND_LENGTH = 300
-"""The line of any command but an answer is cut to this."""
+"""The line of a command is truncated to this length, unless the command is an answer."""
 
 _COMMAND = re.compile(r"(?i)/saywhy(?:\s+|$)")
 _ANSWER = re.compile(r"(?i)(?:why|reword)\b")
@@ -49,7 +49,7 @@ Event = jobs.Job | Withdrawn | InstallationChange | RepositoriesChanged
 
 
 def read_event(name: str, delivery_id: str, body: bytes) -> Event | None:
-    """Return None if there is nothing to do."""
+    """Return what a webhook asks for, or None if there is nothing to do."""
     action = _decode(body, Envelope).action
     if not is_wanted(name, action):
         return None

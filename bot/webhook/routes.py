@@ -70,7 +70,7 @@ def _answer(name: str, delivery_id: str) -> tuple[int, str, str]:
 
 
 def _verified_body(secret: str) -> bytes | None:
-    """A large body is kept on disk until its signature is verified, so that unsigned requests cannot fill memory."""
+    """Return the verified body. A large one stays on disk until then, so that unsigned requests cannot fill memory."""
     # Allow one extra byte, because a chunked body is truncated at the limit instead of being refused.
     request.max_content_length = MAX_BODY_BYTES + 1
     signature = hmac.new(secret.encode(), digestmod="sha256")

@@ -23,7 +23,7 @@ class AuditedCommit(NamedTuple):
 
 
 class _BatchChanges:
-    """Git starts on a batch at once, and is first waited for after the model has read the messages."""
+    """The diffs of one batch. Git starts at once, and is not waited for until the model has read the messages."""
 
     def __init__(self, batch: Sequence[Commit]) -> None:
         self._pending = zip(batch, commit_changes(batch), strict=True)
@@ -37,7 +37,7 @@ class _BatchChanges:
 
 
 class _BatchScorer(CachingScorer):
-    """Scores do not depend on the strictness, so those of a message beside its change are kept too."""
+    """A scorer that also caches the change scores, because they are the same at every strictness."""
 
     def __init__(self, scorer: Scorer) -> None:
         super().__init__(scorer)

@@ -11,7 +11,7 @@ JSON_FORMAT = 1
 
 
 class AuditScope(NamedTuple):
-    """What was audited, and with what, in words."""
+    """A description of what was audited, and with which config and model."""
 
     repository: str
     range: str

@@ -42,7 +42,7 @@ class StrictnessTotals:
     def __init__(self, compare_at: date | None) -> None:
         self.kinds = KindCounts()
         self.read = KindCounts()
-        """Without the messages in a language that the model cannot read."""
+        """These counts leave out the messages in a language that the model cannot read."""
         self.rules: Counter[str] = Counter()
         self.days: dict[date, KindCounts] = defaultdict(KindCounts)
         self.places: Counter[tuple[str, Kind]] = Counter()

@@ -54,7 +54,7 @@ def identify(text: str) -> str:
 
 
 def _may_be_names(markers: set[str], words: Sequence[str]) -> bool:
-    """Whether the markers are as likely to be names in an English text, as `po`, `ng` and `vulkan` are."""
+    """Return whether the markers could just as well be names in an English text, as `po`, `ng` and `vulkan` are."""
     if not all(marker.isascii() for marker in markers):
         return False
     english = sum(word.lower() in BORROWED_WORDS or word.lower() in FAMILIAR_WORDS for word in words)

@@ -32,14 +32,14 @@ def _session(onnxruntime: Any, folder: Path, manifest: Manifest, use: Use) -> An
     options.intra_op_num_threads = 1
     # The graph was fused when it was written; the runtime's own SkipLayerNormalization is slower.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-    # Memory plans for each shape of batch save no time. An arena saves a little, but never gives memory back.
+    # Memory patterns save no time here. An arena saves a little, but never releases memory.
     options.enable_mem_pattern = False
     options.enable_cpu_mem_arena = use == "command"
     if use == "one message":  # these two steps take longer than they would save on one message
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.add_session_config_entry("session.disable_prepacking", "1")
-    # The runtime maps the weights from their file. A service gets a copy instead, because it must survive the file
-    # being overwritten, and so does a bundle of links, which the runtime refuses to follow.
+    # The runtime normally memory-maps the weights. A service copies them instead, because it must survive the file
+    # being overwritten. A symbolic link is copied too, because the runtime refuses to follow it.
     if WEIGHTS in manifest.files and (use == "service" or (folder / WEIGHTS).is_symlink()):
         with reading(folder / WEIGHTS):
             weights = (folder / WEIGHTS).read_bytes()

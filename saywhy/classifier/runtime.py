@@ -46,7 +46,7 @@ class OnnxModel:
         if len(batches) == 1:
             run(batches[0])
         else:
-            from concurrent.futures import ThreadPoolExecutor  # a single message does not wait for this import
+            from concurrent.futures import ThreadPoolExecutor  # A single message never needs this import.
 
             with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
                 list(pool.map(run, batches))
@@ -63,7 +63,7 @@ class Classifier:
         self._model = model
 
     def encode(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
-        """Return the logits, the embeddings and the verdict shifts. What the network lacks has no columns."""
+        """Return the logits, the embeddings and the verdict shifts. An output that the network lacks has no columns."""
         rows = self._rows(texts, None)
         shifts = len(VerdictShifts._fields) if self.manifest.has_verdict_shifts else 0
         return np.split(rows, [len(self.outputs), max(len(self.outputs), rows.shape[1] - shifts)], axis=1)

@@ -20,7 +20,7 @@ from saywhy.git.message_file import MessageFile
 from saywhy.git.pending import PendingCommit, cleanup_option
 
 MAX_LINE_LENGTH = 16_000_000
-"""Of JSON Lines, where a line holds a message and perhaps its diff."""
+"""The limit on one line of JSON Lines, which holds a message and perhaps its diff."""
 
 
 class DescribedCommit(Commit):
@@ -72,7 +72,7 @@ def described_changes(commits: Sequence[Commit]) -> list[Change | None]:
 
 
 def described_size(commit: Commit) -> int:
-    """About how many characters it holds. A change counts for less, so that batches of usual commits stay full."""
+    """Return roughly how many characters it holds. A diff is discounted, so that batches of usual commits stay full."""
     return len(commit.message) + change_size(described_changes([commit])[0]) // 16
 
 

@@ -1,1 +1,1 @@
-"""The pure core: it judges commits that it is handed, and does no I/O."""
+"""The core logic, which judges the commits that it is given and does no I/O."""

@@ -136,7 +136,7 @@ def classifier_text(message: Message) -> str:
 
 
 def _answered(message: Message) -> Message:
-    """Remove the questions of ours that were left unanswered, so that they earn nothing."""
+    """Remove unanswered placeholders, so that they do not raise the scores."""
     text = message.own_text
     answered = without_placeholders(text)
     return message if answered == text else parse(answered)

@@ -63,5 +63,5 @@ def bounded_change(files: Iterable[FileChange]) -> Change:
 
 
 def change_size(change: Change | None) -> int:
-    """About how many characters of memory it takes."""
+    """Return roughly how many characters of memory the change takes."""
     return sum(len(file.patch) + len(file.path) + 200 for file in change or ())

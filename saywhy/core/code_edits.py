@@ -38,7 +38,7 @@ _BLOCKS = {
 }
 _DOCSTRINGS = frozenset({"py", "pyi", "pyx", "ex", "exs", "jl", "bzl"})
 _COMMAND_LINES = frozenset("sh bash zsh fish bats ps1 mk dockerfile makefile hs ml mli elm nix sql".split())
-"""In these, code is often a row of bare words."""
+"""In these languages, code often looks like a row of plain words."""
 _NOT_CODE = re.compile(
     r"(?i)(?:^|/)(?:locales?|i18n|l10n|lang|translations?)/(?!.*\.(?:py|rb|go|rs|java|ex|c|cc|cpp|h)$)"
     r"|\.(?:txt|text|rd|rmd|org|tex|scd|sgml|[1-8]|[1-8]\.in|pot?|strings|arb|ftl|xlf|resx|svg|csv|tsv|map|snap|ipynb"
@@ -74,7 +74,7 @@ def changed_code_tokens(file: FileChange) -> int:
 
 
 def holds_code(path: str) -> bool:
-    """Whether a file is read by a program. Tests, manifests and configuration are."""
+    """Return whether a file is read by a program. Tests, manifests and configuration count as such."""
     kind = file_kind(path)
     return kind == "manifest" or (kind not in ("documentation", "lock files") and not _NOT_CODE.search(path))
 
@@ -126,7 +126,7 @@ def _is_prose(line: str, pattern: re.Pattern[str]) -> bool:
 
 @cache
 def _token_pattern(comment: str) -> re.Pattern[str]:
-    """The first group is a string, the second is any other token, and a comment is in neither."""
+    """Return a pattern whose first group matches a string, and whose second matches any other token but a comment."""
     return re.compile(rf"({_QUOTED})|(?:{comment}).*|(\d[\w.]*|\w+|[=!<>]=+|&&|\|\||\S)")
 
 

@@ -42,9 +42,9 @@ def _with_hint(finding: Finding) -> Finding:
 
 
 def _is_described(context: Context, evidence: Evidence, finder: ReasonFinder, assessor: Assessor) -> bool:
-    """The finder leaves out the template and remarks about the pull request, and the assessor leaves out padding.
+    """Return whether the description gives the reason, leaving out the template, remarks and padding.
 
-    What the finder offers for a suggestion may be doubtful, so here the model must take it for a reason.
+    The finder also offers weak candidates for suggestions, so here the model must score the text as a reason.
     """
     description = evidence._replace(sources=tuple(each for each in evidence.sources if each.name == DESCRIPTION))
     passages = finder.reasons_for(context.message, description, context.change or ())

@@ -12,7 +12,7 @@ FILE_HEADER = "diff --git "
 
 _BOUNDARY = f"\n{FILE_HEADER}"
 _LONGEST_SECTION = 3 * MAX_PATCH_LENGTH
-"""Enough for the headers, and for the longest hunks that are kept if each of their lines ends in CRLF."""
+"""This is enough for the headers, and for the longest hunks that are kept even if every line ends in CRLF."""
 _PIECE_LENGTH = 65_536
 _LEFT_OUT = "too large to keep"
 
@@ -86,7 +86,7 @@ def split_sections(pieces: Iterable[str]) -> Iterator[FileSection]:
             if section:
                 yield _extended(section, text)
             section = FileSection("")
-        # A boundary or a line's sign may come with the next piece, so a line that has barely begun waits for it.
+        # A boundary or a line's sign may arrive with the next chunk, so a very short last line is held back.
         waiting = unread.rfind("\n", -len(_BOUNDARY))
         text, unread = (unread, "") if waiting < 0 else (unread[:waiting], unread[waiting:])
         section = section and _extended(section, text)
@@ -130,7 +130,7 @@ def _field(header: str, name: str) -> str:
 
 
 def _path(header: str) -> str:
-    """The first line has the path twice, behind prefixes that git's config chooses, and a path may hold spaces."""
+    """Find the file's path. The first line has it twice, after configurable prefixes, and it may contain spaces."""
     names = header.partition("\n")[0]
     middle = len(names) // 2
     old, new = _unquoted(names[:middle]), _unquoted(names[middle + 1 :])
@@ -142,7 +142,7 @@ def _path(header: str) -> str:
 
 
 def _unquoted(name: str) -> str:
-    """Git quotes an unusual path as a string in C."""
+    """Undo the C-style quoting that git applies to an unusual path."""
     if not name.startswith('"') or not re.fullmatch(_QUOTED, name):
         return name
     return codecs.escape_decode(name[1:-1].encode())[0].decode(errors="replace")
@@ -154,7 +154,7 @@ def _quoted(name: str) -> str:
 
 
 def _with_type_changes_joined(files: Iterable[FileChange]) -> Iterator[FileChange]:
-    """Git prints a file that became a link as removed and then added. GitHub lists it once."""
+    """Merge the removal and the addition that git prints for a file that became a link. GitHub lists it once."""
     last = None
     for file in files:
         if last and last.path == file.path and (last.status, file.status) == ("removed", "added"):
@@ -188,6 +188,6 @@ def _git_header(plain: re.Match[str]) -> str:
 
 
 def _submodule_section(log: re.Match[str]) -> str:
-    """The usual form of what git prints under `diff.submodule=log`."""
+    """Convert what git prints under `diff.submodule=log` to the usual form."""
     path, old, new = log.groups()
     return f"{FILE_HEADER}{path} {path}\n@@ -1 +1 @@\n-Subproject commit {old}\n+Subproject commit {new}"

@@ -12,8 +12,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 Fate = Literal["reworded", "applied", "accepted", "overridden", "merged", "unseen", "dropped", "open"]
-"""`merged` is merged as it was, and `unseen` is that in a repository that only observes. `dropped` means that the pull
-request was closed, or that the finding ended for another reason than new text, such as a change of the config."""
+"""`merged` means merged with the finding, and `unseen` is the same under `mode: observe`.
+
+`dropped` means that the pull request was closed, or that something other than new text ended the finding, such as a
+change of the config.
+"""
 FATES: tuple[Fate, ...] = get_args(Fate)
 
 MessageKind = Literal["commit", "squash", "title"]
@@ -57,7 +60,7 @@ class TrackedMessage(Struct, frozen=True, omit_defaults=True):
     previous_digest: str | None = None
     was_blockable: bool = False
     is_applied: bool = False
-    """Whether a suggestion was applied to it that no check has seen yet."""
+    """Whether a suggestion was applied to the message, and no check has seen the new text yet."""
     is_gone: bool = False
     is_merged: bool = False
     landed_sha: str | None = None
@@ -85,7 +88,8 @@ def after_check(tracked: Sequence[TrackedMessage], found: Sequence[Observation],
         elif not message.is_gone and unmatched[kind]:
             message = _revised(message, unmatched[kind].popleft())
         elif not message.is_gone:
-            # A commit that was squashed into another was reworded. If its whole kind is gone, the config changed.
+            # A commit that was squashed into another counts as reworded. If no message of its kind is left, the config
+            # changed.
             ending: Fate = "reworded" if kind in kinds else "dropped"
             message = replace(message, fates=_changed(message.fates, ("open",), ending), is_gone=True)
         result.append(message)

@@ -20,7 +20,7 @@ from saywhy.core.verdict import Outcome, Stage, Suggestion, Verdict
 
 _SUGGESTED_FROM_CHANGE = frozenset({"what", "conventional", "type"})
 _MOST_CHANGE_CHARACTERS = 20_000_000
-"""Commits are judged in parts where their changes together hold more, so that memory stays bounded."""
+"""Commits are judged in smaller batches if their diffs together exceed this, so that memory stays bounded."""
 
 
 def judge(
@@ -70,7 +70,7 @@ def judge(
             suggestions = _suggestions(
                 _cases(contexts, assessments, assessor, read, evidence), assessor, subjects, reword
             )
-            reword = None  # its limit holds for the whole call
+            reword = None  # The limit on requests to the language model applies to the whole call.
         for (index, _), assessment, suggestion in zip(part, assessments, suggestions, strict=True):
             outcome: Outcome = "flagged" if assessment.findings else "pass"
             verdicts[index] = Verdict(commits[index], outcome, suggestion=suggestion, **assessment._asdict())
@@ -114,7 +114,7 @@ def _without_reading(commit: Commit, message: Message, config: Config, stage: St
         return Verdict(commit, "skipped", note=reason)
     context = Context(message, commit, config, stage, exempt_from=exempt_rules(config, message, commit, None))
     if findings := apply_rules(context, final=True).findings:
-        # Git never folds in a commit of GitHub's suggestion button, so a team that lets it land has it checked.
+        # Git never folds in a commit from GitHub's suggestion button, so it is checked if the config lets it land.
         may_land = findings[0].severity == "warning" and not is_autosquash(message)
         return None if may_land else Verdict(commit, "flagged", findings=findings[:1])
     if message.is_empty and stage == "editing":

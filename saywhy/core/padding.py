@@ -13,13 +13,13 @@ _SUSPECTED, _DROPPED = 0.05, 0.2
 Both are low, because unseen wordings of padding score lower than those of training, and real reasons score near 0.
 """
 _MAX_SENTENCES = 40
-"""A longer body is read whole. A stock sentence is a small part of it."""
+"""A body with more sentences is read whole, because one stock sentence is a small part of it."""
 # A sentence ends at its punctuation, at a blank line, and before an item of a list or a heading.
 _BOUNDARY = re.compile(r"(?<=[.!?])\s+(?=[^a-z\s])|(?<=[。！？])\s*|\n\n\s*|\n(?=\s*(?:[-*+•]|#+|\d+\.) )")
 
 
 def read_without_padding(messages: Sequence[Message], scorer: Scorer) -> list[Reading | None]:
-    """Read each message. One that has padding gets the very reading that it would have without it."""
+    """Read each message. One that has padding gets exactly the reading that it would have without the padding."""
     readings = scorer.read([model_input(message) for message in messages])
     suspects = {
         index: sentences

@@ -30,7 +30,7 @@ class Thresholds(NamedTuple):
 
 
 EVEN = Thresholds(0.5, 0.5, 0.5)
-"""Authors get the benefit of the doubt, but the suggestions that we write must be likelier good than not."""
+"""A score that reaches these is likelier yes than no. Suggestions must meet them, and authors get milder ones."""
 
 
 class ChangeScores(NamedTuple):
@@ -76,7 +76,7 @@ def _shifted(probability: float, shift: float) -> float:
 
 
 class Reading(NamedTuple):
-    """What the encoder makes of one text."""
+    """The encoder's output for one text."""
 
     text: str
     scores: Scores

@@ -29,7 +29,7 @@ _PIECES_AHEAD = 256
 
 
 class _DiffProcess:
-    """A git process that prints a diff. It runs ahead of its reader by a bounded amount."""
+    """A git process that prints a diff. It gets only a bounded amount ahead of its reader."""
 
     def __init__(self, command: str, *args: str, input: str = "") -> None:
         environment = {name: value for name, value in os.environ.items() if name != "GIT_DIFF_OPTS"}
@@ -83,7 +83,7 @@ def staged_change(parent: str = "HEAD") -> Change | None:
 
 
 def _has_own_change(commit: Commit) -> bool:
-    """A merge has none. The oldest commit of a shallow clone looks like a first commit, but did not add every file."""
+    """Return False for a merge, and for the oldest commit of a shallow clone, which only seems to add every file."""
     if commit.parents == 0 and commit.sha:
         return not git.has_parent(commit.sha)
     return (commit.parents or 1) == 1

@@ -47,7 +47,7 @@ class Organisation(NamedTuple):
 
     @property
     def identity(self) -> str:
-        """What stays the same when a password in the address changes."""
+        """Return a key that stays the same when a password in the URL changes."""
         return _CREDENTIALS.sub("", self.host) + self.name.lower()
 
 

@@ -37,7 +37,7 @@ class PendingCommit(NamedTuple):
 
 
 def pending_commit() -> PendingCommit:
-    """Tell an amend by the command line of the git that runs the hook, or else by the author's date, which it keeps."""
+    """Detect an amend from git's command line, or else from the author's date, which an amend keeps."""
     date = os.environ.get("GIT_AUTHOR_DATE", "").removeprefix("@")
     arguments = _git_arguments() if date else []
     if arguments is not None and not _has_option(arguments, "--amend"):
@@ -73,7 +73,7 @@ def _has_option(arguments: list[str], option: str) -> bool:
 
 @cache
 def _git_arguments() -> list[str] | None:
-    """The command line of the nearest git among the processes that led to this one, or None if none can be seen."""
+    """Return the command line of the nearest git among this process's ancestors, or None if none is visible."""
     process = os.getppid()
     try:
         for _ in range(_MOST_ANCESTORS):

@@ -1,7 +1,7 @@
 """Read and rewrite the branch of a pull request.
 
-GraphQL is used where REST falls short: REST converts a commit's dates to UTC, and cannot move a branch by
-compare-and-swap. No method here takes a refusal for an empty answer, because a force push depends on each of them.
+GraphQL is used because REST converts a commit's dates to UTC, and cannot move a branch by compare-and-swap. No method
+here treats a refusal as an empty answer, because a force push depends on each of them.
 """
 
 from collections.abc import Callable, Iterator, Sequence

@@ -77,7 +77,7 @@ def classify(request: str, status: int, headers: Mapping[str, str], body: str) -
 
 
 def seconds_until_reset(headers: Mapping[str, str]) -> float:
-    """Measure by GitHub's clock, which ours may not match."""
+    """Return the seconds until the limit resets, by GitHub's clock, which may differ from this machine's."""
     now = parsedate_to_datetime(headers["date"]).timestamp() if "date" in headers else time.time()
     return int(headers["x-ratelimit-reset"]) - now
 

@@ -1,6 +1,7 @@
 """The parts of GitHub's JSON that saywhy reads, in API answers, in webhooks and in the event of an Actions job.
 
-Only what a check cannot do without is required. Values that reach a URL, git or the database are constrained.
+A field is required only if a check cannot work without it. Values that reach a URL, git or the database are
+constrained.
 """
 
 from datetime import datetime
@@ -60,7 +61,7 @@ class PullLabel(Struct, frozen=True):
 
 
 class PullRef(Struct, frozen=True):
-    """As much of a pull request as every webhook that mentions one holds."""
+    """The fields of a pull request that every webhook which mentions one has."""
 
     number: Number
     head: Branch = Branch()

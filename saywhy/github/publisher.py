@@ -64,9 +64,9 @@ class Publisher:
         return sorted(convert(runs, list[CheckRun]), key=lambda run: -run.id)
 
     def check(self, sha: str, external_id: str, check: Check, runs: Sequence[CheckRun] | None = None) -> None:
-        """Update the newest of `runs`, by default of those with this id, or post a run that takes its place.
+        """Update the newest of `runs`, by default of those with this id, or post a run that replaces it.
 
-        GitHub does not promise that a completed run's conclusion can be changed, so a new conclusion gets a new run.
+        GitHub does not guarantee that a completed run's conclusion can be changed, so a new conclusion gets a new run.
         """
         if runs is None:
             runs = [run for run in self.check_runs(sha) if run.external_id == external_id]

@@ -56,7 +56,7 @@ class Repository:
         by_id = f"/repositories/{repository_id}/pulls/{number}"
         try:
             pull = self._pull_at(f"{self.path}/pulls/{number}")
-        except NotFound:  # which is also the answer of another repository that has taken the name
+        except NotFound:  # GitHub also answers 404 if another repository has taken the name.
             if not repository_id:
                 raise
             pull = self._pull_at(by_id)
@@ -145,7 +145,7 @@ class Repository:
         return [item["path"] for item in listing] if isinstance(listing, list) else []
 
     def issue_text(self, number: int) -> str | None:
-        """Return None also for an issue that was transferred, because its new repository may be a private one."""
+        """Return an issue's text. A transferred issue gives None, because its new repository may be private."""
         try:
             data = self.client.get_without_redirect(f"{self.path}/issues/{number}")
         except Refused:
@@ -199,7 +199,7 @@ class Repository:
         return self._private_flag() is False
 
     def is_private(self) -> bool:
-        """Where GitHub does not say, a repository is neither public nor private."""
+        """Return whether GitHub says that the repository is private. If it does not say, it counts as neither."""
         return self._private_flag() is True
 
     def _private_flag(self) -> object:

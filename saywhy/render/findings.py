@@ -79,7 +79,7 @@ def advice_list(sentences: Sequence[str]) -> str:
 
 
 def suggested_text(verdict: Verdict) -> str | None:
-    """Return None also for a suggestion that is too long to show whole, because part of a message is of no use."""
+    """Return the suggestion's text, or None if there is none or it is too long to show whole."""
     if not verdict.suggestion:
         return None
     text = verdict.suggestion.text.strip()
@@ -127,5 +127,5 @@ def assumption(landing: Landing) -> str:
 
 
 def guidelines_link(address: str) -> str:
-    """The config allows no space, angle bracket or backslash in the address, so it cannot end the link."""
+    """Return the link. The config allows no space, angle bracket or backslash in the URL, so it needs no escaping."""
     return f"See also [this project's guidelines for commit messages](<{address}>)."

@@ -24,7 +24,7 @@ class Meter:
         self._logged = time.monotonic()
 
     def show(self, done: float, text: str, *, total: float | None = None, is_new_stage: bool = False) -> None:
-        """A log gets the line of each new stage, and otherwise one line in 30 seconds."""
+        """Show the progress. A log gets a line for each new stage, and otherwise one line every 30 seconds."""
         if self._bar and self._task is not None:
             self._bar.update(self._task, completed=done, total=total, description=escape_terminal(text))
         elif is_new_stage or time.monotonic() - self._logged >= _LOG_EVERY_SECONDS:
@@ -38,7 +38,7 @@ def say(text: str) -> None:
 
 @contextmanager
 def meter(total: float | None = None, live: bool = True) -> Iterator[Meter]:
-    """While it is shown, whatever is printed to the terminal appears above the bar."""
+    """Show a progress bar. Anything that is printed to the terminal meanwhile appears above it."""
     if not (live and sys.stderr.isatty()):
         yield Meter(None, total)
         return

@@ -16,7 +16,7 @@ def escape_terminal(text: str) -> str:
 
 
 def escape_json(text: str) -> str:
-    """JSON that reads back as the same values, with escapes for all that `escape_terminal` would spell out."""
+    """Return JSON with the same values, in which everything that `escape_terminal` would escape is escaped."""
     return _ACTIVE.sub(lambda match: match[0] if match[0] == "\n" else f"\\u{ord(match[0]):04x}", text)
 
 

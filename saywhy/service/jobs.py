@@ -113,7 +113,10 @@ class Job(msgspec.Struct, frozen=True):
 
     @property
     def priority(self) -> int:
-        """The lowest runs first. A push to the default branch ranks with the checks, as it may change their config."""
+        """Return the priority, where the lowest runs first.
+
+        A push to the default branch may change the config, so it is 0.
+        """
         match self.payload:
             case QueuedStatuses():
                 return 2
@@ -137,7 +140,7 @@ class RetryLater(Exception):
 
 
 class PauseInstallation(RetryLater):
-    """Put the job back, and hold all other jobs of its installation for as long."""
+    """Put the job back, and pause all other jobs of its installation for the same time."""
 
     def __init__(self, reason: str, delay: float, cause: PauseCause, *, backs_off: bool) -> None:
         """With `backs_off`, the delay doubles with each pause until one of the installation's jobs finishes."""

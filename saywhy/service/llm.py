@@ -42,7 +42,7 @@ class Endpoint:
             cause = f"it took longer than {self._timeout:g} seconds"
         except (OSError, ValueError) as error:
             cause = f"the request failed with {type(error).__name__}"  # its text may hold the address and a password
-        import logging  # here, because every commit hook imports this module
+        import logging  # This import is late, because every commit hook imports this module.
 
         logging.getLogger(__name__).warning("The language model gave no answer, so it is not used: %s", cause)
         return None
@@ -70,7 +70,7 @@ class Endpoint:
             raise EndpointError(f"its reply holds no message: {self._error_of(response, request)}") from None
 
     def _error_of(self, response: "Response", request: str) -> str:
-        """Return the endpoint's own words, without the key, and only up to where they start to quote the request."""
+        """Return the endpoint's error message without the key, and cut it where it starts to quote the request."""
         from difflib import SequenceMatcher
 
         try:

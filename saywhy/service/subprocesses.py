@@ -87,7 +87,7 @@ def _line(value: object) -> bytes:
 
 
 def _exchange(process: "subprocess.Popen[bytes]", request: object, lines: "queue.SimpleQueue[bytes]") -> None:
-    """The child's input stays open, so that it is closed only when this process ends."""
+    """Send the request and read the replies. The child's input stays open, so that it sees when this process ends."""
     assert process.stdout
     try:
         if process.stdin:

@@ -90,7 +90,10 @@ def _starts_with(sha: ColumnElement[str], prefix: str) -> ColumnElement[bool]:
 
 
 def _card(connection: Connection, row: Row[Any], sha: str) -> CheckCard:
-    """The sample is the commit that was searched for, then flagged and decided messages, then the rest."""
+    """Build a card.
+
+    Its sample shows the commit that was searched for, then flagged and decided messages, then others.
+    """
     is_earlier = verdicts.c.replaced_at.is_not(None)
     groups = (verdicts.c.outcome, verdicts.c.decision, is_earlier)
     outcomes: Counter[str] = Counter()

@@ -74,7 +74,7 @@ def record_close(database: Engine, job: Job, *, is_merged: bool) -> None:
 
 
 def _store_check(connection: Connection, job: Job, check: CheckRecord) -> None:
-    """Give the row a new id, because the ids put the checks in order."""
+    """Store the check under a new id, because checks are ordered by id."""
     title = connection.scalar(delete(checks).filter_by(subject=job.subject).returning(checks.c.title))
     current = select(verdict_rows.c.outcome, verdict_rows.c.decision).filter_by(subject=job.subject, replaced_at=None)
     rows = connection.execute(current.distinct()).all()

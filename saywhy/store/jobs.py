@@ -229,7 +229,7 @@ _busy = (
     .group_by(jobs.c.installation_id)
     .subquery()
 )
-# This selects several, because another worker may be taking the first one's only job at this moment.
+# Select several installations, because another worker may be taking the first one's only job right now.
 _WAITING_INSTALLATIONS = (
     select(installations.c.id)
     .outerjoin(_busy, _busy.c.installation_id == installations.c.id)

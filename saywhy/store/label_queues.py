@@ -39,12 +39,11 @@ def _disputed() -> Query:
 
 
 def _uncertain() -> Query:
-    """Select the unlabelled messages on which the model is unsure of `what` or `why`, the most doubtful first."""
+    """Select the unlabelled messages on which the model is unsure of `what` or `why`, the most uncertain first."""
     recent = select(verdicts).order_by(verdicts.c.id.desc()).limit(VERDICTS_READ).subquery()
-    is_uncertain = (
-        recent.c.what.between(*UNCERTAIN_SCORES) | recent.c.why.between(*UNCERTAIN_SCORES)
-    ) & recent.c.replaced_at.is_(None)
-    candidates = select(recent, _place(recent, recent.c.id)).where(is_uncertain, _is_whole(recent)).subquery()
+    is_uncertain = recent.c.what.between(*UNCERTAIN_SCORES) | recent.c.why.between(*UNCERTAIN_SCORES)
+    is_wanted = is_uncertain & recent.c.replaced_at.is_(None)
+    candidates = select(recent, _place(recent, recent.c.id)).where(is_wanted, _is_whole(recent)).subquery()
     what, why, routine = (candidates.c[mark] * (1 - candidates.c[mark]) for mark in ("what", "why", "routine"))
     return _once_each(candidates).where(~_labelled(candidates)).order_by((what + why + routine).desc(), candidates.c.id)
 

@@ -34,7 +34,7 @@ def installation_page(database: Engine, number: int) -> RowPage:
 
 
 def account_of(database: Engine, installation_id: int) -> str | None:
-    """Return None if there is no such installation, or it was removed."""
+    """Return the installation's account, or None if it does not exist or was removed."""
     with database.connect() as connection:
         row = connection.execute(_INSTALLED.filter_by(id=installation_id)).first()
     return None if row is None else str(row.account)

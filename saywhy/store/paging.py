@@ -18,7 +18,7 @@ class RowPage(NamedTuple):
 
 
 def read_page(connection: Connection, query: Query, number: int, size: int = 50) -> RowPage:
-    """A number past the end gives the last page, because a list may have shrunk since its link was made."""
+    """Read one page. A number past the end gives the last page, because the list may have shrunk meanwhile."""
     total = count_rows(connection, query)
     last = max(1, math.ceil(total / size))
     number = min(max(number, 1), last)

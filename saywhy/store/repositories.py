@@ -28,7 +28,7 @@ def register(database: Engine, installation_id: int, repository_id: int) -> bool
 def request_verification(
     database: Engine, installation_id: int, repository_ids: Collection[int], delay: float = 0
 ) -> None:
-    """Repositories that never had a job are left out, since nothing is stored about them."""
+    """Queue a verification. Repositories that never had a job are left out, since nothing is stored about them."""
     with database.begin() as connection:
         with_jobs = select(jobs.c.repository_id).filter_by(installation_id=installation_id)
         known = {*connection.scalars(union(select(repositories.c.repository_id), with_jobs))}
@@ -94,7 +94,10 @@ def _move(connection: Connection, repository_id: int, source: int, target: int) 
 
 
 def _labels_of(installation_id: int, repository_id: int) -> ColumnElement[bool]:
-    """A label names no repository. It belongs to this one if its message was seen here and decided on nowhere else."""
+    """Select a repository's labels.
+
+    Labels name none, so these are of messages seen here and decided on nowhere else.
+    """
     pair = {"installation_id": installation_id, "repository_id": repository_id}
     seen_here = union(select(decisions.c.digest).filter_by(**pair), select(verdicts.c.digest).filter_by(**pair))
     decided_elsewhere = select(decisions.c.digest).where(

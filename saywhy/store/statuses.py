@@ -105,7 +105,7 @@ def next_queued(database: Engine, repository_id: int) -> QueuedStatus | None:
 
 
 def mark_written(database: Engine, repository_id: int, written: QueuedStatus) -> None:
-    """A status that another job has changed in the meantime stays queued."""
+    """Mark a status as written, unless another job has changed it in the meantime."""
     is_unchanged = (statuses.c.state == written.state) & (statuses.c.description == written.description)
     _update(database, repository_id, (statuses.c.sha == written.sha) & is_unchanged, queued_at=None)
 

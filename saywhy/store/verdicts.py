@@ -39,7 +39,7 @@ class Stored(NamedTuple):
 
 
 def digest(text: str) -> str:
-    """Hash a message's words, which a rebase, a sign-off, new wrapping and GitHub's suffix all keep."""
+    """Hash a message's words. A rebase, a sign-off, new wrapping and GitHub's suffix do not change the hash."""
     message = parse(text)
     words = f"{message.subject} {message.body_text}".split()
     return hashlib.sha256(storable(" ".join(words)).encode()).hexdigest()

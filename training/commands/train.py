@@ -120,7 +120,7 @@ def run(args: argparse.Namespace) -> int:
     teachers = {"teachers": [read_manifest(teacher).name for teacher in args.teacher]} if args.teacher else {}
     job = replace(job_from(args), start=args.start, keep=args.keep, narrow=args.narrow)
 
-    from training.datasets.distillation import taught
+    from training.datasets.distillation import with_teacher_targets
     from training.datasets.splits import with_copies
     from training.export import exporter
     from training.export.bundle_folder import check_destination
@@ -129,7 +129,7 @@ def run(args: argparse.Namespace) -> int:
 
     out = (args.out or Path("runs", job.name)).resolve()
     check_destination(out)
-    # Each run has a folder of its own, so that only the same settings on the same data resume it.
+    # Each run has its own folder, so that only a run with the same settings and data resumes from it.
     run_name = fingerprint(job, args.augment, parents, teachers)
     checkpoints = (args.checkpoints or out.with_name(f"{out.name}.checkpoints")) / run_name
     try:
@@ -137,7 +137,7 @@ def run(args: argparse.Namespace) -> int:
         with devices.prepared(args.precision) as precision, shown_progress() as report:
             examples = job.training
             if args.teacher:
-                examples = taught(examples + job.unlabelled, args.teacher, checkpoints)
+                examples = with_teacher_targets(examples + job.unlabelled, args.teacher, checkpoints)
             job = replace(job, training=with_copies(examples, args.augment, args.seed))
             print(f"Training {job.name} on {len(job.training):,} examples, in {precision}.", file=sys.stderr)
             model, history = trainer.train(replace(job, run=Run(args.seed, checkpoints, report)))
@@ -164,7 +164,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def job_from(args: argparse.Namespace) -> "Job":
-    """Read the files. Mistakes are found before TensorFlow, which is slow to import, is."""
+    """Read the files and build the job. Mistakes are reported before the slow import of TensorFlow."""
     recipe = _recipe(args)
     if recipe.kind not in FAMILIES:
         raise SaywhyError(f"{args.model} is not a classifier of texts")
@@ -205,7 +205,7 @@ def job_from(args: argparse.Namespace) -> "Job":
 
 @contextmanager
 def shown_progress() -> Iterator[Callable[["Progress"], None]]:
-    """Show the trainer's log, and how far it is: as a bar on a terminal, else as a line now and then."""
+    """Show the trainer's log and progress, as a bar on a terminal and as occasional lines elsewhere."""
     logger = logging.getLogger("training")
     with meter() as bar:
 
@@ -225,7 +225,7 @@ def shown_progress() -> Iterator[Callable[["Progress"], None]]:
 
 
 def fingerprint(job: "Job", *more: object) -> str:
-    """Differs between any two jobs that would not train the same model."""
+    """Return a digest that differs between any two jobs that would train different models."""
     settings = (job.recipe, job.run.seed, job.patience, job.train_embeddings, job.options, job.narrow, more)
     digest = hashlib.sha256(repr(settings).encode())
     for examples in (job.training, job.validation, job.unlabelled):

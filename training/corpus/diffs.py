@@ -9,7 +9,7 @@ from saywhy.core.diff_parser import format_diff
 from training.corpus.records import MAX_RECORD_CHARS
 
 DIFFS_TABLE = "CREATE TABLE IF NOT EXISTS diffs (sha TEXT PRIMARY KEY, diff BLOB)"
-"""A row with no diff is a commit whose diff was asked for and cannot be had."""
+"""A row without a diff marks a commit whose diff was requested but is not available."""
 
 
 def add_diffs_option(parser: argparse.ArgumentParser, default: str) -> None:

@@ -1,6 +1,6 @@
-"""Get the messages and diffs of given commits of one repository, by git or by the API.
+"""Fetch the messages and diffs of given commits of one repository, by git or by the API.
 
-Each way yields batches of commits. A commit that is in none of them is gone from the server.
+Both ways yield batches of commits. A commit that is in no batch no longer exists on the server.
 """
 
 import contextlib
@@ -56,7 +56,7 @@ def by_git(url: str, shas: Sequence[str], diffs: bool) -> Generator[Batch, None,
 
 
 def _fetch_changed_files(shas: Sequence[str]) -> None:
-    """Ask for all in one request. Git would otherwise make a request for each commit as it makes the diff."""
+    """Fetch all the files in one request. Git would otherwise make a request for each commit as it makes the diff."""
     listing = git.git("diff-tree", "--stdin", "-r", "--root", "--raw", "--no-renames", input="\n".join(shas) + "\n")
     rows = (line[1:].split()[:4] for line in listing.split("\n") if line.startswith(":"))
     blobs = {row[side + 2] for row in rows for side in (0, 1) if row[side] not in _NO_BLOB_MODES}
@@ -73,7 +73,7 @@ def _fetch_changed_files(shas: Sequence[str]) -> None:
 
 
 def _fetch(shas: list[str], options: Sequence[str]) -> list[str]:
-    """Fetch the commits, and return those that the server has. One that is gone makes it refuse the whole request."""
+    """Fetch the commits, and return those that the server has. One missing commit makes it refuse the whole request."""
     while shas:
         try:
             git.git(

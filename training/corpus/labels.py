@@ -13,7 +13,7 @@ def identity(record: Record) -> str | bytes:
 
 
 def is_fully_marked(record: Record) -> bool:
-    """Beside a diff, `need` says what `routine` would."""
+    """Return whether a record needs no more marks. With a diff, `need` takes the place of `routine`."""
     marks = ("what", "why", *CHANGE_MARKS) if record.has_change_fields else MARKS
     return all(getattr(record, mark) is not None for mark in marks)
 

@@ -1,4 +1,4 @@
-"""`saywhy corpus rebuild` and `index`: an index holds labels, but not the messages and diffs of others."""
+"""`saywhy corpus rebuild` and `index`. An index holds labels, but not other people's messages and diffs."""
 
 import argparse
 import os

@@ -119,7 +119,7 @@ class Screen:
         return [(style, f"{line}\n") for style, line in shown]
 
     def _diff_lines(self, diff: str) -> list[tuple[str, str]]:
-        """A list of the files, and then the hunks. Long lines are cut at the edge of the screen."""
+        """Return a list of the files, and then the hunks. Long lines are cut at the edge of the screen."""
         change = self._session.current and self._session.current.change()
         lines = [("italic", f"{file.path}  +{file.added} -{file.removed}") for file in (change or ())[:_MOST_FILES]]
         lines += [(_DIFF_STYLES.get(line[:1], ""), line) for line in ["", *shorten(diff, _LONGEST_SHOWN).splitlines()]]

@@ -37,7 +37,7 @@ class Session:
 
     @property
     def questions(self) -> tuple[Question, ...]:
-        """Those about the text come first, and are answered before the diff is shown."""
+        """Return the questions. Those about the text come first, and are answered before the diff is shown."""
         return QUESTIONS + CHANGE_QUESTIONS if self.current and self.current.diff is not None else QUESTIONS
 
     @property

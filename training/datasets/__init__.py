@@ -1,1 +1,1 @@
-"""From labelled files to the examples and targets that a network learns from."""
+"""Turn labelled files into the examples and targets that a network learns from."""

@@ -22,7 +22,7 @@ _LABEL_SHARE = 0.5
 log = logging.getLogger(__name__)
 
 
-def taught(examples: Examples, teachers: Sequence[Path], store: Path) -> Examples:
+def with_teacher_targets(examples: Examples, teachers: Sequence[Path], store: Path) -> Examples:
     """Return the examples with the teachers' mean answer mixed into their targets.
 
     Examples with no target are dropped, and so are those of a split other than `train`. The answers are cached in the

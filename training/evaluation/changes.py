@@ -32,7 +32,7 @@ _MOST_WITH_A_SENTENCE = 500
 
 class MeasuredShare(NamedTuple):
     commits: int
-    """How many commits the share is of."""
+    """The number of commits that the share is based on."""
     share: Estimate | None
 
 

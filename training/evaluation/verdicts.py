@@ -24,7 +24,7 @@ Case = tuple[str, Change | None]
 
 
 class GivenScores(Scorer):
-    """A model of the text whose answers are known already, with the same thresholds at every strictness."""
+    """A text-only scorer that returns precomputed scores, with the same thresholds at every strictness."""
 
     name = "given scores"
     change_thresholds = None

@@ -1,1 +1,1 @@
-"""From a trained network to a bundle: its graph, calibration and thresholds."""
+"""Export a trained network as a bundle, with its graph, calibration and thresholds."""

@@ -46,7 +46,7 @@ def choose_thresholds(probabilities: NDArray[Any], records: Sequence[Record]) ->
     cases = [(record.message, None) for record in records]
 
     def flags(strictness: Strictness, candidates: Sequence[Thresholds]) -> Flags:
-        """The judge says which messages the thresholds have a say on, which saves asking it for each candidate."""
+        """Ask the judge once which messages depend on the thresholds, instead of asking it for each candidate."""
         least, most = (
             judged(cases, GivenScores(records, probabilities, Thresholds(limit, limit, limit)), strictness)
             for limit in (0.0, 1.01)

@@ -1,4 +1,4 @@
-"""What a family of models is handed to build and train one."""
+"""The input from which a model family builds and trains a model."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ class Job:
     options: Mapping[str, Any] = field(default_factory=dict)
     """Settings that only one family has."""
     start: Path | None = None
-    """A bundle to go on from, in place of the recipe's own weights."""
+    """A bundle to continue from, in place of the recipe's pretrained weights."""
     narrow: int | None = None
     """How many units to keep in each feed-forward layer of a pretrained encoder."""
     keep: float = 0.0
@@ -34,7 +34,7 @@ class Job:
 
 
 def fit_examples(model: KerasModel, stage: Stage, job: Job) -> History:
-    """One stage of training on the job's labelled examples."""
+    """Run one stage of training on the job's labelled examples."""
     size = job.recipe.batch_size
     rows = model.tokens.encode(job.training.texts)
     validation = length_buckets(model.tokens.encode(job.validation.texts), job.validation.targets, size, 0)
@@ -44,7 +44,7 @@ def fit_examples(model: KerasModel, stage: Stage, job: Job) -> History:
 
 
 def fine_tune(model: KerasModel, job: Job) -> History:
-    """How every transformer is trained: in one stage, with AdamW."""
+    """Train a transformer in one stage, with AdamW."""
     recipe = job.recipe
     loss = soft_loss(job.training.targets if recipe.balance else None)
     return fit_examples(model, Stage("classify", recipe.epochs, warm_adamw(recipe.rate), loss, job.patience), job)

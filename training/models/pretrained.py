@@ -1,4 +1,4 @@
-"""The family of pretrained encoders: whatever keras-nlp loads, with a dense head."""
+"""The model family of pretrained encoders: any backbone that keras-nlp loads, with a dense head."""
 
 import json
 from dataclasses import replace
@@ -21,14 +21,14 @@ from training.export.transformer_graph import FUSED_BACKBONES, pretrained_graph
 from training.fit.checkpoints import History
 from training.models import vocabulary
 from training.models.job import Job, fine_tune
-from training.models.pruning import narrowed
+from training.models.pruning import with_pruned_units
 
 _FILES = ["*.json", "vocab.txt", "model*.safetensors", "model*.weights.h5", "assets/tokenizer/*"]
 
 
 def build(job: Job) -> KerasModel:
     model = _trained(job.start, job) if job.start else _untrained(job)
-    return narrowed(model, job.narrow, job.training.texts) if job.narrow else model
+    return with_pruned_units(model, job.narrow, job.training.texts) if job.narrow else model
 
 
 def _trained(bundle: Path, job: Job) -> KerasModel:
@@ -59,14 +59,15 @@ def _untrained(job: Job) -> KerasModel:
     }
     network = build_network(architecture, len(job.training.outputs))
     for weight, pretrained in zip(network.get_layer("backbone").weights, source.weights, strict=True):
-        # Only two tables differ in size: the vocabulary's, and that of positions.
+        # Only two tables differ in size: the token embeddings and the position embeddings.
         rows = kept if pretrained is source.token_embedding.embeddings else slice(weight.shape[0])
         weight.assign(pretrained.numpy()[rows])
     return KerasModel(tokens, architecture, job.training.outputs, network, recipe.source)
 
 
 def train(model: KerasModel, job: Job) -> History:
-    # Frozen, the words that training never sees stay beside their synonyms and translations that it does.
+    # Freezing the embeddings keeps words that training never sees close to their synonyms and translations that it does
+    # see.
     model.network.get_layer("backbone").token_embedding.trainable = job.train_embeddings
     before = [(weight, weight.numpy()) for weight in model.network.trainable_weights] if job.keep else []
     history = _fine_tune(model, job)
@@ -105,13 +106,14 @@ def _load(source: str) -> tuple[Any, Tokens]:
             raise ValueError(f"{type(backbone).__name__} is not a text encoder")
         length = min(MAX_TOKENS, getattr(backbone, "max_sequence_length", MAX_TOKENS))
         return backbone, Tokens(_tokenizer(place), length)
-    except Exception as error:  # The hubs' clients and keras-nlp's converters share no narrower base.
+    # The errors of the hubs' clients and of keras-nlp's converters have no more specific base class.
+    except Exception as error:
         reason = str(error).strip().partition("\n")[0][:300] or type(error).__name__
         raise SaywhyError(f"cannot load the pretrained model {source}: {reason}") from error
 
 
 def _tokenizer(place: str) -> str:
-    """Hugging Face's `tokenizer.json`, or else one made from a WordPiece vocabulary."""
+    """Return Hugging Face's `tokenizer.json`, or else a tokenizer made from a WordPiece vocabulary."""
     file = Path(place, "tokenizer.json")
     if file.is_file() and "model" in json.loads(definition := file.read_text(encoding="utf-8")):
         return definition

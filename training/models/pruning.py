@@ -19,7 +19,7 @@ _BATCH = 50
 _DAMPING = 1e-3
 
 
-def narrowed(model: KerasModel, width: int, texts: Sequence[str]) -> KerasModel:
+def with_pruned_units(model: KerasModel, width: int, texts: Sequence[str]) -> KerasModel:
     """Return the model with `width` units in each feed-forward layer, keeping those that matter most on `texts`."""
     config = model.architecture["config"]
     if model.architecture["backbone"] not in FUSED_BACKBONES:

@@ -34,5 +34,8 @@ def handle(work: Work, payload: QueuedStatuses) -> None:
 
 
 def give_up(work: Work, payload: QueuedStatuses, reason: str) -> None:
-    """There is nowhere to report this failure. Trying again raises, which keeps the job while GitHub is down."""
+    """Try again, since there is nowhere to report this failure.
+
+    If that raises, the job is kept while GitHub is down.
+    """
     handle(work, payload)

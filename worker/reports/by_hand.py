@@ -30,7 +30,7 @@ def by_hand(head: str, messages: Mapping[str, str | None]) -> str | None:
 
 
 def command(head: str, messages: Mapping[str, str | None]) -> str:
-    """The quoting is that of bash, zsh and Git Bash."""
+    """Return the command, quoted for bash, zsh and Git Bash."""
     if list(messages) == [head] and (message := messages[head]):
         # On another commit, such as one that is not pushed yet, the amend would overwrite the wrong message.
         is_at_head = f"git rev-parse HEAD | grep -q '^{head[:_SHA_LENGTH]}'"
@@ -47,5 +47,5 @@ def command(head: str, messages: Mapping[str, str | None]) -> str:
 
 
 def _quoted(text: str) -> str:
-    """A terminal would act on a pasted control character, even between quotes."""
+    """Quote text for the shell, without control characters, which a terminal acts on even between quotes."""
     return shlex.quote(UNPRINTABLE.sub("", text))

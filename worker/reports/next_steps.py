@@ -77,5 +77,5 @@ def where_to_edit(entry: Entry, landing: Landing | None) -> str | None:
 
 
 def _can_be_reworded(entry: Entry) -> bool:
-    """No wording helps a commit that has landed, or one that is to be folded into another."""
+    """Return False for a commit that has landed, or that is to be folded into another."""
     return not entry.has_landed and "fixup" not in entry.rules

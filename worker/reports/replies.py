@@ -117,7 +117,7 @@ def edited(edit: PullEdit, login: str) -> str:
 
 
 def cannot_reword(obstacle: str, head: str, messages: Mapping[str, str]) -> str:
-    """`obstacle` is Markdown."""
+    """Return the reply for commits that Apply cannot reword. `obstacle` is Markdown."""
     items = list(messages.items())
     return fitted(
         lambda most: paragraphs(f"No commit was reworded. {obstacle}", by_hand(head, dict(items[:most]))), len(items)

@@ -24,7 +24,7 @@ class Answer(NamedTuple):
 
 
 def key_of(message: str, sha: str | None, patch_id: str | None) -> str:
-    """An answer lasts while a commit keeps its words and its patch, or a squash message its title."""
+    """Return an answer's key. It stays the same while a commit keeps its words and patch, or a squash its title."""
     message = message[:MAX_STORED_LENGTH]
     return f"{digest(message)}:{patch_id or sha}" if sha else decisions.title_key(message)
 

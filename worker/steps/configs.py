@@ -22,7 +22,7 @@ class _File(NamedTuple):
     """The config's path, or an empty string if there is none."""
     data: bytes = b""
     is_public: bool = False
-    """Only the owner's `.github` repository is asked."""
+    """This is looked up only for the owner's `.github` repository."""
 
 
 def load(work: Work) -> LoadedConfig:
@@ -70,7 +70,7 @@ def _extended(work: Work, named: str | None) -> ConfigFile:
     repository = work.with_organisation()[-1]
     if file := _read(work, repository):
         return file
-    # No push tells us when the installation gains that repository, so its absence is not trusted for long.
+    # No push event says when the installation gains that repository, so a cached absence is checked again.
     work.forget(_key(work, repository))
     if file := _read(work, repository):
         return file
@@ -102,6 +102,6 @@ def _fetch(repository: Repository, is_own: bool) -> _File:
 
 
 def _key(work: Work, repository: Repository) -> str:
-    """Another repository can take over a name, so only the owner's `.github` repository is cached by its name."""
+    """Return the cache key. Only the owner's `.github` repository is keyed by name, because names can be reused."""
     name = repository.name.lower()
     return f"config:{name if name.endswith('/.github') else work.job.repository_id}"

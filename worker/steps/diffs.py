@@ -61,7 +61,7 @@ _threads = threading.local()
 
 
 class DiffReader:
-    """An instance serves one job. In `unread` and `patch_ids`, None stands for the whole pull request."""
+    """Reads the diffs of one job. In `unread` and `patch_ids`, the key None stands for the whole pull request."""
 
     def __init__(self, work: Work) -> None:
         self._work = work

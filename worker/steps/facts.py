@@ -22,7 +22,7 @@ CACHE_SECONDS = 6 * HOUR
 
 
 class ApiFacts:
-    """An instance serves one job."""
+    """Answers the policy's questions for one job."""
 
     def __init__(self, work: Work) -> None:
         self._work = work
@@ -72,7 +72,7 @@ class ApiFacts:
         return self._work.state.get("merge-settings", MergeSettings) or MergeSettings()
 
     def remember_merge_settings(self, settings: MergeSettings | None) -> None:
-        """Only a pull request's webhook may show the settings, and pushes and re-runs must assume the same."""
+        """Store the settings from a pull request's webhook, so that pushes and re-runs can use them too."""
         if settings not in (None, MergeSettings()) and settings != self.merge_settings():
             self._work.state.put("merge-settings", settings, 90 * DAY)
 

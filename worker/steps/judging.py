@@ -36,7 +36,7 @@ def judged(work: Work, facts: ApiFacts, result: Result, plan: Plan, commits: Seq
 
 
 def _reworder(work: Work) -> Reworder | None:
-    """The language model is no longer asked once the job is short of time."""
+    """Return a function that asks the language model, unless the job is short of time."""
     ask = reworder_from_environment()
     return ask and (lambda *prompt: None if work.context.is_short_of_time() else ask(*prompt))
 

@@ -84,7 +84,7 @@ def _edit(pull: Pull, result: Result, entry: Entry, text: str) -> PullEdit | Non
 
 
 def _obstacle(work: Work, pull: Pull, result: Result, offer: Offer) -> str | None:
-    """Apply looks for obstacles again, so a failure to look here only makes the review less exact."""
+    """Return what prevents rewording. Apply checks again, so a failure here only makes the review less exact."""
     if all(entry.has_landed for entry in result.flagged if entry.sha):
         return rewording.LANDED
     try:

@@ -55,7 +55,7 @@ def commits_to_rewrite(work: Work, pull: Pull, branch: HeadBranch, offer: Offer)
 
 
 def _writable_fork(work: Work, pull: Pull, afresh: bool) -> Repository:
-    """An App may push to a fork only if it is installed there, whether or not maintainers may edit it."""
+    """Check that the App may push to a fork. It must be installed there, even if maintainers may edit the branch."""
     fork = pull.head.repo
     installation_id = fork and work.app.installation_on(fork.full_name)
     try:

@@ -69,7 +69,7 @@ def open_rules(held: Sequence[Decision], rules: Collection[str], patch_id: str |
 
 
 def _is_squash_of(verdict: Verdict, decision: Decision) -> bool:
-    """The body of a real squash commit is seldom the predicted one to the letter, so it is known by its title."""
+    """Recognise a real squash commit by its title, because its body rarely equals the predicted one."""
     if decision.kind == "reject":
         return False
     if verdict.commit.sha is None:  # versions that stored no patch ids left the template in the predicted body

@@ -12,7 +12,7 @@ from worker.steps.work import HOUR, Work
 
 _DELAYS = (1, 2, 4, 8, 15, 30, 60, 120, 240)
 _FEW_LOOKS = 4
-"""This many looks are enough unless the API shows the very head that the webhook says was replaced."""
+"""This many attempts are enough, unless the API still shows the head that the webhook says was replaced."""
 
 
 class _Wait(NamedTuple):

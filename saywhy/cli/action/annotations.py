@@ -26,7 +26,7 @@ def annotate(title: str, text: str, is_error: bool) -> None:
 def publish(
     verdicts: Iterable[Verdict], outcomes: Counter[Outcome], setting: str, notes: Sequence[str], loaded: LoadedConfig
 ) -> None:
-    """`outcomes` and `notes` are complete once `verdicts` has been read."""
+    """Write the annotations and the summary. `outcomes` and `notes` are complete only after `verdicts` is consumed."""
     sections, size = [], 0
     annotations: dict[bool, list[list[str]]] = {True: [], False: []}
     for verdict in verdicts:
@@ -54,7 +54,7 @@ def publish(
 
 
 def _within_limit(annotations: list[list[str]]) -> list[list[str]]:
-    """Past the limit, the last annotation counts the remaining messages and names the first of them."""
+    """Keep the annotations within GitHub's limit. The last one counts the remaining messages and names the first."""
     if len(annotations) <= MAX_ANNOTATIONS:
         return annotations
     shown, rest = annotations[: MAX_ANNOTATIONS - 1], annotations[MAX_ANNOTATIONS - 1 :]

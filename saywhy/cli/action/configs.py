@@ -38,13 +38,13 @@ def find_config(event_path: Path, named: Path | None) -> LoadedConfig:
             return LoadedConfig(Config(mode="enforce"), name, f"{name} could not be fetched. {FULL_CHECKOUT}")
     if file is None:
         return LoadedConfig(Config())
-    # The organisation may enforce, so a required check must not pass because its file is out of reach.
+    # The organisation may enforce, so a required check must not pass because its file cannot be read.
     loaded = load_layers(file, partial(_read_organisation, event), "enforce")
     return loaded._replace(private_texts={}) if event.repository.private else loaded
 
 
 def _unchecked(cause: str, in_checkout: ConfigFile | None) -> LoadedConfig:
-    """The checkout's config may not loosen the check, but it can keep a required one from passing unread."""
+    """Return an unusable config in the checkout's mode, so that a required check does not pass unchecked."""
 
     def unavailable(named: str | None) -> ConfigFile:
         raise ConfigUnavailable(cause)
@@ -80,7 +80,7 @@ def _read_organisation(event: WorkflowEvent, named: str | None) -> ConfigFile:
 
 
 def _organisation(event: WorkflowEvent) -> Organisation:
-    """The owner is the event's, because the checkout can be of a fork. A token does not work over ssh."""
+    """Take the owner from the event, because the checkout can be of a fork. A token does not work over ssh."""
     organisation, server = choose_organisation(None), os.environ.get("GITHUB_SERVER_URL")
     if server and not organisation.host.startswith(("http", "file:", "/")):
         organisation = organisation._replace(host=f"{server.rstrip('/')}/")

@@ -33,7 +33,7 @@ class GitFacts:
 
     @cached_property
     def _api(self) -> "Repository | None":
-        """PyGithub is imported on first use, because that takes a fresh runner longer than the check itself."""
+        """Return the API client. PyGithub is imported on first use, because the import is slow on a fresh runner."""
         url, token = os.environ.get("GITHUB_API_URL"), os.environ.get("GITHUB_TOKEN")
         name = self._event.repository.full_name or os.environ.get("GITHUB_REPOSITORY")
         if not (url and token and name):
@@ -103,7 +103,7 @@ class GitFacts:
         return git.recent_subjects(pull.base_sha)
 
     def template(self) -> str:
-        """GitHub takes the template from the default branch. The base is the next best source."""
+        """Read the template from the default branch, as GitHub does, or else from the base."""
         pull = self._event.pull_request
         tips = filter(None, [branch_tip(self._event.repository.default_branch), pull.base.sha if pull else None])
         return next(filter(None, map(_template_at, tips)), "")
@@ -123,7 +123,7 @@ class GitFacts:
             return question(self._api) if self._api else None
         except GitHubError as error:
             if not isinstance(error, Refused):
-                self._api = None  # each further question would wait for the same failure
+                self._api = None  # Every further request would wait for the same failure.
             return None
 
 
@@ -135,7 +135,7 @@ def _template_at(tip: str) -> str:
 
 
 def _bases(pull: Proposal) -> list[str]:
-    """The event's base can be older than what the author has since merged in from the base branch."""
+    """Return the bases to compare with. The event's base can be older than what the author has since merged in."""
     tip = branch_tip(pull.base_branch)
     if tip and git.count_commits([pull.head_sha, f"^{pull.base_sha}", f"^{tip}"]):
         return [pull.base_sha, tip]

@@ -90,7 +90,7 @@ def _parser_options(settings: _Settings) -> dict[str, Any]:
 
 
 def _known_header(settings: _Settings) -> str | None:
-    """Return the pattern by which commitlint splits a subject, unless it takes commitlint to tell."""
+    """Return the pattern by which commitlint splits a subject, if it can be known without running commitlint."""
     if isinstance(settings.parser_preset, str):
         return _PRESETS.get(settings.parser_preset)
     pattern = _parser_options(settings).get("headerPattern", HEADER_WITHOUT_BANG)
@@ -115,7 +115,7 @@ def _ask(program: str, path: Path, top: Path) -> tuple[_Settings, str]:
 
 
 def _from_text(text: str) -> dict[str, Any]:
-    """Before version 18, commitlint prints only JavaScript. Its rules are also valid YAML."""
+    """Parse the JavaScript that commitlint prints before version 18. The rules in it are also valid YAML."""
     rules = re.search(r"(?ms)^  rules: (\{[^\n]*\}|\{.*?^  \})", text)
     if rules is None or re.search(r"\.\.\. \d+ more item", rules[1]):
         raise ValueError("its rules are missing or cut short; upgrade commitlint")

@@ -39,10 +39,10 @@ ReadOrganisation = Callable[[str | None], ConfigFile]
 
 
 def load_layers(file: ConfigFile, read_organisation: ReadOrganisation | None, unread_mode: Mode) -> LoadedConfig:
-    """Load a file and what it extends. Pass no reader for the organisation's own file, which can extend nothing.
+    """Load a file and what it extends. Pass no reader for the organisation's own file, which cannot extend another.
 
-    A config that cannot be used keeps its mode, so that a fault neither opens a required check nor ends observing.
-    `unread_mode` is assumed where the mode may stand in a text that could not be read.
+    A config that cannot be used keeps its mode, so that a mistake neither passes a required check nor ends `observe`.
+    `unread_mode` is assumed where the mode may be set in a file that could not be read.
     """
     files = [file]
     try:
@@ -106,7 +106,7 @@ def _merged(files: Sequence[ConfigFile], settings: Sequence[dict[str, Any]]) -> 
 
 
 def _texts(value: object) -> Iterator[str]:
-    """Yield the texts in a setting that its author wrote, as opposed to chose from ours."""
+    """Yield the free text in a setting, leaving out values that come from a fixed list of choices."""
     if isinstance(value, str) and value not in _FIXED_CHOICES:
         yield value
     elif isinstance(value, dict | list | tuple):

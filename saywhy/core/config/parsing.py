@@ -212,7 +212,7 @@ def _nearest_key(key: str, path: str, siblings: Iterable[str]) -> str:
 
 
 def _all_keys(section: type[Section], path: str) -> Iterator[tuple[str, str]]:
-    # In reverse, so that a rule's name is taken for its key under `rules`, and not the one under `severity`.
+    # The order is reversed so that a rule's name resolves to its key under `rules`, and not under `severity`.
     for field in reversed(msgspec.structs.fields(section)):
         yield field.encode_name, path + field.encode_name
         if is_section(field.type):

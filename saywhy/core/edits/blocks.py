@@ -99,7 +99,7 @@ def enclosing_definition(block: Block) -> str:
     name = defined_name(block.added[0]) if block.removed and block.added else None
     if name and name == defined_name(block.removed[0]) and _is_one_definition(block.added):
         return name
-    # A module is too large to be a telling place, and so is a class for a line deep inside one of its methods.
+    # A module is too large to be a useful location, and so is a class for a line deep inside one of its methods.
     inside = (line for line in parents(block) if not re.match(r"\s*(?:def)?module ", line))
     line = next(filter(defined_name, inside), "")
     is_far = (

@@ -37,7 +37,7 @@ class Requirement(NamedTuple):
     version: str
     operator: str
     is_capped: bool
-    """Whether it shuts out later versions."""
+    """Whether the requirement excludes later versions."""
 
 
 def dependency_edits(file: FileChange) -> Iterator[Edit]:

@@ -8,7 +8,7 @@ from saywhy.core.edits.summary import is_widespread, main_scopes, merged, places
 from saywhy.core.message import Message
 
 _NOTABLE_SHARE = 0.5
-"""A smaller edit is not what a reader of the whole change wonders about, unless the subject names it."""
+"""An edit below this share of the change is not asked about, unless the subject names it."""
 _WORD = re.compile(r"[\w-]{4,}")
 _REVERT = re.compile(r"(?i)(?:revert|undo|roll(?:ed|ing)? ?back|back(?:ed)? out)(?:s|ed|ing)?\b")
 

@@ -202,7 +202,7 @@ def _ignore_edits(block: Block) -> Iterator[Edit]:
 
 
 def _without_moves(edits: list[Edit]) -> tuple[Edit, ...]:
-    """Drop the claims on a name that is removed in one place and added in another, because it only moved."""
+    """Drop the edits for a name that is removed in one place and added in another, because it only moved."""
     added = {name for edit in edits if edit.action.startswith(("Add", "Set", "Import", "Call")) for name in edit.names}
     removed = {name for edit in edits if edit.action.startswith(("Remove", "Stop")) for name in edit.names}
     moved = {*map(_stem, added)} & {*map(_stem, removed)}

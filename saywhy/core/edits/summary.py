@@ -11,7 +11,7 @@ from saywhy.core.edits.settings import is_settings_file
 from saywhy.core.file_kinds import file_kind
 
 _MAIN_SHARE = 0.7
-"""A subject must account for this share of the changed lines, so that it does not name a corner of the change."""
+"""A subject must account for this share of the changed lines, so that it does not describe only a small part."""
 _MAIN_SHARE_OF_MANY = 0.8
 """The same, where more than three files changed."""
 _REORDERED_SHARE = 0.9
@@ -72,7 +72,7 @@ def _joined(edits: Sequence[Edit]) -> Edit:
 
 
 def subjects_for(change: Change) -> Iterator[str]:
-    """Yield subjects in the imperative that are true of the change as a whole, the most telling first."""
+    """Yield imperative subjects that are true of the change as a whole, the most informative first."""
     statuses, folder = {file.status for file in change}, place_of(change)
     if len(change) > 3 and folder and statuses in ({"added"}, {"removed"}):
         files = counted(len(change), "file")
@@ -164,7 +164,7 @@ def _phrases(edit: Edit) -> Iterator[str]:
 def _two_phrases(first: Edit, second: Edit) -> Iterator[str]:
     if not 0 < len(first.names) + len(second.names) <= 3 or "Reword {}" in (first.action, second.action):
         return
-    # Two edits in different files are seldom the whole story, unless both are of whole files or of dependencies.
+    # Two edits in different files rarely describe the whole change, unless both are of whole files or dependencies.
     is_one_file = first.path == second.path and "." in basename(first.path)
     if not (
         is_one_file or (first.is_whole_file and second.is_whole_file) or not (first.preposition or second.preposition)

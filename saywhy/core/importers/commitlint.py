@@ -104,7 +104,8 @@ def _carry(
     elif constraints := _general(kind, never, value):
         part = _PARTS[prefix]
         if part in ("body", "trailers"):
-            # commitlint's footer starts at any line that names an issue. As a mere warning, that is only noise.
+            # commitlint's footer starts at any line that names an issue. That rule is not worth keeping as a mere
+            # warning.
             constraints["body_ends_at"] = None if kind == "leading-blank" and severity == "warning" else "reference"
         if kind == "max-line-length" and part in ("body", "trailers"):
             constraints["skip_lines"] = r"\bhttps?://\S" if config.major_version >= 20 else None

@@ -1,4 +1,4 @@
-"""A config in the making, with the list of what could not be carried over into it."""
+"""A config that is being built, with the list of what could not be carried over into it."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ class NotCarriedError(ValueError):
 
 
 class Conversion:
-    """Whatever is added as an error blocks. Every other rule of saywhy only warns."""
+    """Collects the settings. A rule that is added as an error blocks, and every other rule of saywhy only warns."""
 
     def __init__(self) -> None:
         self.rules: dict[str, Any] = {}
@@ -41,7 +41,7 @@ class Conversion:
             self.lose(name, "its value is not one that saywhy can use")
 
     def lose(self, name: str, reason: str) -> None:
-        """The text goes to a terminal and into a YAML comment, so it keeps only printable characters."""
+        """Record what was not carried over. Only printable characters are kept, for the terminal and a YAML comment."""
         self.lost.append("".join(each if each.isprintable() else "?" for each in f"{name[:80]}: {reason}"))
 
     def switch_on(self, rule: str, severity: Severity, setting: object = True) -> None:

@@ -61,7 +61,7 @@ def from_habits(commits: Sequence[Commit]) -> tuple[dict[str, Any], list[str]]:
 
 
 def _types(messages: Sequence[Message]) -> Counter[str]:
-    """Count the types, less those that look like a slip. `net: ` and `mm: ` are areas, if few are standard types."""
+    """Count the types, except likely typos. If few prefixes are standard types, `net: ` and `mm: ` are areas."""
     types = Counter(message.conventional.type for message in messages if message.conventional)
     if 2 * sum(types[name] for name in CONVENTIONAL_TYPES) < types.total():
         return Counter()

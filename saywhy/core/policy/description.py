@@ -71,7 +71,7 @@ def _lines(markdown: str) -> list[str]:
 
 
 def _normalised(line: str) -> str:
-    """A line of a checklist is still the template's after its box was ticked."""
+    """Normalise a line, so that a checklist item still matches the template after its box was ticked."""
     return " ".join(_TICK.sub("[]", line).split())
 
 

@@ -116,7 +116,7 @@ def _for_title(config: Config) -> Config:
 
 
 def _mark_landed(verdicts: list[Verdict], pull: Proposal, facts: Facts) -> list[Verdict]:
-    """A landed commit gets no suggestion, because taking one would mean force-pushing a protected branch."""
+    """Mark the landed commits and drop their suggestions, which could only be taken by force-pushing."""
     flagged = [verdict.commit.sha or pull.head_sha for verdict in verdicts if verdict.findings]
     landed = landed_among(facts, pull, flagged) if flagged else set()
     return [
@@ -128,7 +128,7 @@ def _mark_landed(verdicts: list[Verdict], pull: Proposal, facts: Facts) -> list[
 
 
 def _skip_ignored_pulls(verdicts: list[Verdict], config: Config, facts: Facts) -> Iterator[Verdict]:
-    """A commit that landed through an ignored pull request stays ignored."""
+    """Skip the commits that landed through an ignored pull request."""
     flagged = [verdict.commit.sha for verdict in verdicts if verdict.outcome == "flagged"]
     traced = flagged[-MAX_TRACED:] if config.ignore.labels or config.ignore.branches else []
     for verdict in verdicts:
@@ -176,9 +176,10 @@ def _judge_squash(
 def _with_vague_title(
     whole: Verdict, config: Config, scorer: Scorer | None, judge_one: Callable[..., list[Verdict]]
 ) -> Verdict:
-    """The title of a predicted message must say what changed by itself.
+    """Flag a predicted message whose title does not say what changed by itself.
 
-    Nobody wrote the body to go with the title, so a list of good commits would otherwise excuse the title "updates".
+    The body was not written to go with the title, so a list of good commits would otherwise let the title "updates"
+    pass.
     """
     commit = whole.commit
     title, _, body = commit.message.partition("\n\n")

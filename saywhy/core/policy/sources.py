@@ -9,7 +9,7 @@ from saywhy.core.policy.facts import Facts
 from saywhy.core.policy.pull_request import Proposal
 
 MAX_SEARCHED = 250
-"""The reason is looked for on behalf of this many flagged commits, because each costs the model many passages."""
+"""Reasons are searched for at most this many flagged commits, because each makes the model score many passages."""
 MAX_ISSUES = 5
 MAX_TRACED = 20
 """The pull request of a landed commit is looked up for this many flagged commits."""
@@ -50,7 +50,7 @@ class PullEvidence:
         return self._facts.template()
 
     def _closed_issues(self, text: str) -> list[Source]:
-        """Only this repository's issues count: the token may read others that the pull request's readers may not."""
+        """Read only this repository's issues, because the token may see some that the pull request's readers cannot."""
         own = self._pull.repository.lower()
         matches = (m for m in _CLOSES.finditer(text) if (m["short"] or m["long"] or own).lower() == own)
         numbers = dict.fromkeys(int(match["number"]) for match in matches)

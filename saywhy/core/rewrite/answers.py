@@ -34,7 +34,7 @@ def _draft(text: str) -> Draft:
 
 
 def _with_suggested_subject(verdict: Verdict) -> Draft:
-    """A suggested body is left out, because the answer replaces the question or the reason that it holds."""
+    """Take only the suggested subject. The answer replaces the question or the reason in the suggested body."""
     own = _draft(verdict.commit.message)
     own = own._replace(body=placeholders.without_placeholders(own.body).strip("\n"))
     if verdict.suggestion and _ABOUT_THE_SUBJECT.intersection(finding.rule for finding in verdict.findings):

@@ -31,7 +31,7 @@ _MANY_LINES = 12
 
 
 def summaries_from_change(message: Message, change: Change) -> Iterator[str]:
-    """Yield summaries in the imperative that tell something new, the most telling first."""
+    """Yield imperative summaries that add something new, the most informative first."""
     known = stems(message.summary) | _FRAMING_WORDS
     return (summary for summary in _summaries(message, change) if stems(summary) - known or re.search(r" \d", summary))
 

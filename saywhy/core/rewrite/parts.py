@@ -89,7 +89,7 @@ def _within_length(name: PartName, draft: Draft, context: Context) -> Iterator[D
 
 
 def _with_scope(draft: Draft, context: Context) -> Draft:
-    """Correct a slip in the scope. Any other scope would be a guess, so the author is asked."""
+    """Correct a typo in the scope. Any other scope would be a guess, so the author is asked."""
     if not (match := header(draft.subject, context.message)):
         return draft
     scope = match["scope"] or ""

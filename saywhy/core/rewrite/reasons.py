@@ -20,7 +20,7 @@ _LONGEST_PARAGRAPH = 1500
 _MOST_PASSAGES = 32
 """The number that is scored for one commit. Those nearest to it in wording go first."""
 _LEAST_WHY = 0.25
-"""This is far above what lets a message pass in doubt, so that a mere list of edits is not offered as the reason."""
+"""This is far above the threshold for passing, so that a mere list of edits is not offered as the reason."""
 _REFERS_BACK = re.compile(r"(?:This|That|These|Those|It|They|But|However|So|Instead|Otherwise|Therefore|Thus|Hence)\b")
 
 
@@ -47,7 +47,8 @@ class ReasonFinder:
     def __init__(self, assessor: Assessor, subjects: Sequence[str]) -> None:
         self._assessor = assessor
         self._topics = [stems(subject) for subject in subjects]
-        self._closest = cache(self._closest_commit)  # or each commit would compare each passage with every other
+        # Without a cache, each commit would compare every passage with every other commit.
+        self._closest = cache(self._closest_commit)
 
     def reasons_for(self, message: Message, evidence: Evidence, change: Change) -> list[Passage]:
         """Return the passages that give this commit's reason, best first."""
@@ -73,7 +74,7 @@ class ReasonFinder:
         return sorted(merits, key=merits.__getitem__, reverse=True)
 
     def _about_this_commit(self, passages: list[Passage], topic: frozenset[str], *, is_separate: bool) -> list[Passage]:
-        """Where a text speaks for several commits, keep what is about them all, or about this one more than others."""
+        """Where a text covers several commits, keep what is about all of them or mainly about this one."""
         is_covered = not is_separate and not self._is_itemized(passages)
         general = [passage for passage in passages if passage.is_labelled_reason and is_covered]
         related = [passage for passage in passages[len(general) :] if passage.stems & topic][:_MOST_PASSAGES]
@@ -100,7 +101,7 @@ def _is_about_the_change(passage: Passage, about: str, topic: frozenset[str]) ->
 @lru_cache(maxsize=16)
 def _passages(markdown: str, source: str, template: str) -> tuple[Passage, ...]:
     passages = {}
-    # A sentence that stands twice counts as labelled, if it is so once.
+    # A sentence that appears twice counts as labelled if either occurrence is.
     for paragraph in sorted(paragraphs(markdown, template), key=lambda each: each.is_labelled_reason):
         whole = " ".join(paragraph.sentences)[:_LONGEST_PARAGRAPH]
         for run in _runs(paragraph.sentences):
@@ -122,7 +123,7 @@ def _distance(passage: Passage, topic: frozenset[str]) -> tuple[float, int]:
 
 
 def _merit(passage: Passage, why: float, topic: frozenset[str]) -> float:
-    """Prefer a reason in few sentences that is about this commit and can be read without what stood before it."""
+    """Rank a reason. A short one that is about this commit and makes sense on its own ranks highest."""
     repeats = sum(stems(sentence) <= topic for sentence in passage.sentences)
     flaws = len(passage.sentences) + 3 * repeats + (1.5 if _REFERS_BACK.match(passage.text) else 0)
     return why + 0.3 * passage.is_labelled_reason + 0.1 * min(len(passage.stems & topic), 3) - 0.12 * flaws

@@ -26,7 +26,7 @@ _PREAMBLE = re.compile(r"^(?:This(?: (?:PR|pull request|commit|change|patch))?|I
 _MOST_SENTENCES = 3
 _MOST_FROM_DIFF = 4
 _WORTH_KEEPING = 2
-"""A vague subject with this many words of its own that the new subject lacks moves to the body."""
+"""A vague subject moves to the body if it has this many informative words that the new subject lacks."""
 _LONGEST_LOCAL_QUESTION = 48
 
 

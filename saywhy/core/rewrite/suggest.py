@@ -121,7 +121,7 @@ def _better_subject(draft: Draft, case: Case, assessor: Assessor, finder: Finder
     for candidate in drafted_subjects(draft, case.evidence, _context(draft, case, assessor)):
         # The subject is judged alone, because a good body would let a vague subject pass.
         assessment = yield candidate._replace(body="", trailers="")
-        # A subject from the diff is specific by the way it is made, so it only has to pass.
+        # A subject that is drafted from the diff is always specific, so it only has to pass.
         if not assessment.rules & {"what", "match"} and (DIFF in candidate.sources or _says_what(assessment)):
             return candidate
     # A subject that names only a file is enough if the author's sentences in the body say the rest.

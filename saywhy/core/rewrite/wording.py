@@ -43,7 +43,7 @@ def reworded(draft: Draft, case: Case, answer: str, config: Config) -> Draft | N
     """Return the draft in the model's words, or None if the answer adds facts. The prefix and trailers stay."""
     written = parse(_WRAPPING.sub("", answer).strip().strip('"'))
     subject = draft.message.prefix + written.summary
-    # The body is the model's to word only where it is all a reason that we picked. A placeholder stays a placeholder.
+    # The model may reword the body only if all of it is a reason that saywhy found. A placeholder must stay.
     takes_body = bool(draft.body) and not case.message.body and not PLACEHOLDER.search(draft.body)
     prose = " ".join(line.text for line in written.body if line.text and not is_trailer(line.text))
     body = wrap(prose, config.body_limit) if takes_body and prose else draft.body

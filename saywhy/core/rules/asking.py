@@ -11,8 +11,8 @@ from saywhy.core.rules.rule import Context
 from saywhy.core.scoring import EVEN, lacks_what, lacks_why
 
 _LIKELY = 0.5
-# The subject that GitHub's web editor offers names only a place. A model of the text doubts it, but not enough to
-# flag it. For the files left out here, the place says what changed.
+# The subject that GitHub's web editor offers names only a file. A text-only model scores it low, but not low enough to
+# flag it. For the files that are excluded here, the name says what changed.
 _PLACE_ONLY = re.compile(
     r"(?i)(?:update[sd]?|edit(?:ed)?|modif(?:y|ied)|changed?) (?!\S*(?:lock|change|release|news|requirements|go\.sum))"
     r"(?:\S+\.[a-z]\w{0,5}|readme|dockerfile|makefile)"
@@ -30,7 +30,7 @@ def asks_what(context: Context) -> bool:
         return False
     if context.config.strictness == "lenient":
         return lacks_what(scores, thresholds)
-    # A message that is in doubt on both counts is asked about the likelier fault.
+    # If both scores are uncertain, ask about the likelier fault.
     return lacks_what(scores, EVEN) or (_gives_no_reason(context) and 1 - scores.what > beside.need)
 
 

@@ -22,7 +22,7 @@ def _check_blank_line(context: Context) -> Iterator[Problem]:
         yield Problem("Leave a blank line after the subject, or git joins the two lines.", 2)
 
 
-# It needs no fix, because every draft has a blank line between its parts.
+# This rule needs no fix, because every draft has a blank line between its parts.
 BLANK_LINE = Rule(
     id="blank-line",
     title="No blank line after the subject",

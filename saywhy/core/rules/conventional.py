@@ -97,7 +97,7 @@ def _fix(draft: "Draft", context: Context) -> Iterator["Draft"]:
 
 
 def with_type(draft: "Draft", context: Context) -> "Draft":
-    """Correct a slip in the type, or add the type that the change suggests, or else ask for one."""
+    """Correct a typo in the type, or add the type that the change suggests, or else ask for one."""
     subject, types = draft.subject, allowed_types(context.config)
     if header := context.message.conventional:
         name = header.type.lower()

@@ -11,7 +11,7 @@ from saywhy.core.config.options import Severity
 from saywhy.core.message import Message
 from saywhy.core.scoring import ChangeScores, ChangeThresholds, Scores, Thresholds
 
-if TYPE_CHECKING:  # these are built on the rules
+if TYPE_CHECKING:  # These modules import the rules.
     from saywhy.core.config.schema import Config
     from saywhy.core.rewrite.draft import Draft
     from saywhy.core.verdict import Stage

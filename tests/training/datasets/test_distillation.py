@@ -10,7 +10,7 @@ from saywhy.classifier.bundle import MANIFEST, NETWORK, SHIPPED, TOKENIZER
 from saywhy.errors import SaywhyError
 from training.corpus.records import Record
 from training.datasets import distillation
-from training.datasets.distillation import taught
+from training.datasets.distillation import with_teacher_targets
 from training.datasets.examples import to_examples, without_targets
 
 
@@ -25,7 +25,7 @@ def test_a_label_and_a_teacher_share_a_target_and_either_does_alone(mixed, tmp_p
     answers = load_classifier().probabilities(mixed.texts)
     expected = answers.copy()
     expected[0, :2] = (answers[0, :2] + 1) / 2
-    np.testing.assert_allclose(taught(mixed, [SHIPPED], tmp_path).targets, expected, atol=0.03)
+    np.testing.assert_allclose(with_teacher_targets(mixed, [SHIPPED], tmp_path).targets, expected, atol=0.03)
 
 
 def test_a_teacher_trained_on_one_language_answers_for_no_other(mixed, tmp_path):
@@ -34,22 +34,22 @@ def test_a_teacher_trained_on_one_language_answers_for_no_other(mixed, tmp_path)
     (tmp_path / MANIFEST).write_text(json.dumps(fields))
     for name in (NETWORK, TOKENIZER):
         (tmp_path / name).symlink_to(SHIPPED / name)
-    assert taught(mixed, [tmp_path], tmp_path / "kept").texts == mixed.texts[:2]
-    assert taught(mixed, [tmp_path, SHIPPED], tmp_path / "kept").texts == mixed.texts
+    assert with_teacher_targets(mixed, [tmp_path], tmp_path / "kept").texts == mixed.texts[:2]
+    assert with_teacher_targets(mixed, [tmp_path, SHIPPED], tmp_path / "kept").texts == mixed.texts
 
 
 def test_held_out_messages_are_not_taught(mixed, tmp_path):
     held = without_targets([Record("Split the router", split=split) for split in ("test", "validation")], mixed.outputs)
-    assert taught(mixed + held, [SHIPPED], tmp_path).texts == mixed.texts
+    assert with_teacher_targets(mixed + held, [SHIPPED], tmp_path).texts == mixed.texts
 
 
 def test_a_run_that_resumes_does_not_ask_the_teacher_again(mixed, tmp_path, monkeypatch):
-    first = taught(mixed, [SHIPPED], tmp_path)
+    first = with_teacher_targets(mixed, [SHIPPED], tmp_path)
     monkeypatch.delattr(distillation, "restore")
-    np.testing.assert_array_equal(taught(mixed, [SHIPPED], tmp_path).targets, first.targets)
+    np.testing.assert_array_equal(with_teacher_targets(mixed, [SHIPPED], tmp_path).targets, first.targets)
 
 
 def test_a_teacher_of_another_task_is_refused(tmp_path):
     pets = to_examples([Record("meow", label="cat"), Record("woof", label="dog")])
     with pytest.raises(SaywhyError, match="answers what, why, routine, and the labels cat, dog"):
-        taught(pets, [SHIPPED], tmp_path)
+        with_teacher_targets(pets, [SHIPPED], tmp_path)

@@ -21,7 +21,7 @@ from training.fit.fitting import soft_loss, warm_adamw
 from training.models import pretrained, vocabulary
 from training.models.catalogue import MODELS, recipe_for
 from training.models.job import Job
-from training.models.pruning import narrowed
+from training.models.pruning import with_pruned_units
 
 PRESETS = [name for name, recipe in MODELS.items() if recipe.encoder]
 PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "cache", "##s"]
@@ -120,11 +120,11 @@ def test_narrowing_loses_nothing_where_units_repeat_each_other(build, examples):
     whole = np.array(model.network(inputs))
 
     def error(width):
-        return np.abs(np.array(narrowed(model, width, examples.texts).network(inputs)) - whole).max()
+        return np.abs(np.array(with_pruned_units(model, width, examples.texts).network(inputs)) - whole).max()
 
     assert error(8) < error(4) / 5
     with pytest.raises(SaywhyError, match="has only 32 units"):
-        narrowed(model, 33, examples.texts)
+        with_pruned_units(model, 33, examples.texts)
 
 
 def test_a_student_goes_on_from_a_bundle_and_learns_what_only_its_teacher_knows(

@@ -83,7 +83,7 @@ def _is_before(shown_at: float | None, commented_at: float) -> bool:
 
 
 def _edit(request: CommandRequest, head: str, edit: PullEdit) -> str:
-    """GitHub has no conditional edit, so the pull request is read again just before the write."""
+    """Edit the pull request. GitHub has no conditional edit, so it is read again just before the write."""
     work, number = request.work, request.pull.number
     if not request.may_edit:
         return replies.may_not_edit(request.sender)
@@ -101,7 +101,7 @@ def _edit(request: CommandRequest, head: str, edit: PullEdit) -> str:
     except Refused as error:
         return replies.edit_refused(str(error))
     tracking.record_applied(work.database, work.job, number, [edit.digest])
-    offers.withdraw(work, number)  # the head stays the same, so a second press would find it still on offer
+    offers.withdraw(work, number)  # The head stays the same, so a second press would otherwise apply the offer again.
     work.follow_with(PullRequest(number, head))
     return replies.edited(edit, request.sender)
 

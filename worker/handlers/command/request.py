@@ -51,7 +51,7 @@ class CommandRequest:
         return decisions.about(self.work.database, self.work.job.repository_id, {item.digest for item in self.judged()})
 
     def named(self, sha: str) -> Stored:
-        """A squash message goes by the name of the head."""
+        """Find the message that a command names. A squash message is named by the head's SHA."""
         found = [stored for stored in self.judged() if (stored.sha or self.pull.head.sha).startswith(sha)]
         commits = [stored for stored in found if stored.sha] or found
         if len(commits) != 1:
@@ -59,6 +59,9 @@ class CommandRequest:
         return commits[0]
 
     def reply(self, text: str, topic: str | None = None) -> None:
-        """Someone without write access gets one reply on each topic, and so cannot spend the installation's writes."""
+        """Post a reply.
+
+        Someone without write access gets one on each topic, and so cannot use up the installation's writes.
+        """
         key = f"{topic}:{self.sender}" if topic and not self.may_write else self.source
         self.work.publisher.reply(self.pull.number, key, text)
