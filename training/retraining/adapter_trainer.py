@@ -127,7 +127,11 @@ class AdapterTrainer:
         others = np.vstack([self._rehearsed, unrelated])
         # Rehearsing the old scores on messages of the convention's own kind would teach its opposite.
         others = others[others @ direction < detectors.SAME_KIND]
-        detector = detectors.fit_detector(examples, others, decoys, self._examples[contradicts], self._similarity.basis)
+        opposed = self._examples[contradicts]
+        if self._needed(rows)[WHY] < 0:
+            reasoned = encode(self._network, messages.with_reasons(texts))
+            opposed = np.vstack([opposed, self._standardised(reasoned)])
+        detector = detectors.fit_detector(examples, others, decoys, opposed, self._similarity.basis)
         if detector:
             self._add(detector, rows)
             self._directions.append(direction)
@@ -135,9 +139,12 @@ class AdapterTrainer:
 
     def _contradicting(self, rows: Array) -> Array:
         """Say which labelled messages have the opposite target for a score that these rows need changed."""
-        needed = self._targets.unmet(self._logits)[rows].any(axis=0) * self._targets.signs[rows[0]]
-        opposed: Array = (self._targets.signs * needed < 0).any(axis=1)
-        return opposed
+        return np.asarray((self._targets.signs * self._needed(rows) < 0).any(axis=1))
+
+    def _needed(self, rows: Array) -> Array:
+        """Return the direction in which each score has to move for these rows, or 0."""
+        needed: Array = self._targets.unmet(self._logits)[rows].any(axis=0) * self._targets.signs[rows[0]]
+        return needed
 
     def _add(self, detector: detectors.Detector, rows: Array) -> None:
         targets = self._targets.take(rows)

@@ -19,6 +19,26 @@ _EXTENSIONS = "py js ts java go rs c h cpp cs rb php kt swift html css xml yml j
 _DECOYS, _SHORTER_BY = 150, 10
 _SHARED_WORD, _LEAST_LIFT = 0.1, 3
 """A word marks a kind if this share of its examples have it, and it is this many times commoner than usual."""
+_REASONS = (
+    "so that exports no longer run out of memory",
+    "so that the page loads on slow phones",
+    "so new staff can log in",
+    "so the release is not blocked",
+    "because the old one crashes on empty input",
+    "because it doubled our hosting bill",
+    "because the vendor shuts it down in May",
+    "since users lost their drafts",
+    "as it woke the team every night",
+    "to avoid a deadlock at start-up",
+    "to prevent duplicate invoices",
+    "to stop the queue from overflowing",
+    "to fix a leak of file handles",
+    "to cut the build from 9 minutes to 4",
+    "after it failed under load",
+    "| The previous version corrupted large uploads.",
+    "| Without it, the audit cannot be completed.",
+    "| Customers waited ten seconds for each search.",
+)
 # In scripts that have no spaces, each character counts as a word.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+")
 
@@ -60,6 +80,12 @@ def decoys(kind: Sequence[str], ordinary: Sequence[str]) -> list[str]:
             words += rng.choice(remainders)[-missing:]
         made.append(" ".join(words))
     return made
+
+
+def with_reasons(kind: Sequence[str]) -> list[str]:
+    """Add a real reason to some examples. An author who does that has to be able to clear the finding."""
+    rng = random.Random(0)
+    return [f"{rng.choice(kind).rstrip('.')} {reason}" for reason in _REASONS * 3]
 
 
 def _stems(texts: Sequence[str]) -> Counter[str]:

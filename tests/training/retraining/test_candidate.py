@@ -1,109 +1,133 @@
 """Real retrains of the shipped model, with a shorter rehearsal."""
 
+from contextlib import contextmanager
+
 import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
 from benchmarks.conventions import CONVENTIONS
+from benchmarks.retraining import agreement, cached_features
 from saywhy.classifier import load_classifier, load_scorer
 from saywhy.classifier.bundle import SHIPPED, verify
 from saywhy.classifier.networks.keras_model import restore
-from saywhy.core.commit import Commit
-from saywhy.core.config.schema import Config
-from saywhy.core.judge import judge
+from saywhy.classifier.runtime import Classifier
+from saywhy.core.assessor import CachingScorer
 from saywhy.errors import SaywhyError
 from saywhy.service.retraining import Label, Request
 from tests.support.bundles import tiny_bundle
+from tests.support.released.bundle import retrained_bundle
+from training.evaluation.verdicts import flags_of, judged
 from training.retraining import candidate, messages
-from training.retraining.graph import Network
 
-ON_CALL, PERFORMANCE = CONVENTIONS["on-call changes explain themselves"], CONVENTIONS['"for performance" is no reason']
-NEW_ON_CALL = ON_CALL.new_messages()[:40]  # other names, in the examples' phrasings
+ON_CALL, DNS = CONVENTIONS["on-call changes explain themselves"], CONVENTIONS["changes of DNS records give a reason"]
+DECIDED = [
+    CONVENTIONS[name]
+    for name in (
+        "switching off a check is accepted",
+        '"tweak the settings" is accepted',
+        '"for performance" is rejected as a reason',
+        '"add tests" is rejected as too vague',
+    )
+]
+NEW_ON_CALL = ON_CALL.messages.new()[:40]  # other names, in the examples' phrasings
 UNRELATED = ["Fix crash when the cart is empty", "Add dark mode", "wip", "Fix a typo in the README"]
 
 
-def labelled(convention, why):
-    return [Label(example["message"], {"why": why}) for example in convention.examples()]
-
-
-@pytest.fixture(scope="module")
-def retrain(tmp_path_factory):
-    """The encoder never changes, so each text is read only once."""
-    known, read, rehearsal = {}, Network.read, messages.rehearsal_texts()[::3]
-
-    def remembering(network, texts, report):
-        if new := [text for text in texts if text not in known]:
-            known.update(zip(new, zip(*read(network, new), strict=True), strict=True))
-        return tuple(np.stack(column) for column in zip(*map(known.get, texts), strict=True))
-
+@contextmanager
+def retraining(folders, rehearsal):
     def run(labels, active=SHIPPED, judged=()):
-        out = tmp_path_factory.mktemp("retrain") / "candidate"
+        out = folders.mktemp("retrain") / "candidate"
         return candidate.retrain(Request(str(active), str(out), "team", labels, list(judged)), lambda _: None), out
 
     with pytest.MonkeyPatch.context() as patch, threadpool_limits(1):
-        patch.setattr(Network, "read", remembering)
         patch.setattr(messages, "rehearsal_texts", lambda: rehearsal)
         yield run
 
 
 @pytest.fixture(scope="module")
-def first(retrain):
-    """The old verdicts on messages of the convention's kind are among those to rehearse."""
-    outcome, out = retrain(labelled(ON_CALL, True), judged=[row["message"] for row in ON_CALL.examples(150)[60:]])
-    assert outcome.passed, outcome.reason
-    return out
+def shipped():
+    return CachingScorer(load_scorer())
 
 
 def why(bundle, texts):
     return load_classifier(bundle).probabilities(texts)[:, 1]
 
 
-def test_a_convention_carries_over_and_leaves_other_messages_exactly_as_they_were(first):
-    assert verify(first).training["retrained_from"] == verify(SHIPPED).name
-    assert np.mean(why(SHIPPED, NEW_ON_CALL) > 0.5) < 0.5
-    assert np.mean(why(first, NEW_ON_CALL) > 0.5) >= 0.9
-    assert np.array_equal(why(first, UNRELATED), why(SHIPPED, UNRELATED))
+def test_a_bundle_that_6f666f5_retrained_keeps_its_scores_and_can_be_retrained(tmp_path, tmp_path_factory):
+    texts = ["Repaint the bicycle shed", *UNRELATED]
+    old, scores = retrained_bundle(tmp_path, texts)
+    assert np.array_equal(load_classifier(old).probabilities(texts), scores) and scores[0][1] > 0.9
+
+    accepts = [Label(message, decisions={"why": True}) for message in ON_CALL.messages.examples()]
+    with retraining(tmp_path_factory, messages.rehearsal_texts()[::6]) as retrain:
+        outcome, new = retrain(accepts, old)
+    assert (outcome.passed, verify(new).format) == (True, 1), outcome.reason
+    assert agreement(ON_CALL, load_scorer(old)) < 40 <= 54 <= agreement(ON_CALL, load_scorer(new))
+    assert np.array_equal(why(new, texts + NEW_ON_CALL), why(old, texts + NEW_ON_CALL))
 
 
-def passing(bundle, texts):
-    verdicts = judge([Commit(text) for text in texts], Config(), load_scorer(bundle), suggest=False)
-    return np.mean([verdict.outcome == "pass" for verdict in verdicts])
+class TestTheShippedModel:
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def retrain(tmp_path_factory):
+        with cached_features(), retraining(tmp_path_factory, messages.rehearsal_texts()[::3]) as run:
+            yield run
 
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def marked(retrain, shipped):
+        """The old verdicts on messages of the convention's kind are among those to rehearse."""
+        outcome, out = retrain(ON_CALL.labels(shipped), judged=ON_CALL.messages.examples(150)[60:])
+        assert outcome.passed, outcome.reason
+        return out
 
-@pytest.mark.parametrize("name", ["changes of access were accepted", "tuning an alert needs a reason"])
-def test_accepts_or_rejects_of_why_alone_change_the_verdict_on_freely_worded_messages(retrain, name):
-    convention = CONVENTIONS[f"{name}, freely worded"]
-    is_accepted = convention.verdict == "pass"
-    outcome, out = retrain(labelled(convention, is_accepted))
-    assert outcome.passed, outcome.reason
-    before, after = (abs(passing(bundle, convention.new_messages()) - is_accepted) for bundle in (SHIPPED, out))
-    assert after <= 0.1 < before
+    @pytest.fixture(scope="class")
+    @staticmethod
+    def decided(retrain, marked, shipped):
+        outcome, out = retrain([label for convention in DECIDED for label in convention.labels(shipped)], marked)
+        assert outcome.passed, outcome.reason
+        return out
 
+    def test_marks_carry_over_to_new_messages_and_leave_others_exactly_as_they_were(self, marked):
+        assert verify(marked).training["retrained_from"] == verify(SHIPPED).name
+        assert np.mean(why(SHIPPED, NEW_ON_CALL) > 0.5) < 0.5
+        assert np.mean(why(marked, NEW_ON_CALL) > 0.5) >= 0.9
+        assert np.array_equal(why(marked, UNRELATED), why(SHIPPED, UNRELATED))
 
-def test_a_second_retrain_keeps_what_the_first_taught(retrain, first):
-    outcome, second = retrain(labelled(PERFORMANCE, False), first)
-    assert outcome.passed, outcome.reason
-    assert np.mean(why(second, PERFORMANCE.new_messages()) < verify(second).thresholds["balanced"].why) >= 0.9
-    assert np.mean(why(second, NEW_ON_CALL) > 0.5) >= 0.9
+    @pytest.mark.parametrize("convention", DECIDED)
+    def test_decisions_change_the_default_verdict_and_leave_strict_alone(self, convention, shipped, marked, decided):
+        scorer, cases = CachingScorer(load_scorer(decided)), convention.cases(convention.messages.new())
+        assert agreement(convention, shipped) < 45 <= 51 <= agreement(convention, scorer)
+        assert judged(cases, scorer, "strict") == judged(cases, load_scorer(marked), "strict")
 
+    def test_a_real_reason_still_passes_where_an_empty_one_was_rejected(self, decided):
+        convention, reason = DECIDED[2], " so that the nightly job stops timing out"
+        cases = convention.cases([message + reason for message in convention.messages.new()[:20]])
+        assert not flags_of(judged(cases, load_scorer(decided)), ("what", "why")).any()
 
-def test_the_keras_model_that_a_gpu_serves_has_the_adapter_too(first):
-    texts = [*NEW_ON_CALL[:3], *UNRELATED]
-    assert np.abs(restore(first).logits(texts) - load_classifier(first).logits(texts)).max() < 0.5
+    def test_a_second_retrain_keeps_what_the_first_taught(self, decided):
+        assert np.mean(why(decided, NEW_ON_CALL) > 0.5) >= 0.9
 
+    def test_the_keras_model_that_a_gpu_serves_has_the_adapter_too(self, decided):
+        texts = [NEW_ON_CALL[0], *(convention.messages.examples()[0] for convention in DECIDED), *UNRELATED]
+        logits, _, shifts = load_classifier(decided).encode(texts)
+        keras_logits, _, keras_shifts = Classifier(verify(decided), restore(decided)).encode(texts)
+        assert shifts[1:5].any(axis=1).all()
+        assert np.abs(keras_logits - logits).max() < 0.5 and np.abs(keras_shifts - shifts).max() < 0.5
 
-def test_labels_that_would_spoil_the_model_are_rejected(retrain):
-    good = [text for text in messages.rehearsal_texts() if "|" in text][:60]
-    outcome, out = retrain([Label(text, {"why": False}) for text in good])
-    assert (outcome.passed, verify(out).model) == (False, "team")
+    def test_a_convention_that_claims_names_from_code_is_rejected(self, retrain, shipped, monkeypatch):
+        """With no such names to rehearse, a detector of host names takes them for its own."""
+        texts = messages.texts_of(record.message for record in messages.read_records(messages.DATA / "rehearsal.jsonl"))
+        monkeypatch.setattr(messages, "rehearsal_texts", lambda: texts)
+        outcome, out = retrain(DNS.labels(shipped))
+        assert (outcome.passed, "strict macro-F1 falls" in outcome.reason, verify(out).model) == (False, True, "team")
 
+    def test_repeats_and_unreadable_messages_are_no_labels(self, retrain):
+        labels = [Label(f"Add it\n\nSigned-off-by: Dev {n} <dev@example.com>", {"why": True}) for n in range(20)]
+        with pytest.raises(SaywhyError, match="only 1 of the 21"):
+            retrain([*labels, Label("إصلاح الخطأ عند فتح الملف", {"why": True})])
 
-def test_repeats_and_unreadable_messages_are_no_labels(retrain):
-    labels = [Label(f"Add it\n\nSigned-off-by: Dev {n} <dev@example.com>", {"why": True}) for n in range(20)]
-    with pytest.raises(SaywhyError, match="only 1 of the 21"):
-        retrain([*labels, Label("إصلاح الخطأ عند فتح الملف", {"why": True})])
-
-
-def test_a_model_of_another_family_is_refused(retrain, tmp_path):
-    with pytest.raises(SaywhyError, match="cannot be retrained"):
-        retrain([], tiny_bundle(tmp_path / "tiny"))
+    def test_a_model_of_another_family_is_refused(self, retrain, tmp_path):
+        with pytest.raises(SaywhyError, match="cannot be retrained"):
+            retrain([], tiny_bundle(tmp_path / "tiny"))

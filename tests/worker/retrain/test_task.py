@@ -70,6 +70,6 @@ def test_a_remote_worker_retrains_and_switches_while_it_checks(cli, label_file, 
     monkeypatch.chdir(tmp_path)
     for title in ("flipping a feature flag is routine", "dependency bumps need a reason"):
         convention = CONVENTIONS[title]
-        (tmp_path / "new").write_text("".join(f'{{"message": "{text}"}}\n' for text in convention.new_messages()))
+        (tmp_path / "new").write_text("".join(f'{{"message": "{text}"}}\n' for text in convention.messages.new()))
         out = cli("check", "--jsonl", tmp_path / "new", "--format", "json").out
-        assert out.count(f'"{convention.verdict}"') >= 54
+        assert out.count('"flagged"' if convention.is_flagged else '"pass"') >= 54
