@@ -1,4 +1,4 @@
-"""Read a file of labels for the service, which knows only yes and no. This needs no `train` extra."""
+"""Read a label file, and turn its marks into yes or no. This needs no `train` extra."""
 
 import sys
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from training.corpus.records import MARKS, Record, read_records, within_limits
 
 
 def read_labels(path: str) -> list[Label]:
-    """As in `saywhy train`, rows of the `test` split are never learnt from."""
+    """Read the labels, leaving out the rows of the `test` split as `saywhy train` does."""
     labels, records = [], list(within_limits((record for record in read_records(path) if record.is_marked), path))
     if _may_mean_yes_by_one(records):
         raise SaywhyError(
@@ -30,7 +30,7 @@ def read_labels(path: str) -> list[Label]:
 
 
 def _may_mean_yes_by_one(records: Sequence[Record]) -> bool:
-    """Noughts and ones with nothing higher may be no and yes. Read as two kinds of no, they teach the opposite."""
+    """Say whether the file has only 0 and 1 on a scale of 0 to 3, so that its author may have meant 1 as yes."""
     whats, whys = {record.what for record in records}, {record.why for record in records}
     decisive_whys = {record.why for record in records if not record.routine}
     return whats | whys <= {None, 0, 1} and ({0, 1} <= whats or {0, 1} <= decisive_whys)
