@@ -57,7 +57,8 @@ class ChangeModel:
         verdict = np.where(has_diff, self._network("verdict", *inputs), self._network("without_diff", *inputs))
         # The first two outputs say whether a maintainer would not mind a comment, and would be glad of one.
         tolerated, wanted, need = verdict[:, :3].T
-        return np.stack([(tolerated + wanted) / 2, need, self._network("mismatch", *inputs)[:, 0]], axis=1)
+        mismatch = np.where(has_diff, self._network("mismatch", *inputs), 0)[:, 0]
+        return np.stack([(tolerated + wanted) / 2, need, mismatch], axis=1)
 
     def _network(self, name: str, embeddings: Array, features: Array) -> Array:
         text = self._dense(f"{name}/text", embeddings)

@@ -16,7 +16,7 @@ from training.evaluation.verdicts import GivenScores, flags_of, judged
 # The targets are 3% of false alarms on unseen repositories, and 95% caught under `strict`. Thresholds fit the
 # validation sample slightly better than new data, so these values leave a margin.
 FALSE_ALARM_BUDGETS: dict[Strictness, float] = {"lenient": 0.01, "balanced": 0.02}
-STRICT_CATCH = 0.965
+STRICT_CATCH = 0.955
 
 _LOW_THRESHOLDS = (0.0, *np.geomspace(0.005, 0.5, 39).round(4).tolist())
 _HIGH_THRESHOLDS = (0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9)

@@ -9,6 +9,8 @@ from saywhy.core.rules.rule import Context, Problem, Rule
 _DESCRIBE = "Describe that too, or move it to a commit of its own."
 _UNSURE = 0.5
 """Stands for the score of a message in a language that the model cannot read."""
+_LEAST_WORDS = 10
+"""A diff with fewer different words shows too little to say that a message is not about it."""
 _CORRECT = "Check the name, and that this is the right message."
 
 
@@ -43,6 +45,10 @@ def _problem(context: Context, change: Change) -> str | None:
 def _other_commit(context: Context, change: Change) -> str | None:
     scores, thresholds = context.change_scores, context.change_thresholds
     if not (scores and thresholds and scores.mismatch >= thresholds.mismatch):
+        return None
+    from saywhy.core.matching.words import content_stems
+
+    if len(content_stems(" ".join(file.patch for file in change[:20]))) < _LEAST_WORDS:
         return None
     from saywhy.core.edits.explanations import what_sentence
 
