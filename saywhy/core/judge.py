@@ -12,10 +12,11 @@ from saywhy.core.exemptions import exempt_rules
 from saywhy.core.message import Message, parse
 from saywhy.core.rewrite.case import Case, Reworder
 from saywhy.core.rules.format import breaks_format
+from saywhy.core.rules.match import MATCH
 from saywhy.core.rules.rule import Context
 from saywhy.core.rules.unfinished import is_autosquash, is_fixup, is_marked_unfinished
 from saywhy.core.scoring import Scorer
-from saywhy.core.skips import skip_reason
+from saywhy.core.skips import GENERATED_VERSION, skip_reason
 from saywhy.core.verdict import Outcome, Stage, Suggestion, Verdict
 
 _SUGGESTED_FROM_CHANGE = frozenset({"what", "conventional", "type"})
@@ -42,16 +43,16 @@ def judge(
     `others` are further commits of the same pull request, whose reasons a suggestion must not take.
     Without a scorer, only the rules that need no model apply.
     """
+    assessor = Assessor(config, scorer, stage)
     verdicts: dict[int, Verdict] = {}
     messages: dict[int, Message] = {}
     for index, commit in enumerate(commits):
         message = parse(commit.message)
         if verdict := _without_reading(commit, message, config, stage):
             verdicts[index] = verdict
-        else:
+        if verdict is None or (verdict.note == GENERATED_VERSION and assessor.scorer and changes):
             messages[index] = message
 
-    assessor = Assessor(config, scorer, stage)
     read = changes or _unknown
     # Where no rule looks at the change, it is read only for a suggestion.
     pending = (read if assessor.reads_change else _unknown)([commits[index] for index in messages]) if messages else ()
@@ -60,7 +61,10 @@ def judge(
     arriving = zip(messages, pending, strict=True)
     for part in batches(arriving, lambda pair: change_size(pair[1]), len(messages), _MOST_CHANGE_CHARACTERS):
         contexts = [assessor.context(messages[index], commits[index], change) for index, change in part]
-        assessments = assessor.assess(contexts)
+        assessments = [
+            _only_mismatch(assessment) if index in verdicts else assessment
+            for (index, _), assessment in zip(part, assessor.assess(contexts), strict=True)
+        ]
         if config.reason_in_description and any("why" in each.rules for each in assessments):
             from saywhy.core.described_reasons import with_described_reasons  # This import loads a Markdown parser.
 
@@ -72,9 +76,15 @@ def judge(
             )
             reword = None  # The limit on requests to the language model applies to the whole call.
         for (index, _), assessment, suggestion in zip(part, assessments, suggestions, strict=True):
+            if index in verdicts and not assessment.findings:
+                continue
             outcome: Outcome = "flagged" if assessment.findings else "pass"
             verdicts[index] = Verdict(commits[index], outcome, suggestion=suggestion, **assessment._asdict())
     return [verdicts[index] for index in range(len(commits))]
+
+
+def _only_mismatch(assessment: Assessment) -> Assessment:
+    return assessment._replace(findings=tuple(each for each in assessment.findings if each.rule == MATCH.id), note=None)
 
 
 def _cases(

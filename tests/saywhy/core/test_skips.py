@@ -1,5 +1,6 @@
 import pytest
 
+from saywhy.core.change import FileChange
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config, Ignore
 from saywhy.core.judge import judge
@@ -38,6 +39,23 @@ def test_generated_messages_are_skipped_unless_the_config_says_otherwise(text, s
 def test_a_merge_is_known_by_its_text_only_where_its_parents_are_not(text):
     assert verdict_on(Commit(text)).outcome == "skipped"
     assert verdict_on(Commit(text, parents=1)).outcome != "skipped"
+
+
+def test_a_bare_version_is_flagged_only_for_a_change_that_it_plays_down(scorer):
+    bump = FileChange(
+        "package.json", "modified", '@@ -2 +2 @@\n-  "version": "1.2.2",\n+  "version": "1.2.3",', None, 1, 1
+    )
+    code = "".join(f"\n+    total_{number} = ledger.sum({number})" for number in range(60))
+    rewrite = FileChange("app/ledger.py", "modified", f"@@ -9,0 +9,60 @@{code}", None, 60, 0)
+
+    def outcome(change, scorer=scorer, **settings):
+        config = Config(**settings).with_rules(conventional=True)
+        (verdict,) = judge([Commit("1.2.3", parents=1)], config, scorer, changes=lambda _: [change])
+        return [finding.rule for finding in verdict.findings] or verdict.outcome
+
+    assert outcome((bump, rewrite)) == ["match"]
+    assert outcome((bump,)) == outcome(None) == outcome((bump, rewrite), None) == "skipped"
+    assert outcome((bump, rewrite), ignore=Ignore(patterns=(r"^\d",))) == "skipped"
 
 
 def by(name, email=""):
