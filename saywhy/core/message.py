@@ -24,7 +24,7 @@ _TAGS = re.compile(
     re.VERBOSE,
 )
 _ISSUE_OR_AREAS = re.compile(r"(?:AB)?#\d+(?::| -)?\s+|(?:[\w./*{}-]{1,40}, ?){1,5}[\w./*{}-]{1,40}:\s+", re.ASCII)
-_CONVENTIONAL = re.compile(r"(?P<type>[^\W\d_][\w-]{0,40})(?:\((?P<scopes>[^()]*)\))?(?P<bang>!)?:(?P<spacing> *)")
+_CONVENTIONAL = re.compile(r"(?P<type>\d?[^\W\d_][\w/+-]{0,40})(?:\((?P<scopes>[^()]*)\))?(?P<bang>!)?:(?P<spacing> *)")
 
 _REFERENCE_WORDS = r"close[sd]?|fix(?:e[sd])?|resolve[sd]?|refs?|references?|see(?:\ also)?|relate[sd](?:\ to)?"
 _ISSUE = r"(?:[\w.-]{1,40}/[\w.-]{1,100})?\#\d+|GH-\d+|[A-Z][A-Z0-9]{1,9}-\d+|https?://\S+"

@@ -113,3 +113,8 @@ def test_fixup(text):
 def test_rules_that_are_off_by_default(rule, setting, good, bad):
     assert flagged_by(good, **{rule: setting}) == flagged_by(bad) == []
     assert flagged_by(bad, **{rule: setting}) == [rule.replace("_", "-")]
+
+
+@pytest.mark.parametrize("kind", ["i18n", "deps-dev", "ci/cd", "3rdparty", "c++"])
+def test_a_listed_type_passes_whatever_its_characters(kind):
+    assert flagged_by(f"{kind}(api): cap retries", conventional=("feat", kind)) == []
