@@ -58,7 +58,7 @@ def made_up(seed: int = 0) -> Iterator[str]:
             parts = [subject]
         else:
             details = [_phrase(rng, _DETAILS) for _ in range(rng.randint(1, 6) if shape > 0.88 else 0)]
-            trailer = _phrase(rng, ["Signed-off-by: {person} <dev@example.com>"]) * (rng.random() < 0.2)
+            trailer = _phrase(rng, ["Signed-off-by: {person} <dev@example.com>"]) if rng.random() < 0.2 else ""
             parts = [subject, reason(rng), "\n".join(details), trailer]
         # Duplicates are detected on the text that the model reads, because it scores a repeated text only once.
         if (key := (subject.partition(" (#")[0], *parts[1:3])) not in seen:

@@ -24,7 +24,7 @@ from training.models.ulmfit import options as ulmfit_options
 
 if TYPE_CHECKING:
     from training.fit.fitting import Progress
-    from training.models.job import Job
+    from training.models.job import TrainingJob
 
 _EXAMPLES_FOR_A_COPY = 6
 
@@ -163,7 +163,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def job_from(args: argparse.Namespace) -> "Job":
+def job_from(args: argparse.Namespace) -> "TrainingJob":
     """Read the files and build the job. Mistakes are reported before the slow import of TensorFlow."""
     recipe = _recipe(args)
     if recipe.kind not in FAMILIES:
@@ -188,9 +188,9 @@ def job_from(args: argparse.Namespace) -> "Job":
     import_training_stack()
 
     from training.fit.fitting import Run
-    from training.models.job import Job
+    from training.models.job import TrainingJob
 
-    return Job(
+    return TrainingJob(
         Path(args.model).name,
         recipe,
         training,
@@ -224,7 +224,7 @@ def shown_progress() -> Iterator[Callable[["Progress"], None]]:
             logger.propagate = True
 
 
-def fingerprint(job: "Job", *more: object) -> str:
+def fingerprint(job: "TrainingJob", *more: object) -> str:
     """Return a digest that differs between any two jobs that would train different models."""
     settings = (job.recipe, job.run.seed, job.patience, job.train_embeddings, job.options, job.narrow, more)
     digest = hashlib.sha256(repr(settings).encode())

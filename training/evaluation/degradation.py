@@ -23,7 +23,7 @@ from training.evaluation import metrics
 from training.evaluation.report import losses
 
 if TYPE_CHECKING:
-    from training.models.job import Job
+    from training.models.job import TrainingJob
 
 RESULTS = "degradation.json"
 FORMAT = 1
@@ -84,7 +84,7 @@ class Study:
         self.digest = hashlib.sha256(repr(test.texts).encode() + test.targets.tobytes()).hexdigest()[:16]
         self._save(self._load())
 
-    def run(self, job: "Job", settings: str, sizes: Sequence[int], runs: int, copies: int) -> None:
+    def run(self, job: "TrainingJob", settings: str, sizes: Sequence[int], runs: int, copies: int) -> None:
         """Make the runs that the folder lacks.
 
         They go seed by seed, so that an interrupted test has runs of every size.
@@ -106,7 +106,7 @@ class Study:
     def rows(self) -> list[SizeMeans]:
         return [row for name, series in self._load().series.items() for row in summary(name, series.trials)]
 
-    def _trial(self, job: "Job", size: int, seed: int, copies: int) -> Trial:
+    def _trial(self, job: "TrainingJob", size: int, seed: int, copies: int) -> Trial:
         from training.export.calibration import calibrate
         from training.fit.fitting import TrainingFailed
         from training.fit.trainer import train

@@ -14,18 +14,18 @@ from training.evaluation import metrics
 from training.fit.checkpoints import History
 from training.fit.fitting import TrainingFailed
 from training.models.catalogue import FAMILIES
-from training.models.job import Job
+from training.models.job import TrainingJob
 
 
 class Family(Protocol):
     """A module that makes one kind of network. It may also write its own ONNX: `graph(model, Graph) -> str`."""
 
-    def build(self, job: Job) -> KerasModel: ...
+    def build(self, job: TrainingJob) -> KerasModel: ...
 
-    def train(self, model: KerasModel, job: Job) -> History: ...
+    def train(self, model: KerasModel, job: TrainingJob) -> History: ...
 
 
-def train(job: Job) -> tuple[KerasModel, History]:
+def train(job: TrainingJob) -> tuple[KerasModel, History]:
     family = cast(Family, importlib.import_module(FAMILIES[job.recipe.kind]))
     keras.utils.set_random_seed(job.run.seed)
     model = family.build(job)

@@ -13,7 +13,7 @@ from training.models.catalogue import Recipe
 
 
 @dataclass(frozen=True)
-class Job:
+class TrainingJob:
     name: str
     recipe: Recipe
     training: Examples
@@ -33,7 +33,7 @@ class Job:
     """The share of the starting weights in the result, which keeps a model from forgetting its earlier data."""
 
 
-def fit_examples(model: KerasModel, stage: Stage, job: Job) -> History:
+def fit_examples(model: KerasModel, stage: Stage, job: TrainingJob) -> History:
     """Run one stage of training on the job's labelled examples."""
     size = job.recipe.batch_size
     rows = model.tokens.encode(job.training.texts)
@@ -43,7 +43,7 @@ def fit_examples(model: KerasModel, stage: Stage, job: Job) -> History:
     )
 
 
-def fine_tune(model: KerasModel, job: Job) -> History:
+def fine_tune(model: KerasModel, job: TrainingJob) -> History:
     """Train a transformer in one stage, with AdamW."""
     recipe = job.recipe
     loss = soft_loss(job.training.targets if recipe.balance else None)

@@ -20,18 +20,18 @@ from training.export.traced_graph import traced_graph
 from training.export.transformer_graph import FUSED_BACKBONES, pretrained_graph
 from training.fit.checkpoints import History
 from training.models import vocabulary
-from training.models.job import Job, fine_tune
+from training.models.job import TrainingJob, fine_tune
 from training.models.pruning import with_pruned_units
 
 _FILES = ["*.json", "vocab.txt", "model*.safetensors", "model*.weights.h5", "assets/tokenizer/*"]
 
 
-def build(job: Job) -> KerasModel:
+def build(job: TrainingJob) -> KerasModel:
     model = _trained(job.start, job) if job.start else _untrained(job)
     return with_pruned_units(model, job.narrow, job.training.texts) if job.narrow else model
 
 
-def _trained(bundle: Path, job: Job) -> KerasModel:
+def _trained(bundle: Path, job: TrainingJob) -> KerasModel:
     model = restore(bundle, dither=np.random.default_rng(job.run.seed))
     if "backbone" not in (layer.name for layer in model.network.layers):
         raise SaywhyError(f"--start takes a pretrained encoder that `saywhy train` exported, and {bundle} is not one")
@@ -40,7 +40,7 @@ def _trained(bundle: Path, job: Job) -> KerasModel:
     return model
 
 
-def _untrained(job: Job) -> KerasModel:
+def _untrained(job: TrainingJob) -> KerasModel:
     recipe = job.recipe
     source, tokens = _load(recipe.source)
     config = {key: value for key, value in source.get_config().items() if key not in ("name", "trainable", "dtype")}
@@ -65,7 +65,7 @@ def _untrained(job: Job) -> KerasModel:
     return KerasModel(tokens, architecture, job.training.outputs, network, recipe.source)
 
 
-def train(model: KerasModel, job: Job) -> History:
+def train(model: KerasModel, job: TrainingJob) -> History:
     # Freezing the embeddings keeps words that training never sees close to their synonyms and translations that it does
     # see.
     model.network.get_layer("backbone").token_embedding.trainable = job.train_embeddings
@@ -76,7 +76,7 @@ def train(model: KerasModel, job: Job) -> History:
     return history
 
 
-def _fine_tune(model: KerasModel, job: Job) -> History:
+def _fine_tune(model: KerasModel, job: TrainingJob) -> History:
     if not (job.training.has_marks and has_auxiliary_targets(job.training.records)):
         return fine_tune(model, job)
     training, validation = (

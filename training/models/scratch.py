@@ -4,13 +4,13 @@ from saywhy.classifier.networks.builders import build_network
 from saywhy.classifier.networks.keras_model import KerasModel
 from training.export.transformer_graph import scratch_graph
 from training.models import vocabulary
-from training.models.job import Job, fine_tune
+from training.models.job import TrainingJob, fine_tune
 
 train = fine_tune
 graph = scratch_graph
 
 
-def build(job: Job) -> KerasModel:
+def build(job: TrainingJob) -> KerasModel:
     tokens = vocabulary.from_texts(job.training.texts, job.recipe.vocabulary or 20_000)
     architecture = {
         "kind": "transformer-encoder",

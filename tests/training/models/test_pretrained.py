@@ -20,7 +20,7 @@ from training.export import exporter
 from training.fit.fitting import soft_loss, warm_adamw
 from training.models import pretrained, vocabulary
 from training.models.catalogue import MODELS, recipe_for
-from training.models.job import Job
+from training.models.job import TrainingJob
 from training.models.pruning import with_pruned_units
 
 PRESETS = [name for name, recipe in MODELS.items() if recipe.encoder]
@@ -37,7 +37,7 @@ def build(examples, monkeypatch):
         sizes = {"num_layers": layers, "num_heads": heads, "hidden_dim": heads * 8, "intermediate_dim": heads * 16}
         source = getattr(keras_nlp.models, backbone)(vocabulary_size=tokens.size, **sizes, **more)
         monkeypatch.setattr(pretrained, "_load", lambda name: (source, tokens))
-        return pretrained.build(Job("test", recipe, examples, examples))
+        return pretrained.build(TrainingJob("test", recipe, examples, examples))
 
     return build
 
@@ -101,7 +101,7 @@ def test_a_small_change_to_a_started_model_survives_its_export(build, examples, 
     recipe = recipe_for("hf://any/bert")
     exporter.export(build(recipe, "BertBackbone", heads=8), examples, tmp_path, name="start")
     before = kernel(restore(tmp_path)).numpy()
-    model = pretrained.build(Job("test", recipe, examples, examples, start=tmp_path))
+    model = pretrained.build(TrainingJob("test", recipe, examples, examples, start=tmp_path))
     change = np.abs(before).max() / 64 / 10
     kernel(model).assign(kernel(model) + change)
     exporter.export(model, examples, tmp_path, name="next")
@@ -176,7 +176,7 @@ def test_a_folder_in_hugging_faces_format_loads(tmp_path, examples):
     (tmp_path / "config.json").write_text(json.dumps(config))
     (tmp_path / "vocab.txt").write_text("\n".join(PIECES) + "\n")
 
-    model = pretrained.build(Job("test", recipe_for(str(tmp_path)), examples, examples))
+    model = pretrained.build(TrainingJob("test", recipe_for(str(tmp_path)), examples, examples))
     assert model.tokens.encode(["The caches"]) == [[2, 5, 6, 7, 3]]
     positions = model.network.get_layer("backbone").position_embedding.position_embeddings
     np.testing.assert_array_equal(positions.numpy(), weights["embeddings.position_embeddings.weight"][:128])
@@ -185,13 +185,13 @@ def test_a_folder_in_hugging_faces_format_loads(tmp_path, examples):
 def test_a_preset_in_keras_nlps_own_format_loads(tmp_path, examples):
     keras_nlp.models.BertBackbone(len(PIECES), 1, 2, 4, 4).save_to_preset(str(tmp_path))
     keras_nlp.models.BertTokenizer(PIECES, lowercase=True).save_to_preset(str(tmp_path))
-    model = pretrained.build(Job("test", recipe_for(str(tmp_path)), examples, examples))
+    model = pretrained.build(TrainingJob("test", recipe_for(str(tmp_path)), examples, examples))
     assert model.tokens.encode(["The caches"]) == [[2, 5, 6, 7, 3]]
 
 
 def test_a_folder_that_holds_no_model_is_named(tmp_path, examples):
     with pytest.raises(SaywhyError, match=f"cannot load the pretrained model {tmp_path}"):
-        pretrained.build(Job("test", recipe_for(str(tmp_path)), examples, examples))
+        pretrained.build(TrainingJob("test", recipe_for(str(tmp_path)), examples, examples))
 
 
 def test_pruning_keeps_the_pieces_of_the_corpus_and_ordinary_ones_of_each_script(examples):

@@ -17,7 +17,7 @@ from saywhy.errors import SaywhyError
 from training.fit.checkpoints import History
 from training.fit.fitting import Stage, fit, soft_loss
 from training.models import vocabulary
-from training.models.job import Job, fit_examples
+from training.models.job import TrainingJob, fit_examples
 from training.models.ulmfit import schedule
 from training.models.ulmfit.graph import graph
 from training.models.ulmfit.language import Language, token_rows, windows
@@ -32,7 +32,7 @@ _MOST_VALIDATION_TEXTS = 1000
 log = logging.getLogger(__name__)
 
 
-def build(job: Job) -> KerasModel:
+def build(job: TrainingJob) -> KerasModel:
     options = Options.among(job.options)
     size = SIZES[options.size]
     saved = Language.load(options.language_model) if options.language_model else None
@@ -51,7 +51,7 @@ def build(job: Job) -> KerasModel:
     return KerasModel(tokens, architecture, job.training.outputs, network)
 
 
-def train(model: KerasModel, job: Job) -> History:
+def train(model: KerasModel, job: TrainingJob) -> History:
     options = Options.among(job.options)
     language = _pretrained(job, options)
     if options.adapt_epochs:
@@ -73,11 +73,11 @@ def train(model: KerasModel, job: Job) -> History:
     return history
 
 
-def _vocabulary(texts: Sequence[str], job: Job) -> Tokens:
+def _vocabulary(texts: Sequence[str], job: TrainingJob) -> Tokens:
     return vocabulary.from_texts(texts, job.recipe.vocabulary or SIZES[Options.among(job.options).size].vocabulary)
 
 
-def _pretrained(job: Job, options: Options) -> Language | None:
+def _pretrained(job: TrainingJob, options: Options) -> Language | None:
     if options.language_model:
         return Language.load(options.language_model)
     if options.pretrain_epochs == 0:
@@ -97,7 +97,7 @@ def _learn(
     texts: Sequence[str],
     held_out: Sequence[str],
     phases: Sequence[schedule.Phase],
-    job: Job,
+    job: TrainingJob,
 ) -> Language:
     """Train a language model for `tokens`, from `start` or from random weights."""
     size = SIZES[Options.among(job.options).size]
