@@ -1,0 +1,44 @@
+"""The default speaks by the change. None of these commits is in the training data."""
+
+import pytest
+
+from saywhy.core.commit import Commit
+from saywhy.core.config.schema import Config
+from saywhy.core.diff_parser import parse_diff
+from saywhy.core.judge import judge
+from saywhy.core.scoring import STRICTNESSES
+
+
+def edit(path, removed, added):
+    lines = [*(f"-{line}" for line in removed), *(f"+{line}" for line in added)]
+    hunk = f"@@ -1,{len(removed)} +1,{len(added)} @@\n" + "\n".join(lines)
+    return f"diff --git a/{path} b/{path}\n--- a/{path}\n+++ b/{path}\n{hunk}\n"
+
+
+COMPLETION = edit("completions/kiosk.fish", [], [f"complete -c kiosk -l {name}" for name in ("help", "port", "fish")])
+NO_VERIFY = edit("kiosk/client.py", ["session.verify = True"], ["session.verify = False"])
+REWRITE = edit("kiosk/refunds.py", [f"total -= item{n}.price" for n in range(30)], [f"refund(n{n})" for n in range(40)])
+
+
+def rules(message, diff, scorer, strictness="balanced"):
+    config = Config(strictness=strictness)
+    (verdict,) = judge([Commit(message)], config, scorer, changes=lambda _: [parse_diff(diff)], suggest=False)
+    return {finding.rule for finding in verdict.findings}
+
+
+def test_a_feature_needs_a_reason_only_under_strict(scorer):
+    found = [rules("Add fish completion support", COMPLETION, scorer, level) for level in STRICTNESSES]
+    assert found == [set(), set(), {"why"}]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [("", {"why"}), ("The lab's proxy signs traffic with its own certificate.", set()), ("Fixes #12", set())],
+)
+def test_a_weakened_check_needs_a_reason_or_a_reference(body, expected, scorer):
+    assert rules(f"Disable certificate verification\n\n{body}", NO_VERIFY, scorer) == expected
+
+
+@pytest.mark.parametrize("strictness", STRICTNESSES)
+def test_a_vague_subject_on_a_real_change_is_asked_what(strictness, scorer):
+    assert "what" in rules("more changes", REWRITE, scorer, strictness)
