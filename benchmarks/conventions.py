@@ -1,4 +1,4 @@
-"""Made-up team conventions: examples to teach with, and new messages with other names and other phrasings."""
+"""Invented team conventions, each with examples to teach and with new messages that use other names and phrasings."""
 
 import random
 from pathlib import Path

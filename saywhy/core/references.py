@@ -1,7 +1,7 @@
 """Find references to issues in a commit message.
 
-`PROJ-12` has the same shape as `AVX-512`, and `#333` can be a colour, so the shape only makes a candidate. Its place
-in the message and the words around it decide.
+`PROJ-12` has the same shape as `AVX-512`, and `#333` can be a colour, so a matching shape is only a candidate. Its
+position in the message and the words around it decide.
 """
 
 import re

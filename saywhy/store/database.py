@@ -26,7 +26,7 @@ from saywhy.errors import SaywhyError
 from saywhy.service.settings import Settings
 
 REVISION = "0006"
-"""The newest migration. Known here so that a database that is up to date needs no import of Alembic."""
+"""The newest migration. It is named here so that Alembic is not imported when the database is up to date."""
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 _MIGRATION_LOCK = int.from_bytes(b"saywhy")
@@ -44,13 +44,13 @@ def open_database(settings: Settings) -> Engine:
 
 
 def connect(settings: Settings) -> Engine:
-    """An engine that connects on first use, for a process that must start even while the database is away."""
+    """Return an engine that connects on first use, for a process that must start while the database is down."""
     try:
         url = make_url(settings.database_url)
     except (ArgumentError, ValueError):
         url = make_url("unknown://")
     if url.get_backend_name() in ("postgresql", "postgres"):
-        # A database that has gone silent must not hold a delivery past GitHub's ten seconds.
+        # An unresponsive database must not delay a delivery past GitHub's limit of ten seconds.
         limits = {"connect_timeout": "4", "tcp_user_timeout": "8000", "keepalives_idle": "30"}
         url = url.set(drivername="postgresql+psycopg", query={**limits, **url.query})
         return create_engine(url, hide_parameters=True, pool_pre_ping=True, pool_size=8, pool_timeout=8)
@@ -69,7 +69,7 @@ def connect(settings: Settings) -> Engine:
 
 
 def upsert(database: Engine | Connection, table: Table) -> sqlite.Insert:
-    """An insert with `on_conflict_do_update` and `on_conflict_do_nothing`, alike in both dialects."""
+    """Return an insert that has `on_conflict_do_update` and `on_conflict_do_nothing` in either dialect."""
     if database.dialect.name == "sqlite":
         return sqlite.insert(table)
     from sqlalchemy.dialects import postgresql
@@ -78,12 +78,12 @@ def upsert(database: Engine | Connection, table: Table) -> sqlite.Insert:
 
 
 def storable(value: str) -> str:
-    """Text that both databases take: neither stores a lone surrogate, and PostgreSQL refuses NUL."""
+    """Return text that both databases can store. Neither takes a lone surrogate, and PostgreSQL refuses NUL."""
     return value.encode(errors="replace").decode().replace("\0", "\ufffd")
 
 
 class Now(FunctionElement[float]):
-    """The database's clock in epoch seconds, so that leases hold between machines whose clocks differ."""
+    """The database's clock in epoch seconds, so that leases work between machines whose clocks differ."""
 
     type = Double()
     inherit_cache = True

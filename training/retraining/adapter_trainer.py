@@ -20,7 +20,7 @@ _WIDER_RAMP = 2
 _MARGIN = 2.0
 """How far past its threshold a logit is moved."""
 _COVERED = 0.9
-"""The share of a convention's examples that its shift moves that far."""
+"""The share of a convention's examples that its shift must move past the margin."""
 
 
 class Encoded(NamedTuple):
@@ -166,7 +166,9 @@ class AdapterTrainer:
         )
 
     def _pruned(self) -> Adapter:
-        """Drop the detectors that serve the fewest labels, so that weekly retraining does not grow a model for ever."""
+        """Drop the detectors that cover the fewest labels, so that repeated retraining does not grow a model without
+        limit.
+        """
         old = self._network.adapter
         served = old.activations(self._labelled.features).sum(axis=0)
         kept = np.argsort(-served, kind="stable")[: MOST_DETECTORS - _MOST_TRIALS]

@@ -26,8 +26,8 @@ _EARLIEST_START, _RAMP = 0.42, 0.12
 _OTHERS_INACTIVE = 0.99
 _LEAST_RECALL = 0.65
 """Cross-validation understates recall, because each fold's model lacks a quarter of the examples."""
-# Where examples are worded in many ways, many a decoy is still of their kind. So a detector is kept
-# inactive on decoys only while its recall stays high enough.
+# Where examples are worded in many ways, many decoys still belong to the convention. So a detector is kept inactive on
+# decoys only while its recall stays high enough.
 _DECOYS_INACTIVE, _WANTED_RECALL = 0.8, 0.85
 _COUNTER_EXAMPLE_WEIGHT = 10
 

@@ -74,7 +74,7 @@ class _KnownChanges(CachingScorer):
 
 
 def examples_of(labels: Sequence[Label], scorer: Scorer, manifest: Manifest) -> LabelledMessages:
-    """Merge the labels by the text that the model reads, so that no twin of a held-out message is learnt."""
+    """Merge the labels by the text that the model reads, so that no duplicate of a held-out message is trained on."""
     assessor = Assessor(Config(), scorer, "landing")
     readings: dict[str, Reading] = {}
     merged: dict[str, Label] = {}
@@ -96,7 +96,10 @@ def examples_of(labels: Sequence[Label], scorer: Scorer, manifest: Manifest) -> 
 
 
 def _change_logits(labels: Sequence[Label], readings: Sequence[Reading], targets: Targets, scorer: Scorer) -> Array:
-    """A label that came without a diff should hold beside nearly any, so it is given one that works against it."""
+    """Return the change logits.
+
+    A label without a diff should hold for nearly any diff, so it gets unfavourable ones.
+    """
     without_diff = logit(scorer.score_changes([Pair(reading, False, None) for reading in readings]))
     assumed = without_diff - _EFFECT_OF_A_DIFF * targets.signs[:, CHANGE]
     rows = zip(labels, assumed, strict=True)

@@ -16,7 +16,7 @@ from training.retraining.targets import Array, logit
 MOST_F1_LOST = 0.01
 MOST_FALSE_ALARMS_GAINED = 0.015
 MOST_CATCH_LOST = 0.05
-# A convention overrules the rubric on messages of its kind, but on no more than these shares of the set.
+# A convention may overrule the rubric on messages of its kind, but on no more than these shares of the set.
 _EXEMPT_FROM_F1, _EXEMPT_FROM_VERDICTS = 0.025, 0.08
 _RELATED = 0.4
 
@@ -91,7 +91,7 @@ def decide(active: Figures, candidate: Figures) -> Outcome:
         for what, change, most in changes
         if change > most
     ]
-    # Fixing a few more than it breaks could be chance.
+    # Fixing only a few more than it breaks could be chance.
     if (now & ~was).sum() <= 2 * (was & ~now).sum():
         faults.insert(0, f"It is not clearly better: it gets {tally}.")
     measures = [

@@ -44,7 +44,7 @@ class Network:
         self._weights = [tensor for tensor in graph.initializer if not _is_adapters(tensor.name)]
         self._nodes = [node for node in graph.node if not _is_adapters(node.output[0]) and node.output[0] != "logits"]
         self._logits = next(node.input[0] for node in graph.node if node.output[0] == "logits")
-        # The embeddings end in a normalisation, and each block has two.
+        # The embedding layer ends in a normalisation, and each block has two.
         self._states = [node.output[0] for node in self._nodes if node.op_type == "LayerNormalization"][::2]
         self.adapter = self._stored_adapter()
 

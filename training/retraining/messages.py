@@ -1,4 +1,7 @@
-"""The model-written messages that stand in for a corpus: some to rehearse, and others kept for the test."""
+"""The model-written messages that replace a corpus in retraining.
+
+Some are rehearsed, and the others test the result.
+"""
 
 import random
 import re
@@ -12,13 +15,13 @@ from saywhy.core.message import parse
 from training.corpus.records import Record, read_records
 
 DATA = Path(__file__).parents[1] / "data"
-# Neighbours in the contrast set are variations on one change, so it is divided in blocks.
+# Neighbouring messages of the contrast set are variations on one change, so the set is split in blocks.
 _BLOCK, _RESERVE_EVERY = 40, 5
 _SPLICES, _LONG_SPLICES, _WITH_IDENTIFIERS = 1100, 150, 700
 _EXTENSIONS = "py js ts java go rs c h cpp cs rb php kt swift html css xml yml json md sh cmake".split()
 _DECOYS, _SHORTER_BY = 150, 10
 _SHARED_WORD, _LEAST_LIFT = 0.1, 3
-"""A word marks a kind if this share of its examples have it, and it is this many times commoner than usual."""
+"""A word marks a convention if this share of its examples have it, and it is this many times commoner than usual."""
 _REASONS = (
     "so that exports no longer run out of memory",
     "so that the page loads on slow phones",

@@ -67,9 +67,9 @@ def wanted_findings(label: Label) -> dict[str, bool]:
 
 
 def with_implied_marks(label: Label, routine_score: float) -> Label:
-    """Read `why: no` with no word on `routine` as "this needed a reason".
+    """Treat `why: no` without a `routine` mark as "this needed a reason".
 
-    Beside a mark for `what` it may only describe the text, so a message that the model finds routine then stays so.
+    Together with a `what` mark it may only describe the text, so a message that the model finds routine stays routine.
     """
     marks = label.marks
     if marks.get("why") is False and "routine" not in marks and ("what" not in marks or routine_score < 0.5):

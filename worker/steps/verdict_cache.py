@@ -109,7 +109,7 @@ class CachingJudge:
         texts = cache.get_many(self._work.database, self._work.job.installation_id, [*keys.values()])
         try:
             return {sha: msgspec.json.decode(texts[key], type=_Cached) for sha, key in keys.items() if key in texts}
-        except msgspec.ValidationError:  # written by another version
+        except msgspec.ValidationError:  # Another version of saywhy wrote this entry.
             return {}
 
     def _save(self, new: dict[str, _Cached]) -> None:

@@ -138,7 +138,7 @@ def _is_whole(text: str) -> bool:
 
 def _as_sentence(text: str) -> str:
     first, _, _ = text.partition(" ")
-    if first.replace("'", "").isalpha() and first.islower():  # not an identifier
+    if first.replace("'", "").isalpha() and first.islower():  # An identifier keeps its letter case.
         text = text[0].upper() + text[1:]
     ends_in_word = text[-1:].isalnum() and columns(text[-1]) == 1 and "://" not in text.rpartition(" ")[2]
     return f"{text}." if ends_in_word else text
