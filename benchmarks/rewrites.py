@@ -60,7 +60,7 @@ def new_words(suggestion: str | None, written: str) -> set[str]:
 
 
 def asks_why(result: Any) -> bool:
-    """Whether the suggestion has a question in its body. One in the subject only asks for a shorter subject."""
+    """Return whether the suggestion has a question in its body. One in the subject only asks for a shorter subject."""
     return bool(PLACEHOLDER.search(parse(result["suggestion"]).body_text))
 
 

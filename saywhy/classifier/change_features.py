@@ -83,7 +83,7 @@ def digest_of(change: Change | None) -> Digest:
 
 
 def features_of(text: str, has_reference: bool, digest: Digest) -> Features:
-    """`text` is the message as the encoder reads it."""
+    """Return the features of a message beside a change. `text` is the message as the encoder reads it."""
     subject, _, body = text.partition(" | ")
     sequence, body_words = _message_stems(subject), set(_message_stems(body))
     words = set(sequence)

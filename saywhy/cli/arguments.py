@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 
 def whole_number(least: int = 0, most: int | None = None) -> Callable[[str], int]:
-    """The type of an integer option. `10,000` and `10_000` are read too."""
+    """Return the type of an integer option, which also reads `10,000` and `10_000`."""
 
     def parse(text: str) -> int:
         digits = text.replace(",", "").replace("_", "")

@@ -87,7 +87,7 @@ def code_edit(file: FileChange) -> CodeEdit:
 
 
 def code_tokens(file: FileChange, sign: str) -> list[str]:
-    """The tokens of the added or the removed lines, in order. A string is one token, unless it is prose."""
+    """Return the tokens of the added or the removed lines, in order. A string is one token, unless it is prose."""
     name = file.path.rpartition("/")[2].lower()
     language = "dockerfile" if name.startswith("dockerfile") else name.rpartition(".")[2]
     pattern, tokens = _token_pattern(_COMMENT_OF.get(language, _ANY_COMMENT)), []
@@ -116,7 +116,7 @@ def _line_tokens(line: str, pattern: re.Pattern[str], language: str) -> list[str
 
 
 def _is_prose(line: str, pattern: re.Pattern[str]) -> bool:
-    """Whether it has a row of ordinary words outside its strings and comments."""
+    """Return whether it has a row of ordinary words outside its strings and comments."""
     if not _WORDS_IN_A_ROW.search(line):
         return False
     bare = pattern.sub(lambda match: match[2] or '""', line)

@@ -60,7 +60,7 @@ def parse_diff(text: str) -> Change | None:
 
 
 def format_diff(change: Change) -> str:
-    """The text from which `parse_diff` gives this change. A file known only by its size gets an empty hunk."""
+    """Return the text from which `parse_diff` gives this change. A file known only by its size gets an empty hunk."""
     lines = []
     for file in change:
         old, new = file.previous_path or file.path, file.path

@@ -46,7 +46,7 @@ _BESIDE_THE_PROGRAM = (
 
 
 def is_source(path: str) -> bool:
-    """Whether it is source code of the program itself, and not a test, an example, a setting or a style sheet."""
+    """Return whether a file is the program's source, and not a test, an example, a setting or a style sheet."""
     return (
         path.rpartition(".")[2].lower() in SOURCE_SUFFIXES
         and file_kind(path) == "code"

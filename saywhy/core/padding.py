@@ -8,7 +8,7 @@ from saywhy.core.model_input import model_input
 from saywhy.core.scoring import Reading, Scorer
 
 _SUSPECTED, _DROPPED = 0.05, 0.2
-"""A body is searched when its padding score is over the first, and a sentence is dropped over the second.
+"""A body is searched if its padding score is above the first value, and a sentence is dropped above the second.
 
 Both are low, because unseen wordings of padding score lower than those of training, and real reasons score near 0.
 """

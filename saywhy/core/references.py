@@ -166,7 +166,7 @@ def _is_reference(match: re.Match[str], place: _Place) -> bool:
 
 
 def _is_issue_number(number: str, place: _Place, has_tracker: bool) -> bool:
-    """GitHub links every `#12`, so it is a reference unless the wording makes it a colour or a count."""
+    """Decide about a `#12`. GitHub links it, so it is a reference unless the wording makes it a colour or a count."""
     if place.is_named or _AFTER_LOOSE_WORD.search(place.before):
         return True
     if _COUNTED.search(place.before) and len(number) < 3:
@@ -186,7 +186,7 @@ def _is_issue_number(number: str, place: _Place, has_tracker: bool) -> bool:
 
 
 def _is_tracker_key(key: str, project: str, serial: str, place: _Place) -> bool:
-    """A key is a reference where it is named as one, or stands apart from the sentence."""
+    """Return whether a key is a reference, which it is if it is named as one or stands apart from the sentence."""
     describes_noun = bool(_NOUN_FOLLOWS.match(place.after))
     if place.is_named and not describes_noun:
         return True

@@ -106,7 +106,7 @@ def read_named(shas: Sequence[str]) -> Iterator[Commit]:
 
 
 def list_commits(revisions: Sequence[str]) -> list[Commit]:
-    """Like `read_commits`, for a caller that must hold them all at once."""
+    """Return the commits of `read_commits` as a list, for a caller that must hold them all at once."""
     return bounded_list(read_commits(revisions), lambda commit: len(commit.message))
 
 

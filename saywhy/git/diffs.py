@@ -47,7 +47,7 @@ class _DiffProcess:
         self._process.wait()
 
     def change(self) -> Change | None:
-        """All of the output as one change, or None if git failed."""
+        """Return all of the output as one change, or None if git failed."""
         change = change_from(self.sections)
         return None if self._process.wait() else change
 
@@ -67,18 +67,18 @@ class _DiffProcess:
 
 
 def commit_changes(commits: Sequence[Commit]) -> Iterator[Change | None]:
-    """The `changes` of `judge` for commits of this repository. Git starts at once, and works in the background."""
+    """Read the changes of local commits for `judge`. Git starts at once, and works in the background."""
     shas = [commit.sha if _has_own_change(commit) else None for commit in commits]
     return _changes(shas, _start(shas))
 
 
 def change_between(base: str, head: str) -> Change | None:
-    """What differs between two commits, which is the change of a squash."""
+    """Return the difference between two commits, which is the change of a squash."""
     return _DiffProcess("diff-tree", base, head, "--").change()
 
 
 def staged_change(parent: str = "HEAD") -> Change | None:
-    """What the index changes in a commit or a tree. None outside a repository, or if there is no such commit."""
+    """Return what the index changes in a commit or a tree, or None outside a repository or without that commit."""
     return _DiffProcess("diff-index", "--cached", "--ita-invisible-in-index", parent, "--").change()
 
 

@@ -67,7 +67,7 @@ def cleanup_option() -> str | None:
 
 
 def _has_option(arguments: list[str], option: str) -> bool:
-    """Git accepts any start of an option's name that is not ambiguous."""
+    """Return whether an option is given. Git accepts any unambiguous prefix of its name."""
     return any(len(name := argument.partition("=")[0]) >= 4 and option.startswith(name) for argument in arguments)
 
 

@@ -57,7 +57,7 @@ class App:
         return self._client(installation_id)
 
     def may_push(self, installation_id: int, *, afresh: bool = False) -> bool:
-        """Whether the installation has the optional permission `contents: write`."""
+        """Return whether the installation has the optional permission `contents: write`."""
         return self._token(installation_id).permissions(afresh=afresh).get("contents") == "write"
 
     def installation_on(self, repository: str) -> int | None:

@@ -91,12 +91,12 @@ class HeadBranch:
         return self._state().commit.sha
 
     def holds(self, sha: str) -> bool:
-        """Whether the commit is the tip of the branch, or one of its ancestors."""
+        """Return whether the commit is the tip of the branch, or one of its ancestors."""
         tip = self.tip()
         return tip == sha or not self.repository.compare(tip, sha).commits
 
     def is_protected(self) -> bool:
-        """Whether it has branch protection, or a ruleset forbids force pushes, even if the App may bypass that."""
+        """Return whether the branch is protected or a ruleset forbids force pushes, even if the App may bypass that."""
         rules = self.repository.client.items(f"{self.repository.path}/rules/branches/{quote(self.name)}")
         return self._state().protected or any(rule["type"] in _PROTECTING_RULES for rule in rules)
 

@@ -83,7 +83,7 @@ class HistoryReader:
                 raise
 
     def change(self, name: str, sha: str) -> Change | None:
-        """What a commit changed, or None if GitHub cannot list that in one answer. It costs one request."""
+        """Return what a commit changed, or None if GitHub cannot list that in one answer."""
         try:
             reply = self._get(f"/repos/{name}/commits/{sha}")
         except Refused:

@@ -109,7 +109,7 @@ class Repository:
         return [commit_from(item) for item in reversed(items)]
 
     def commit_files(self, sha: str, may_read_page: Callable[[], bool]) -> list[FileChange] | None:
-        """Every changed file, or None where not all can be listed. One call per LISTED_FILES."""
+        """Return a commit's files, or None if not all can be listed. Each LISTED_FILES of them cost one request."""
         reply = self.client.request("GET", f"{self.path}/commits/{quote(sha)}")
         if (files := reply.data.get("files")) is None:
             return None
@@ -121,7 +121,7 @@ class Repository:
         return [*map(file_from, files)] if len(files) < MAX_FILES else None
 
     def pull_files(self, pull: Proposal) -> list[FileChange] | None:
-        """Every changed file, or None where not all can be listed. One call per hundred."""
+        """Return a pull request's files, or None if not all can be listed. Each hundred costs one request."""
         if pull.changed_files >= MAX_FILES:
             return None
         files = [*map(file_from, self.client.items(f"{self.path}/pulls/{pull.number}/files"))]
@@ -140,7 +140,7 @@ class Repository:
         return base64.b64decode(data["content"])[: limit + 1]
 
     def paths_in(self, folder: str) -> list[str]:
-        """The files and folders in a folder of the default branch."""
+        """Return the files and folders in a folder of the default branch."""
         listing = self._if_allowed(f"contents/{quote(folder)}")
         return [item["path"] for item in listing] if isinstance(listing, list) else []
 
@@ -158,7 +158,7 @@ class Repository:
         return convert(self._if_allowed("pulls", head=f"{self.owner}:{branch}") or [], list[Pull])
 
     def merged_pull(self, sha: str) -> Proposal | None:
-        """The merged pull request that brought a commit."""
+        """Return the merged pull request that brought a commit."""
         pulls = convert(self._if_allowed(f"commits/{quote(sha)}/pulls") or [], list[Pull])
         # In a fork, GitHub also lists the pull requests of the parent repository.
         merged = (pull.proposal for pull in pulls if pull.merged_at)

@@ -43,7 +43,7 @@ class InstallationToken(Auth.Auth):
             return self._token
 
     def permissions(self, *, afresh: bool) -> dict[str, str]:
-        """A token keeps the permissions that it was issued with, so `afresh` asks for a new one."""
+        """Return the token's permissions. They are fixed when it is issued, so `afresh` asks for a new token."""
         _ = self.renew() if afresh else self.token
         return self._permissions
 

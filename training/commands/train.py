@@ -57,7 +57,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     others.add_argument(
         "--keep", type=_share, default=0.0, metavar="SHARE", help="average this much of --start into the result"
     )
-    others.add_argument("--narrow", type=positive, metavar="N", help="keep N units of each feed-forward layer")
+    others.add_argument("--narrow", type=positive, metavar="N", help="prune each feed-forward layer to N units")
     others.add_argument(
         "--teacher", type=Path, nargs="+", action="extend", default=[], metavar="DIR",
         help="also learn these models' answers, on --data and --unlabelled",

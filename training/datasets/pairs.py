@@ -18,7 +18,7 @@ from training.datasets.auxiliary import mark_steps
 
 _WRONG_DIFFS = 2
 _IS_MISMATCH = {0: True, 2: False, 3: False, None: False}
-"""By the mark `match`. A message that only leaves something out is neither."""
+"""The target for each value of the mark `match`. A message that only leaves something out has no target."""
 _STEPS = (
     *(("speak", 1), ("speak", 2), ("need", 2)),  # the change model serves these three
     *(("need", 1), ("need", 3), ("what", 1), ("what", 2), ("what", 3), ("why", 2), ("match", 2)),
@@ -40,7 +40,7 @@ class Pairs(NamedTuple):
     """For each pair, the index of the commit whose message it has."""
     features: list[Features]
     targets: NDArray[np.float32]
-    """The targets of the verdict, and last whether the diff is another commit's. NaN is not known."""
+    """The targets of the verdict, and last whether the diff is another commit's. NaN marks an unknown target."""
 
 
 def labelled_commits(records: Iterable[Record]) -> Iterator[Labelled]:

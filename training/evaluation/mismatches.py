@@ -76,7 +76,7 @@ class Mismatch(NamedTuple):
 
 
 def code_changes(records: Iterable[Record]) -> Iterator[Change]:
-    """The changes to source code, of any size, that are not labelled as housekeeping."""
+    """Select the changes to source code, of any size, that are not labelled as routine."""
     for record in records:
         change = record.change() if record.need != 0 and not record.routine else None
         if change and _has_code(change):
@@ -92,7 +92,7 @@ def played_down(changes: Sequence[Change], seed: int = 0) -> Iterator[Mismatch]:
 
 
 def wrongly_named(changes: Sequence[Change], seed: int = 0) -> Iterator[Mismatch]:
-    """Each subject names a file or an identifier of another change, which this change does not contain."""
+    """Give each change a subject that names a file or an identifier which only another change contains."""
     rng = random.Random(seed)
     for change in changes:
         text = _text(change)
@@ -103,7 +103,7 @@ def wrongly_named(changes: Sequence[Change], seed: int = 0) -> Iterator[Mismatch
 
 
 def under_real_subjects(records: Iterable[Record], changes: Sequence[Change], seed: int = 0) -> Iterator[Mismatch]:
-    """Each change gets the subject of a real commit that changed no source code. Half get that commit's files too."""
+    """Give each change the subject of a real commit that changed no source code. Half get that commit's files too."""
     rng, harmless = random.Random(seed), []
     for record in records:
         subject = parse(record.message).subject
@@ -118,7 +118,7 @@ def under_real_subjects(records: Iterable[Record], changes: Sequence[Change], se
 
 
 def with_swapped_names(records: Iterable[Record], seed: int = 0) -> Iterator[Mismatch]:
-    """Each message is true but for one identifier, which is replaced by one from another subject."""
+    """Replace one identifier of each true message with an identifier from another subject."""
     rng, named = random.Random(seed), []
     for record in records:
         found = _NAME_IN_A_SUBJECT.search(parse(record.message).summary) if record.match == 3 else None

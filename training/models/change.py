@@ -40,7 +40,7 @@ def train_change_model(
     weights = {"version": np.array([VERSION])}
 
     def standardised(name: str, values: Array) -> Array:
-        """The first values under a name set its mean and deviation."""
+        """Standardise values. The first values that are given under a name set its mean and deviation."""
         mean = weights.setdefault(f"{name}/mean", values.mean(axis=0))
         scaled: Array = (values - mean) / weights.setdefault(f"{name}/deviation", values.std(axis=0) + np.float32(0.01))
         return scaled

@@ -166,9 +166,7 @@ class AdapterTrainer:
         )
 
     def _pruned(self) -> Adapter:
-        """Drop the detectors that cover the fewest labels, so that repeated retraining does not grow a model without
-        limit.
-        """
+        """Drop the detectors that cover the fewest labels, so that a model does not grow with every retrain."""
         old = self._network.adapter
         served = old.activations(self._labelled.features).sum(axis=0)
         kept = np.argsort(-served, kind="stable")[: MOST_DETECTORS - _MOST_TRIALS]

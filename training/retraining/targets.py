@@ -123,7 +123,7 @@ def _beside_the_change(label: Label, thresholds: ChangeThresholds) -> _Wanted:
 
 
 def _from_the_text_alone(label: Label, manifest: Manifest) -> _Wanted:
-    """Without a change model, `balanced` asks why only where both `why` and `routine` are very low."""
+    """Return the targets for a text-only model, which asks why only if both `why` and `routine` are very low."""
     balanced, wanted = manifest.thresholds["balanced"], {}
     if label.decisions.get("what"):
         wanted[WHAT] = True, 0.5

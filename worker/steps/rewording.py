@@ -22,7 +22,7 @@ class Obstacle(Exception):
 
 
 def writable_branch(work: Work, pull: Pull, *, afresh: bool = False) -> HeadBranch:
-    """With `afresh`, a permission that was granted or withdrawn within the last hour counts too."""
+    """Return the branch if the App may write to it. With `afresh`, its permissions are read again from GitHub."""
     if not work.app.may_push(work.job.installation_id, afresh=afresh):
         raise Obstacle(NO_PERMISSION)
     head = _writable_fork(work, pull, afresh) if pull.proposal.is_from_fork else work.repository

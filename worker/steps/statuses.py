@@ -51,7 +51,7 @@ def queue(
 
 
 def follow_check(work: Work, result: Result, number: int, pull: Proposal | None) -> None:
-    """`pull` is None where the pull request could not be read. A landed commit's status is left alone."""
+    """Make the statuses agree with the check, except those of landed commits. `pull` is None if it was unreadable."""
     shas = dict.fromkeys([*(commit.sha for commit in result.commits if commit.sha), result.head])
     if not result.problem:
         superseded = statuses.queued_for(work.database, work.job.repository_id, number=number) - shas.keys()

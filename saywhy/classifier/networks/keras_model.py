@@ -44,7 +44,10 @@ class KerasModel:
 
 
 def embedded_layers(backbone: Any) -> tuple[int, ...]:
-    """The layers whose mean tokens make a text's embedding. The middle one keeps the topic, and the last the marks."""
+    """Return the layers whose mean tokens form a text's embedding.
+
+    The middle one keeps the topic, and the last the marks.
+    """
     depth = len(backbone.transformer_layers)
     return depth // 2, depth
 

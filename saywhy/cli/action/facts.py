@@ -112,7 +112,7 @@ class GitFacts:
         return self._ask(lambda api: api.issue_text(number))
 
     def is_public(self, name: str) -> bool:
-        """Whether another repository is known to be public."""
+        """Return whether another repository is known to be public."""
         from saywhy.github.repository import Repository
 
         return bool(self._ask(lambda api: Repository(api.client, name).is_public()))

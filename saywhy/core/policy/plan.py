@@ -51,7 +51,7 @@ def plan_merge_group(config: Config, facts: Facts, head_ref: str) -> Plan:
 
 
 def plan_push(config: Config, facts: Facts, push: BranchPush) -> Plan:
-    """A commit on the default branch or a protected one has landed as it is. Any other is still a draft."""
+    """Plan a push. A commit on the default branch or a protected one has landed, and any other is still a draft."""
     if config.ignore.ignores_branch(push.branch):
         return Plan(ignored=f"the branch {push.branch}")
     if push.branch == push.default_branch or facts.is_protected(push.branch):

@@ -19,7 +19,7 @@ _WRAPPED_AT = 55
 
 _SENTENCE_END = re.compile(r"(?<!\.)\. +(?=[^\W\d])|; +(?=\w)|。")
 _MAY_BE_ABBREVIATION = re.compile(r"(?:\.\w|\b(?:\w|[A-Z][a-z]{1,3}|vs|cf|no|etc|max|min|incl|excl|resp|approx))$")
-# After "temp." or "misc.", a small letter goes on with the same sentence.
+# After "temp." or "misc.", a lower-case letter continues the same sentence.
 _OPENS_SENTENCE = re.compile(r"[^a-z]|(?:it|this|they|these|we|the|also|now|fixes|closes)\b")
 _REASON = re.compile(
     r"""(?P<comma>,)?\ (?=(?:
@@ -48,7 +48,7 @@ _HAS_OWN_PURPOSE = re.compile(
 )
 # "Make the timeout so that…" and "Rename it from Repair to fix all" are not whole without the rest.
 _NEEDS_COMPLEMENT = re.compile(r"(?i)^make (?:it|(?:the|an?)(?: \S+){1,2})$|^(?:renam|chang|switch).* from (?!.* to )")
-# In "Show the days since it was created", "since" tells a time.
+# In "Show the days since it was created", "since" refers to a time.
 _SPEAKS_OF_TIME = re.compile(r"(?i)\b(?:time|age|(?:second|minute|hour|day|week|month|year|change|commit|event)s)\b")
 # In "Allow admins to silence alerts", the infinitive is the change itself.
 _TAKES_INFINITIVE = re.compile(

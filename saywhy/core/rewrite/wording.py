@@ -70,7 +70,7 @@ def reworded(draft: Draft, case: Case, answer: str, config: Config) -> Draft | N
 
 
 def _quotes_a_value(text: str, draft: Draft, case: Case) -> bool:
-    """Whether the text has a word that the diff holds only in a string, or in a value under a secret-like name."""
+    """Return whether the text has a word that the diff holds only in a string, or in a value that may be a secret."""
     values, rest = [], [draft.text]
     for line in _diff_for(case).split("\n"):
         pattern = _VALUE if mentions_secret(line) else _STRING

@@ -109,7 +109,7 @@ def missing_values(name: "PartName", part: "Part", constraints: Constraints) -> 
 
 
 def _is_among(name: "PartName", value: str, values: Sequence[str]) -> bool:
-    """Git reads the key of a trailer in any letter case."""
+    """Return whether a value is in a list. The key of a trailer matches in any letter case, as in git."""
     if name == "trailers":
         return value.lower().removesuffix(":") in (each.lower().removesuffix(":") for each in values)
     return value in values

@@ -8,7 +8,7 @@ from saywhy.core.rules.rule import Context, Problem, Rule
 
 _DESCRIBE = "Describe that too, or move it to a commit of its own."
 _UNSURE = 0.5
-"""Stands for the score of a message in a language that the model cannot read."""
+"""This replaces the score of a message in a language that the model cannot read."""
 _LEAST_WORDS = 10
 """A diff with fewer different words shows too little to say that a message is not about it."""
 _CORRECT = "Check the name, and that this is the right message."

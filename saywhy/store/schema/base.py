@@ -4,5 +4,5 @@ from sqlalchemy import BigInteger, Integer, MetaData
 
 metadata = MetaData(naming_convention={"pk": "pk_%(table_name)s"})
 
-# SQLite numbers rows by itself only for a key declared exactly INTEGER.
+# SQLite generates row ids only for a key that is declared exactly as INTEGER.
 RowId = BigInteger().with_variant(Integer(), "sqlite")

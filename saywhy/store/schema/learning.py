@@ -21,7 +21,8 @@ labels = Table(
     "labels",
     metadata,
     Column("id", RowId, primary_key=True),
-    Column("installation_id", BigInteger, nullable=False),  # 0: of no installation, such as an import
+    # This is 0 for a label that belongs to no installation, such as an imported one.
+    Column("installation_id", BigInteger, nullable=False),
     Column("digest", String, nullable=False),
     Column("message", Text, nullable=False),
     Column("mark", String, nullable=False),  # what, why or routine; from a maintainer, what, why or match
@@ -55,12 +56,12 @@ model_parts = Table(
     Column("data", LargeBinary, nullable=False),
 )
 
-# A stack: the last row names the active model, and a rollback takes it off.
+# This table is a stack. The last row names the active model, and a rollback removes that row.
 activations = Table(
     "activations",
     metadata,
     Column("id", RowId, primary_key=True),
-    Column("model", String),  # null: the shipped one, whichever that is after an upgrade
+    Column("model", String),  # Null means the shipped model, also after an upgrade replaces it.
 )
 
 retrains = Table(
@@ -69,10 +70,10 @@ retrains = Table(
     Column("id", RowId, primary_key=True),
     Column("origin", String, nullable=False),  # admin, command or schedule
     Column("state", String, nullable=False),  # queued, running, promoted, rejected or failed
-    # True until it has finished, then null. Being unique, it lets one run at a time.
+    # This is true until the retrain has finished, and then null. It is unique, so only one retrain can run at a time.
     Column("under_way", Boolean),
     Column("lease_ends_at", Double, nullable=False),
-    Column("labels", Integer, nullable=False),  # how many messages had usable ones
+    Column("labels", Integer, nullable=False),  # how many messages had usable labels
     Column("stage", String, nullable=False, server_default=""),
     Column("fraction", Double, nullable=False, server_default="0"),
     Column("message", Text, nullable=False, server_default=""),

@@ -52,7 +52,7 @@ jobs = Table(
     Column("delivery_id", String, nullable=False),
     Column("payload", Text, nullable=False),
     Column("state", String, nullable=False),  # queued, running, done or failed
-    # When a queued job may start; when a running job's lease ends; null once finished.
+    # This is when a queued job may start, or when a running job's lease ends. It is null once the job has finished.
     Column("due_at", Double),
     Column("lease", String),
     # Whether a delivery has come in since the running attempt began.

@@ -25,9 +25,9 @@ verdicts = Table(
     Column("installation_id", BigInteger, nullable=False),
     Column("repository_id", BigInteger, nullable=False),
     Column("repository", String, nullable=False),
-    Column("subject", String, nullable=False),  # of the job
+    Column("subject", String, nullable=False),  # the job's subject
     Column("sha", String, nullable=False),  # empty for a predicted squash message
-    Column("digest", String, nullable=False),  # of the message
+    Column("digest", String, nullable=False),  # the message's digest
     Column("message", Text, nullable=False),
     Column("outcome", String, nullable=False),
     Column("what", Double),
@@ -121,13 +121,14 @@ decisions = Table(
     Column("id", RowId, primary_key=True),
     Column("installation_id", BigInteger, nullable=False),
     Column("repository_id", BigInteger, nullable=False),
-    Column("number", Integer, nullable=False),  # of the pull request
+    Column("number", Integer, nullable=False),  # the pull request's number
     Column("digest", String, nullable=False),
     Column("decision", String, nullable=False),  # accept, reject or override
-    Column("marks", String, nullable=False, server_default=""),  # those that a reject named
+    Column("marks", String, nullable=False, server_default=""),  # the marks that a reject named
     Column("decided_by", String, nullable=False),
     Column("decided_at", Double, nullable=False),
-    Column("source", String, nullable=False, server_default=""),  # the comment or delivery, which may repeat
+    # This identifies the comment or delivery, which may arrive twice.
+    Column("source", String, nullable=False, server_default=""),
     Column("patch_id", String),  # a hash of the diff; null where the diff was not read
     Column("sha", String),  # of the commit; null for a predicted squash message
     Column("remark", String),  # what the maintainer wrote after the command
@@ -153,8 +154,8 @@ statuses = Table(
     Column("repository_id", BigInteger, primary_key=True, autoincrement=False),
     Column("sha", String, primary_key=True),
     Column("installation_id", BigInteger, nullable=False),
-    Column("number", Integer),  # of the pull request whose check it follows
-    Column("state", String, nullable=False),  # GitHub's, or owed, or unsure
+    Column("number", Integer),  # the pull request whose check the status follows
+    Column("state", String, nullable=False),  # one of GitHub's states, owed or unsure
     Column("description", String, nullable=False),
     Column("updated_at", Double, nullable=False),
     Column("branch", String),  # of the push that queued it

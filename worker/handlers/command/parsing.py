@@ -37,7 +37,7 @@ class Declined(Exception):
 
 
 def parse_instruction(line: str, shas: Collection[str]) -> Instruction:
-    """`shas` are the commits of the pull request, which tell a short SHA from a word such as "added"."""
+    """Parse one command. `shas` are the pull request's commits, which tell a short SHA from a word such as "added"."""
     word, rest = _next_word(line)
     if word in DECISIONS:
         return _decision(word, rest, shas)
@@ -51,7 +51,7 @@ def parse_instruction(line: str, shas: Collection[str]) -> Instruction:
 
 
 def _decision(verb: str, text: str, shas: Collection[str]) -> Instruction:
-    """A mistyped or misplaced SHA must not become a remark, because the decision would then cover every commit."""
+    """Parse a decision. A mistyped or misplaced SHA must not become a remark, or it would cover every commit."""
     named: list[str] = []
     marks: set[str] = set()
     while True:
