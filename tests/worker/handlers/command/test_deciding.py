@@ -128,3 +128,9 @@ def test_a_command_that_cannot_be_carried_out_says_so(app, repo):
     app.comment(pull, "/saywhy accept")
     assert "could not be carried out" in pull.replies[0]
     assert pull.check["conclusion"] == "failure"
+
+
+def test_a_label_keeps_the_scores_that_the_message_had_beside_its_diff(app, repo):
+    app.comment(app.opened(repo.open_pull([GOOD])), "/saywhy reject why")
+    (verdict,), (label,) = app.rows("verdicts"), app.rows("labels")
+    assert label.change_scores == verdict.change_scores and len(label.change_scores) == 3
