@@ -8,6 +8,7 @@ from tests.support.services import Redis, shared_postgresql
 from tests.support.services.deployment import Deployment
 from tests.support.services.fixtures import settings_in
 from tests.support.standin import StandIn, webhooks
+from tests.support.standin.world import changed
 from worker.retrain.task import Retrainer
 
 
@@ -42,13 +43,14 @@ def test_the_schedule_waits_for_its_period_and_for_new_labels(settings, database
 
 def test_a_remote_worker_retrains_and_switches_while_it_checks(cli, label_file, tmp_path, monkeypatch):
     bump = "Bump express to 4.19.2"
+    files = [changed("package.json", '@@ -1 +1 @@\n-"express": "4.19.1",\n+"express": "4.19.2",')]
     with StandIn() as hub, Redis() as redis:
         scaled_out = {"SAYWHY_DATABASE_URL": shared_postgresql().new_database(), "SAYWHY_BROKER_URL": redis.url}
         with Deployment(tmp_path, {**hub.environment(tmp_path), **scaled_out}, workers=1) as saywhy:
             repository, pids = hub.repository(), saywhy.worker_pids()
 
             def conclusion():
-                pull = repository.open_pull([bump])
+                pull = repository.open_pull([bump], files=files)
                 saywhy.deliver(hub.delivery("pull_request", webhooks.pull_request(pull)))
                 return pull.check["conclusion"]
 
