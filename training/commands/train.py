@@ -118,7 +118,7 @@ def run(args: argparse.Namespace) -> int:
         raise SaywhyError("--keep goes with --start")
     parents = {"start": read_manifest(args.start).name, "keep": args.keep} if args.start else {}
     teachers = {"teachers": [read_manifest(teacher).name for teacher in args.teacher]} if args.teacher else {}
-    job = replace(job_from(args), start=args.start, keep=args.keep, narrow=args.narrow)
+    job = replace(job_from(args), start=args.start, keep=args.keep, pruned_width=args.narrow)
 
     from training.datasets.distillation import with_teacher_targets
     from training.datasets.splits import with_copies
@@ -226,7 +226,7 @@ def shown_progress() -> Iterator[Callable[["Progress"], None]]:
 
 def fingerprint(job: "TrainingJob", *more: object) -> str:
     """Return a digest that differs between any two jobs that would train different models."""
-    settings = (job.recipe, job.run.seed, job.patience, job.train_embeddings, job.options, job.narrow, more)
+    settings = (job.recipe, job.run.seed, job.patience, job.train_embeddings, job.options, job.pruned_width, more)
     digest = hashlib.sha256(repr(settings).encode())
     for examples in (job.training, job.validation, job.unlabelled):
         digest.update(repr(examples.texts).encode() + examples.targets.tobytes())

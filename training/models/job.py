@@ -27,7 +27,7 @@ class TrainingJob:
     """Settings that only one family has."""
     start: Path | None = None
     """A bundle to continue from, in place of the recipe's pretrained weights."""
-    narrow: int | None = None
+    pruned_width: int | None = None
     """How many units to keep in each feed-forward layer of a pretrained encoder."""
     keep: float = 0.0
     """The share of the starting weights in the result, which keeps a model from forgetting its earlier data."""

@@ -28,7 +28,7 @@ _FILES = ["*.json", "vocab.txt", "model*.safetensors", "model*.weights.h5", "ass
 
 def build(job: TrainingJob) -> KerasModel:
     model = _trained(job.start, job) if job.start else _untrained(job)
-    return with_pruned_units(model, job.narrow, job.training.texts) if job.narrow else model
+    return with_pruned_units(model, job.pruned_width, job.training.texts) if job.pruned_width else model
 
 
 def _trained(bundle: Path, job: TrainingJob) -> KerasModel:
