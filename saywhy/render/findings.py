@@ -39,13 +39,20 @@ def section(verdict: Verdict, first: str | None = None) -> str:
 
 
 def heading(verdict: Verdict) -> str:
-    sha = verdict.commit.sha
-    name = plain(short(sha)) if sha else "Pull request title" if verdict.is_title else "Squash message"
-    return f"#### {name} {code(subject(verdict), 100)}"
+    return f"#### {_name(verdict)} {code(subject(verdict), 100)}"
+
+
+def _name(verdict: Verdict) -> str:
+    if verdict.commit.sha:
+        return plain(short(verdict.commit.sha))
+    if verdict.is_title:
+        return "Pull request title"
+    return "Squash message" if is_squash(verdict) else "Message"
 
 
 def is_squash(verdict: Verdict) -> bool:
-    return verdict.commit.sha is None and not verdict.is_title
+    """A predicted squash has no SHA and one parent. The parents of a message that was only typed are unknown."""
+    return verdict.commit.sha is None and verdict.commit.parents == 1 and not verdict.is_title
 
 
 def short(sha: str) -> str:
