@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,9 +11,18 @@ from saywhy.core.config.schema import Config, Ignore, Rules
 from saywhy.core.evidence import Evidence, Source
 from saywhy.core.judge import judge
 from saywhy.core.message import MAX_MESSAGE_LENGTH
+from saywhy.core.scoring import EVEN, STRICTNESSES, Reading, Scores
 
 GOOD = "Cap upload retries at three\n\nUnlimited retries kept workers busy for hours during an outage."
-NO_REASON = "Add a timeout option to the upload client"
+PLAIN_FEATURE = "Add a timeout option to the upload client"
+NO_REASON = "Remove the retry limit"
+
+
+@pytest.fixture
+def text_only(scorer):
+    """The shipped encoder without its change model, as in a bundle of format 1, with thresholds of one half."""
+    thresholds = dict.fromkeys(STRICTNESSES, EVEN)
+    return SimpleNamespace(name=scorer.name, read=scorer.read, thresholds=thresholds, change_thresholds=None)
 
 
 def rules_of(verdict):
@@ -22,6 +33,7 @@ def rules_of(verdict):
     ("text", "lenient", "balanced", "strict"),
     [
         (GOOD, [], [], []),
+        (PLAIN_FEATURE, [], [], ["why"]),
         (NO_REASON, [], ["why"], ["why"]),
         (f"{NO_REASON} (#12)", [], ["why"], ["why"]),
         (f"{NO_REASON}\n\nCloses #12", [], [], ["why"]),
@@ -44,8 +56,15 @@ def test_strictness(scorer, text, lenient, balanced, strict):
         ("Update README.md\n\nDescribe how to install on Windows.", False),
     ],
 )
-def test_a_subject_that_names_only_a_place(scorer, text, vague):
-    assert ("what" in rules_of(judge([Commit(text)], Config(), scorer)[0])) == vague
+def test_a_model_of_the_text_alone_flags_a_subject_that_names_only_a_place(text_only, text, vague):
+    """The score is too low for a yes and too high for a finding, so the wording decides."""
+    text_only.read = lambda texts: [Reading(each, Scores(what=0.3, why=0.0, routine=1.0)) for each in texts]
+    text_only.thresholds["balanced"] = EVEN._replace(what=0.1)
+    assert ("what" in rules_of(judge([Commit(text)], Config(), text_only)[0])) == vague
+
+
+def test_strict_flags_the_subject_that_githubs_editor_offers(scorer):
+    assert "what" in rules_of(judge([Commit("Update README.md")], Config(strictness="strict"), scorer)[0])
 
 
 def test_what_and_why_can_be_switched_off(scorer):
@@ -110,11 +129,13 @@ def test_a_pattern_that_would_backtrack_for_ever_finishes():
         ([], False),
     ],
 )
-def test_documentation_tests_and_lock_files_alone_are_routine_outside_strict(scorer, paths, routine):
+def test_documentation_tests_and_lock_files_alone_are_routine_outside_strict(scorer, text_only, paths, routine):
     change = tuple(FileChange(path, "modified") for path in paths)
     for strictness, passes in (("balanced", routine), ("strict", False)):
-        [verdict] = judge([Commit(NO_REASON)], Config(strictness=strictness), scorer, changes=lambda _: [change])
+        [verdict] = judge([Commit(PLAIN_FEATURE)], Config(strictness=strictness), text_only, changes=lambda _: [change])
         assert rules_of(verdict) == ([] if passes else ["why"])
+    [verdict] = judge([Commit(PLAIN_FEATURE)], Config(), scorer, changes=lambda _: [change])
+    assert (verdict.note or "").startswith("changes only") == routine
 
 
 def test_evidence_is_fetched_only_for_what_needs_it(scorer):

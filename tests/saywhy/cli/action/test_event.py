@@ -178,8 +178,8 @@ def test_a_squash_is_judged_in_place_of_its_commits(origin, judged):
 def test_a_habit_of_squashing_is_noticed_and_the_whole_diff_is_evidence(origin, judged):
     configure(origin, "merge: {squash-message: blank}")
     for number in range(10):
-        origin.base = origin.commit(f"Add part {number} (#{number + 1})")
-    origin.commit("one", {"src/cache.py": "class ThumbnailCache:\n    pass\n"})
+        origin.base = origin.commit(f"Add part {number} (#{number + 1})", {"src/cache.py": "import os\n"})
+    origin.commit("one", {"src/cache.py": "import os\n\n\nclass ThumbnailCache:\n    pass\n"})
     origin.commit("two")
     (verdict,) = judged(pull(origin, title="stuff"))
     assert verdict["sha"] is None
@@ -188,7 +188,7 @@ def test_a_habit_of_squashing_is_noticed_and_the_whole_diff_is_evidence(origin, 
 
 @pytest.mark.parametrize("path", [".github/PULL_REQUEST_TEMPLATE.md", "notes.md"])
 def test_the_repositorys_template_is_nobodys_reason(origin, judged, path):
-    text = "Large changes are rejected because they take too long to review."
+    text = "We need this because one corrupt file blocked every upload."
     configure(origin, "strictness: strict")
     origin.base = origin.commit("Add a template", {path: text})
     origin.commit("Add a retry limit to the uploader")

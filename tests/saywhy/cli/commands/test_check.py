@@ -18,7 +18,7 @@ def test_json_has_one_line_for_each_commit_in_order(repository, cli):
     assert [(row["sha"], row["verdict"]) for row in rows] == list(
         zip(shas, ["pass", "flagged", "skipped"], strict=True)
     )
-    assert list(good) == ["sha", "verdict", "scores", "findings", "suggestion"]
+    assert list(good) == ["sha", "verdict", "scores", "findings", "suggestion", "change_scores"]
     assert good["scores"]["why"] > 0.5 > vague["scores"]["why"]
     assert list(vague["findings"][0]) == ["rule", "line", "message", "severity"]
     assert (status, good["suggestion"], revert["scores"]) == (1, None, None)
@@ -86,9 +86,18 @@ def test_the_comment_character_that_git_chose_is_found(repository, cli):
 
 def test_the_hook_sees_that_only_documentation_is_staged(repository, cli):
     repository.commit("Start", {"message": "Add a timeout option to the upload client"})
-    repository.write({"README.md": "Sender"})
+    repository.write({"README.md": "The upload client has a timeout option.\n"})
     assert cli("check", "--edit", "message").out == ""
-    repository.write({"up.py": "Sender"})
+    assert "only documentation" in json.loads(cli("check", "--format", "json", "--edit", "message").out)["note"]
+    repository.write({"upload.py": "def upload(client, file, timeout=None):\n    client.send(file, timeout)\n"})
+    assert "only documentation" not in cli("check", "--format", "json", "--edit", "message").out
+
+
+def test_the_hook_asks_why_a_staged_change_removes_a_limit(repository, cli):
+    upload = "def upload(file):\n    {}:\n        if send(file):\n            return\n"
+    limited = "RETRY_LIMIT = 5\n\n\n" + upload.format("for _ in range(RETRY_LIMIT)")
+    repository.commit("Start", {"message": "Remove the retry limit", "upload.py": limited})
+    repository.write({"upload.py": upload.format("while True")})
     assert "Say why" in cli("check", "--edit", "message").out
 
 
@@ -99,6 +108,7 @@ def test_github_format_annotates_and_writes_a_summary(repository, cli, monkeypat
     assert command.startswith("::warning title=saywhy::Fixing 5%250A\\r::error::x%0AWrite")
     summary = Path("summary.md").read_text()
     assert "1 message: 1 flagged." in summary
+    assert "#### Message `Fixing" in summary
     assert "\n```\n<b>\n````" in summary
 
 

@@ -172,12 +172,16 @@ def test_the_pre_commit_manifest_runs_a_real_command(enforcing, cli):
     assert "verb-form" in result.out
 
 
-def test_rewording_a_change_to_documentation_needs_no_reason_either(repository, cli):
+def test_rewording_a_change_to_documentation_needs_no_reason_either(repository):
     repository.commit("Start", {".github/saywhy.yml": "mode: enforce"})
     repository.commit("stuff", {"README.md": "Dark mode"}, "--date=2020-01-01T12:00:00+02:00")
-    cli("hook", "install")
-    assert commit(repository.path, "Add dark mode").returncode == 1
+    hook = f'#!/bin/sh\n"{sys.executable}" -m saywhy check --format json --edit "$1" >> .git/seen\n'
+    script(repository.path / ".git/hooks/commit-msg", hook)
     repository.git("commit", "--amend", "-m", "Add dark mode")
+    repository.git("commit", "--allow-empty", "-m", "Add dark mode")
+    amended, empty = (repository.path / ".git/seen").read_text().splitlines()
+    assert "changes only documentation, so it needs no reason" in amended
+    assert "documentation" not in empty
 
 
 def test_a_first_commit_of_documentation_is_routine_as_in_the_app(repository, cli):
