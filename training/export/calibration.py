@@ -13,10 +13,11 @@ from training.corpus.records import Record
 from training.evaluation.metrics import Flags, groups, share
 from training.evaluation.verdicts import GivenScores, flags_of, judged
 
-# The targets are 3% of false alarms on unseen repositories, and 95% caught under `strict`. Thresholds fit the
-# validation sample slightly better than new data, so these values leave a margin.
+# The target is 3% of false alarms on unseen repositories. Thresholds fit the validation sample slightly better than
+# new data, so these values leave a margin.
 FALSE_ALARM_BUDGETS: dict[Strictness, float] = {"lenient": 0.01, "balanced": 0.02}
-STRICT_CATCH = 0.955
+STRICT = Thresholds(what=0.5, why=0.5, routine=1.0)
+"""Under `strict` a message must be likelier than not to say what and why, and no change is routine."""
 
 _LOW_THRESHOLDS = (0.0, *np.geomspace(0.005, 0.5, 39).round(4).tolist())
 _HIGH_THRESHOLDS = (0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9)
@@ -71,9 +72,4 @@ def choose_thresholds(probabilities: NDArray[Any], records: Sequence[Record]) ->
                     trials.append((share(both, unacceptable) + credit, -alarms, why._replace(what=what.what)))
     *_, balanced = max(trials)
 
-    # `strict` takes the lowest `why` threshold that catches enough.
-    stricts = [Thresholds(0.5, why, 1.0) for why in _HIGH_THRESHOLDS]
-    _, lacking = groups(records, "strict")
-    caught = [min(share(row, lacking), STRICT_CATCH) for row in flags("strict", stricts)]
-    strict = stricts[caught.index(max(caught))]
-    return {"lenient": Thresholds(balanced.what, 0.0, 0.0), "balanced": balanced, "strict": strict}
+    return {"lenient": Thresholds(balanced.what, 0.0, 0.0), "balanced": balanced, "strict": STRICT}
