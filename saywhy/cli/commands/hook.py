@@ -32,7 +32,13 @@ fi
 saywhy=$(git config {PROGRAM_SETTING}) && [ -x "$saywhy" ] || saywhy=saywhy
 if command -v "$saywhy" >/dev/null; then
     "$saywhy" check --edit "$1" && exit
-    "$saywhy" --version >/dev/null 2>&1 && exit 1
+    status=$?
+    # A crash, or a kill for lack of memory, is no verdict on the message.
+    case $status in 132|134|135|137|139)
+        echo "saywhy crashed, so the message was not checked." >&2
+        exit 0
+    esac
+    "$saywhy" --version >/dev/null 2>&1 && exit $status
 fi
 echo "saywhy is no longer installed, so the message was not checked. Its hook is $0" >&2
 """

@@ -271,3 +271,12 @@ def test_a_crash_is_never_taken_for_a_finding(repository, cli, monkeypatch, mode
     assert cli("check", "--no-model", "--edit", "message").status == status
     result = cli("check", "--no-model", "-m", GOOD)
     assert (result.status, "ZeroDivisionError" in result.err) == (2, True)
+
+
+@pytest.mark.parametrize(("ending", "goes_ahead"), [("kill -KILL $$", True), ("exit 139", True), ("exit 2", False)])
+def test_a_crash_is_not_taken_for_a_finding(repository, cli, tmp_path, ending, goes_ahead):
+    cli("hook", "install")
+    program = script(tmp_path / "saywhy", f'#!/bin/sh\n[ "$1" = --version ] || {ending}\n')
+    repository.git("config", "saywhy.program", program)
+    done = commit(repository.path, GOOD)
+    assert (done.returncode == 0, "was not checked" in done.stderr) == (goes_ahead, goes_ahead)
