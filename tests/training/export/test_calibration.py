@@ -6,7 +6,7 @@ from saywhy.classifier.runtime import calibrated
 from training.corpus.records import Record
 from training.evaluation import metrics
 from training.evaluation.verdicts import GivenScores, cases_of, flags_of, judged
-from training.export.calibration import FALSE_ALARM_BUDGETS, STRICT_CATCH, calibrate, choose_thresholds
+from training.export.calibration import FALSE_ALARM_BUDGETS, calibrate, choose_thresholds
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +41,7 @@ def test_thresholds_keep_their_promises_and_their_order(sample):
     for level, budget in FALSE_ALARM_BUDGETS.items():
         assert flags[level][acceptable].mean() <= budget
     assert flags["balanced"][~acceptable].mean() > 0.4
-    assert flags["strict"][~(truth[:, 0] & truth[:, 1])].mean() >= STRICT_CATCH
+    assert (flags["strict"] == (probabilities[:, :2] < 0.5).any(axis=1)).all()
     assert (flags["lenient"] <= flags["balanced"]).all()
     assert (flags["balanced"] <= flags["strict"]).all()
 
