@@ -20,7 +20,6 @@ STRICT = Thresholds(what=0.5, why=0.5, routine=1.0)
 """Under `strict` a message must be likelier than not to say what and why, and no change is routine."""
 
 _LOW_THRESHOLDS = (0.0, *np.geomspace(0.005, 0.5, 39).round(4).tolist())
-_HIGH_THRESHOLDS = (0.5, 0.55, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9)
 _LEAST_OF_EACH_ANSWER = 10
 # A vague message that is flagged only for `why` gets the wrong advice and passes `lenient`, so a `what` finding earns
 # extra credit.
