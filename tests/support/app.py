@@ -13,7 +13,7 @@ from saywhy.github.app import shared_app
 from saywhy.service.jobs import Job, LeaseLost, RetryLater
 from saywhy.service.settings import Settings
 from saywhy.store import jobs, schema
-from saywhy.store.database import open_database
+from tests.support.services.fixtures import migrated_database
 from tests.support.standin import StandIn, webhooks
 from worker import handlers
 from worker.runner import REPORT_AFTER, Runner
@@ -50,7 +50,7 @@ class Service:
         environment = {**hub.environment(folder), "SAYWHY_DATA_DIR": str(folder / "data"), **more}
         settings = Settings.from_environment(environment)
         self.hub, self.repo, self.settings = hub, repo, settings
-        self.database = open_database(settings)
+        self.database = migrated_database(settings)
         self.scorer = EvenScorer(model)
         self.retries = []
         self.before_next_write = None

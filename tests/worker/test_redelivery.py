@@ -5,8 +5,7 @@ import pytest
 from saywhy.github.app import App
 from saywhy.github.errors import Unavailable
 from saywhy.store.counters import Counters
-from saywhy.store.database import open_database
-from tests.support.services.fixtures import settings_in
+from tests.support.services.fixtures import migrated_database, settings_in
 from tests.support.standin import StandIn
 from worker import redelivery
 from worker.redelivery import SCAN_SECONDS, WINDOW_SECONDS, Recovery
@@ -20,7 +19,7 @@ class Log:
     def __init__(self, hub, folder):
         settings = settings_in(folder, **hub.environment(folder))
         self.hub, self.app = hub, App(hub.url, str(hub.app_id), hub.private_key)
-        self.recovery = Recovery(settings, open_database(settings), Counters())
+        self.recovery = Recovery(settings, migrated_database(settings), Counters())
 
     def add(self, guid, status, at=-60, event="pull_request", action="opened"):
         self.hub.deliveries.append((self.hub.delivery(event, {"action": action}, guid), status, NOW + at))

@@ -7,9 +7,8 @@ from sqlalchemy import select, update
 from saywhy.errors import SaywhyError
 from saywhy.service.jobs import Job, PauseInstallation, PullRequest, RetryLater
 from saywhy.store import jobs, schema
-from saywhy.store.database import open_database
 from tests.support.services import wait_until
-from tests.support.services.fixtures import settings_in
+from tests.support.services.fixtures import migrated_database, settings_in
 from worker import runner
 
 
@@ -18,7 +17,7 @@ class Bench:
 
     def __init__(self, folder, **settings):
         settings = settings_in(folder, SAYWHY_LEASE_SECONDS="600", **settings)
-        self.database = open_database(settings)
+        self.database = migrated_database(settings)
         self.runner = runner.Runner(settings, self.database, self, lambda: None, lambda: None, concurrency=4)
         self.handled, self.reasons = [], []
         self.on_handle = self.on_give_up = lambda job, context: None

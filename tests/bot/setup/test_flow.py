@@ -10,8 +10,7 @@ from bot.setup.link import setup_link
 from bot.welcome import welcome
 from saywhy.service.credentials import CREDENTIALS_FILE, Credentials, load_credentials
 from saywhy.store import workers
-from saywhy.store.database import open_database
-from tests.support.services.fixtures import settings_in
+from tests.support.services.fixtures import migrated_database, settings_in
 from tests.support.standin import StandIn, webhooks
 from tests.support.standin.routes.registration import add_web_pages
 from tests.support.standin.server import MANIFEST
@@ -20,7 +19,7 @@ from tests.support.standin.server import MANIFEST
 class Flow:
     def __init__(self, hub, folder, **more):
         self.settings = settings_in(folder, SAYWHY_GITHUB_API_URL=hub.url, **more)
-        open_database(self.settings).dispose()
+        migrated_database(self.settings).dispose()
         self.client = create_app(self.settings).test_client()
         self.link = setup_link(self.settings, "")
 
@@ -150,7 +149,7 @@ def test_the_front_page_follows_set_up_to_the_first_delivery(hub, flow):
         assert flow.deliver(installed._replace(body=b"{}")) == 401
         assert "signature did not match" in flow.client.get("/").text
         assert flow.deliver(installed) == 202
-        workers.beat(open_database(flow.settings), workers.Worker("box-1", "model", None))
+        workers.beat(migrated_database(flow.settings), workers.Worker("box-1", "model", None))
         page = flow.client.get("/").text
         assert "It is set up" in page and "first delivery has arrived" in page and "acme" not in page
         (flow.settings.data_dir / CREDENTIALS_FILE).unlink()

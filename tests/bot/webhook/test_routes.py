@@ -11,9 +11,8 @@ from bot.app import create_app
 from bot.webhook.routes import MAX_BODY_BYTES
 from saywhy.service.credentials import Credentials, admin_token, save_credentials
 from saywhy.store import installations, jobs, repositories, schema
-from saywhy.store.database import open_database
 from tests.support.services import free_port
-from tests.support.services.fixtures import settings_in
+from tests.support.services.fixtures import migrated_database, settings_in
 from tests.support.standin import webhooks
 from tests.support.standin.world import Repository
 
@@ -23,7 +22,7 @@ FORM = "application/x-www-form-urlencoded"
 
 class Receiver:
     def __init__(self, folder, **settings):
-        self.database = open_database(settings_in(folder))
+        self.database = migrated_database(settings_in(folder))
         self.settings = settings_in(folder, **{"SAYWHY_WEBHOOK_SECRET": SECRET, **settings})
         self.client = create_app(self.settings).test_client()
 
