@@ -38,6 +38,7 @@ BENCHMARKS = {
     "workers": "service",
     "memory": "service",
     "suggestions": "command_line",
+    "init": "command_line",
     "fix": "command_line",
     "retrain": "command_line",
     "admin": "admin_pages",
@@ -81,7 +82,7 @@ def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"default: all of {', '.join(BENCHMARKS)}")
     parser.add_argument("--quick", action="store_true", help="tiny sizes, which show only that a benchmark runs")
-    parser.add_argument("--repository", type=Path, metavar="DIR", help="take the messages from this clone")
+    parser.add_argument("--repository", type=Path, metavar="DIR", help="time this clone's commits and diffs")
     parser.add_argument("--json", type=Path, metavar="FILE", help="write the results here too, after each benchmark")
     args = parser.parse_args()
     if unknown := [name for name in args.names if name not in BENCHMARKS]:
@@ -132,7 +133,7 @@ def _conditions(args: argparse.Namespace) -> str:
     return (
         f"{len(os.sched_getaffinity(0))} cores of {processor[1] if processor else platform.machine()}, "
         f"Python {platform.python_version()}; {', '.join(map(' '.join, peers.VERSIONS.items()))}.\n"
-        + (f"Messages from {args.repository.resolve().name}." if args.repository else "Made-up messages.")
+        + (f"Commits of {args.repository.resolve().name}." if args.repository else "Made-up commits.")
         + (" The sizes are those of --quick, so the figures mean little." if args.quick else "")
     )
 

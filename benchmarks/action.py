@@ -14,7 +14,6 @@ import yaml
 
 from benchmarks import peers
 from benchmarks.bench import Bench, TimedCommand
-from benchmarks.command_line import VAGUE
 from benchmarks.results import Row
 
 _ROOT = Path(__file__).parents[1]
@@ -23,15 +22,14 @@ _COMMITS = 10
 
 def action(bench: Bench) -> Iterator[Row]:
     """Time both from an installed Python or Node.js, which a hosted runner already has."""
-    repository = bench.repository([*bench.messages(_COMMITS), VAGUE])
-    ends = subprocess.check_output(["git", "rev-parse", f"main~{_COMMITS}", "main"], cwd=repository, text=True)
-    base, head = ends.split()
+    history = bench.history(_COMMITS)
+    (base, commits), head = history.latest(_COMMITS), history.git("rev-parse", "main").strip()
     rounds = [
-        bench.race(1, _saywhy(folder, base, head), _commitlint(folder, base, head), cwd=repository)
+        bench.race(1, _saywhy(folder, base, head), _commitlint(folder, base, head), cwd=history.folder)
         for folder in (bench.folder / f"runner-{number}" for number in range(bench.size(5, 1)))
     ]
     ours, theirs = (sorted(times)[len(times) // 2] for times in zip(*rounds, strict=True))
-    yield Row(f"the Action from nothing, {_COMMITS} commits", ours, "s", "commitlint", theirs, at_least=2)
+    yield Row(f"the Action from nothing, {commits} commits", ours, "s", "commitlint", theirs, at_least=2)
 
 
 def _saywhy(folder: Path, base: str, head: str) -> TimedCommand:
@@ -62,13 +60,11 @@ def _saywhy(folder: Path, base: str, head: str) -> TimedCommand:
     steps = yaml.safe_load((_ROOT / "action.yml").read_text())["runs"]["steps"]
     script = "\n".join(step["run"] for step in steps if "run" in step)
     variables = [f"{name}={value}" for name, value in settings.items()]
-    return TimedCommand(
-        ["env", *variables, "bash", "-eo", "pipefail", "-c", script], rf"{_COMMITS} messages: \d+ flagged"
-    )
+    return TimedCommand(["env", *variables, "bash", "-eo", "pipefail", "-c", script], r"\d+ messages: \d+ ")
 
 
 def _commitlint(folder: Path, base: str, head: str) -> TimedCommand:
     prefix = folder / "commitlint"
     install = [*peers.commitlint_install(prefix), "--cache", str(folder / "npm-cache")]
-    run = [*peers.commitlint_in(prefix), "--from", base, "--to", head]
+    run = [*peers.commitlint_in(prefix), "--from", base, "--to", head, "--verbose"]
     return TimedCommand(["sh", "-c", f"{shlex.join(install)} && {shlex.join(run)}"], r"found \d+ problems")

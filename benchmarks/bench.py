@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks import messages
+from benchmarks.histories import History
 
 SAYWHY = str(Path(sysconfig.get_path("scripts")) / "saywhy")
 _QUICK_SHARE = 50
@@ -22,6 +23,7 @@ class TimedCommand(NamedTuple):
     arguments: Sequence[str | Path]
     prints: str
     """A regular expression that the output must match, so that a command that gave up early does not count as fast."""
+    cwd: Path | None = None
 
 
 class TimedRun(NamedTuple):
@@ -32,7 +34,7 @@ class TimedRun(NamedTuple):
 
 class Bench:
     def __init__(self, folder: Path, quick: bool, clone: Path | None) -> None:
-        self.folder, self.quick = folder, quick
+        self.folder, self.quick, self._clone = folder, quick, clone
         self._messages = messages.from_clone(clone) if clone else messages.made_up()
 
     def size(self, full: int, quick: int | None = None) -> int:
@@ -43,14 +45,24 @@ class Bench:
         return list(itertools.islice(self._messages, count))
 
     def repository(self, texts: Sequence[str]) -> Path:
-        return messages.write_repository(Path(tempfile.mkdtemp(dir=self.folder)), texts)
+        return messages.write_repository(self.new_folder(), texts)
+
+    def history(self, commits: int) -> History:
+        """Return a copy of the clone, whatever its length. Without a clone, make up this many commits."""
+        if self._clone:
+            return History(self._clone).copy(self.new_folder())
+        return History(self.repository(self.messages(commits)))
+
+    def new_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.folder))
 
     def run(self, command: TimedCommand, cwd: Path | None = None) -> TimedRun:
         """Time a whole process, from before its start until it has ended."""
+        cwd = command.cwd or cwd or self.folder
         with tempfile.TemporaryFile() as output:
             start = time.perf_counter()
             process = subprocess.Popen(
-                command.arguments, cwd=cwd or self.folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+                command.arguments, cwd=cwd, stdin=subprocess.DEVNULL, stdout=output, stderr=output
             )
             try:
                 _, status, usage = os.wait4(process.pid, 0)

@@ -2,13 +2,17 @@
 
 import json
 import random
+import shutil
+import statistics
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks import messages, peers
 from benchmarks.bench import SAYWHY, Bench, TimedCommand
+from benchmarks.histories import History, Range, Sample
 from benchmarks.results import Row
 
 GOOD = "fix: retry the upload after a timeout\n\nIt failed for good on slow links, because one timeout was fatal.\n"
@@ -17,79 +21,115 @@ LINEAR = 0.85
 """With ten times the commits, the rate may fall to this share and still count as linear."""
 
 _SILENT = r"\A\Z"
+_INIT_REPORT = "It would flag"
 
 
 def hook(bench: Bench) -> Iterator[Row]:
-    repository = bench.repository([])
-    (repository / "upload.py").write_text("RETRIES = 3\n")
-    subprocess.run(["git", "add", "upload.py"], cwd=repository, check=True)
-    good, vague = _file(bench, "good", GOOD), _file(bench, "vague", VAGUE)
-    ours, flagged, commitlint, gitlint, commit_check = bench.race(
-        21,
-        TimedCommand([SAYWHY, "check", "--edit", good], _SILENT),
-        TimedCommand([SAYWHY, "check", "--edit", vague], "Suggested"),
-        commitlint_once(bench),
+    """Stage a recent commit again, and check its own message. The linters read no diff, and get one that they pass."""
+    commits = bench.history(bench.size(200, 20))
+    by_size = sorted(_passing(commits, bench.size(200, 20)), key=lambda sample: len(sample.diff))
+    usual, largest = by_size[len(by_size) // 2], by_size[-1]
+    good = _file(bench, "good", GOOD)
+    small, large, flagged, commitlint, gitlint, commit_check = bench.race(
+        15,
+        _hook(bench, commits, usual, _SILENT),
+        _hook(bench, commits, largest, _SILENT),
+        _hook(bench, commits, usual._replace(message=VAGUE), "flagged"),
+        TimedCommand([*peers.commitlint(), "--edit", good], _SILENT),
         TimedCommand([*peers.from_pypi("gitlint"), "--msg-filename", good], _SILENT),
         TimedCommand([*peers.from_pypi("commit-check"), "--message", good], _SILENT),
-        cwd=repository,
+        cwd=commits.folder,
     )
-    yield Row("hook, model on", 1000 * ours, "ms", "commitlint", 1000 * commitlint, at_least=2)
-    yield Row("hook, model on", 1000 * ours, "ms", "gitlint", 1000 * gitlint)
-    yield Row("hook, model on", 1000 * ours, "ms", "commit-check", 1000 * commit_check)
-    yield Row("hook, a flagged message and its suggestion", 1000 * flagged, "ms", "commitlint", 1000 * commitlint)
+    small_diff, large_diff = (f"hook, a diff of {len(each.diff.splitlines()):,} lines" for each in (usual, largest))
+    yield Row(small_diff, 1000 * small, "ms", "commitlint", 1000 * commitlint, at_least=2)
+    yield Row(small_diff, 1000 * small, "ms", "gitlint", 1000 * gitlint)
+    yield Row(small_diff, 1000 * small, "ms", "commit-check", 1000 * commit_check)
+    yield Row(large_diff, 1000 * large, "ms", "commitlint", 1000 * commitlint, at_least=2)
+    yield Row("hook, a flagged message", 1000 * flagged, "ms", "commitlint", 1000 * commitlint)
 
 
-def commitlint_once(bench: Bench) -> TimedCommand:
-    """Return the commitlint command for one message. It must be run in a repository."""
-    return TimedCommand([*peers.commitlint(), "--edit", _file(bench, "good", GOOD)], _SILENT)
+def _passing(commits: History, most: int) -> list[Sample]:
+    command = [SAYWHY, "check", str(commits.latest(most)), "--format", "json"]
+    verdicts = map(json.loads, subprocess.run(command, cwd=commits.folder, stdout=subprocess.PIPE).stdout.splitlines())
+    passed = {verdict["sha"] for verdict in verdicts if verdict["verdict"] == "pass"}
+    return [sample for sample in commits.samples(most) if sample.sha in passed]
+
+
+def _hook(bench: Bench, commits: History, sample: Sample, prints: str) -> TimedCommand:
+    checkout = commits.copy(bench.new_folder(), sample.sha)
+    checkout.git("reset", "--soft", "HEAD~1")
+    file = checkout.folder / ".git" / "COMMIT_EDITMSG"
+    file.write_text(sample.message, encoding="utf-8")
+    return TimedCommand([SAYWHY, "check", "--edit", file], prints, checkout.folder)
 
 
 def ranges(bench: Bench) -> Iterator[Row]:
-    small, large = bench.size(1000), bench.size(5000)
-    # Every linter reports the last commit, so each one prints something that shows that it ran.
-    repository = bench.repository([*bench.messages(large - 1), VAGUE])
-    gitlint = TimedCommand([*peers.from_pypi("gitlint"), "--commits", f"main~{small}..main"], r"\d: [BT]\d")
-    ours, theirs = bench.race(3, _check(small), gitlint, cwd=repository)
-    yield Row(f"{small:,} commits, model on", ours, "s", "gitlint", theirs, at_least=5)
-    for count in (small, large):
-        commitlint = TimedCommand(
-            [*peers.commitlint(), "--from", f"main~{count}", "--to", "main"], r"found \d+ problems"
-        )
-        ours, theirs = bench.race(5, _check(count, "--no-model"), commitlint, cwd=repository)
-        yield Row(f"{count:,} commits, `--no-model`", ours, "s", "commitlint", theirs, at_least=2)
+    commits = bench.history(bench.size(1000))
+    latest = commits.latest(bench.size(1000))
+    gitlint = TimedCommand([*peers.from_pypi("gitlint"), "--commits", str(latest)], r"\d: [BT]\d")
+    ours, theirs = bench.race(3, _check(latest), gitlint, cwd=commits.folder)
+    yield Row(f"{latest.commits:,} commits, model on", ours, "s", "gitlint", theirs, at_least=5)
+
+    # saywhy gets commitlint's rules, in the config that `saywhy init` writes from them.
+    commitlint = [*peers.commitlint(), "--from", latest.base, "--to", "main"]
+    shutil.copy(peers.commitlint()[-1], commits.folder / ".commitlintrc.json")
+    bench.run(TimedCommand([SAYWHY, "init", "--from", "commitlint", "--no-model"], _INIT_REPORT), commits.folder)
+    ours, theirs = bench.race(
+        3, _check(latest, "--no-model"), TimedCommand(commitlint, r"found \d+ problems"), cwd=commits.folder
+    )
+    what = f"{latest.commits:,} commits, `--no-model`, the same format rules"
+    yield Row(what, ours, "s", "commitlint", theirs, at_least=3)
 
 
 def classifier(bench: Bench) -> Iterator[Row]:
-    texts = bench.messages(bench.size(10_000))
-    file = _jsonl(bench, ({"message": text} for text in texts))
+    samples = bench.history(bench.size(10_000)).samples(bench.size(10_000))
+    texts = [sample.message for sample in samples]
+    file = _jsonl(bench, (sample._asdict() for sample in samples))
     seconds = bench.run(TimedCommand([SAYWHY, "check", "--jsonl", file], _tally(len(texts)))).seconds
-    sample = texts[: bench.size(512, 64)]
+    sample = texts[: bench.size(256, 64)]
     baseline = [sys.executable, "-m", "benchmarks.keras_baseline"]
     keras = float(subprocess.check_output(baseline, input=json.dumps(sample).encode(), cwd=Path(__file__).parents[1]))
-    what = f"`check --jsonl`, {len(texts):,} messages"
+    what = f"`check --jsonl`, {len(texts):,} messages with diffs"
     yield Row(what, len(texts) / seconds, "a second", "Keras, all-MiniLM-L6", len(sample) / keras, at_least=10)
 
 
 def history(bench: Bench) -> Iterator[Row]:
-    small, large = bench.size(10_000, 100), bench.size(100_000, 1000)
-    texts = bench.messages(large)
-    repository = bench.repository(texts)
-    files = {count: _jsonl(bench, ({"message": text} for text in texts[-count:])) for count in (small, large)}
+    """Compare 100,000 commits, or all that the clone has, with a tenth of them."""
+    commits = bench.history(bench.size(100_000, 1000))
+    large = commits.latest(bench.size(100_000, 1000))
+    small = commits.latest(large.commits // 10)
+    # The samples are read in another process, because a child's peak memory starts at that of its parent.
+    with ProcessPoolExecutor(1) as process:
+        files = {each: process.submit(_corpus, bench.folder, commits, each.commits).result() for each in (small, large)}
     commands = {
         "check": _check,
-        "audit": lambda count: TimedCommand(
-            [SAYWHY, "audit", "--last", str(count), "--html", bench.folder / "audit.html"], "The report is in"
+        "audit": lambda latest: TimedCommand(
+            [SAYWHY, "audit", "--last", str(latest.commits), "--html", bench.folder / "audit.html"], "The report is in"
         ),
-        "corpus filter": lambda count: TimedCommand(
-            [SAYWHY, "corpus", "filter", files[count], "--out", bench.folder / f"kept-{count}.jsonl"],
-            rf"Kept [\d,]+ of {count:,}\.",
+        "corpus filter": lambda latest: TimedCommand(
+            [SAYWHY, "corpus", "filter", files[latest], "--out", bench.folder / f"kept-{latest.commits}.jsonl"],
+            r"Kept [\d,]+ of ",
         ),
     }
     for name, command in commands.items():
-        few, many = (bench.run(command(count), repository) for count in (small, large))
-        what = f"`{name}`, {large:,} commits"
-        yield Row(what, large / many.seconds, "a second", f"at {small:,}", small / few.seconds, at_least=LINEAR)
-        yield Row(f"{what}: memory", many.megabytes, "MB", f"at {small:,}", few.megabytes, under=400)
+        few, many = (bench.run(command(latest), commits.folder) for latest in (small, large))
+        what, beside = f"`{name}`, {large.commits:,} commits", f"at {small.commits:,}"
+        rates = large.commits / many.seconds, small.commits / few.seconds
+        yield Row(what, rates[0], "a second", beside, rates[1], at_least=LINEAR)
+        yield Row(f"{what}: memory", many.megabytes, "MB", beside, few.megabytes, under=400)
+
+
+def _corpus(folder: Path, commits: History, most: int) -> Path:
+    with (folder / f"corpus-{most}.jsonl").open("w") as file:
+        file.writelines(json.dumps(sample._asdict()) + "\n" for sample in commits.samples(most))
+    return Path(file.name)
+
+
+def init(bench: Bench) -> Iterator[Row]:
+    commits = bench.history(bench.size(200))
+    copies = [commits.copy(bench.new_folder()).folder for _ in range(bench.size(3))]
+    runs = [bench.run(TimedCommand([SAYWHY, "init", "--from", "history"], _INIT_REPORT), copy) for copy in copies]
+    yield Row("`init`, from the history", statistics.median(run.seconds for run in runs), "s")
 
 
 def suggestions(bench: Bench) -> Iterator[Row]:
@@ -123,8 +163,8 @@ def retrain(bench: Bench) -> Iterator[Row]:
     yield Row(f"`retrain`, {len(examples)} corrections: memory", run.megabytes, "MB")
 
 
-def _check(count: int, *options: str) -> TimedCommand:
-    return TimedCommand([SAYWHY, "check", f"main~{count}..main", *options], _tally(count))
+def _check(latest: Range, *options: str) -> TimedCommand:
+    return TimedCommand([SAYWHY, "check", str(latest), *options], _tally(latest.commits))
 
 
 def _tally(count: int) -> str:

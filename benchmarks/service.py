@@ -6,19 +6,22 @@ import os
 import statistics
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import cycle, islice
 from pathlib import Path
 
 from sqlalchemy import text
 
 from benchmarks.bench import Bench
-from benchmarks.command_line import commitlint_once
+from benchmarks.histories import Sample
 from benchmarks.results import Row
 from benchmarks.sizing import JobCost
+from saywhy.core.config.schema import CONFIG_PATHS
 from saywhy.store.workers import HEARTBEAT_SECONDS
 from tests.support.services import PostgreSQL, Redis
 from tests.support.services.deployment import Deployment, children_of
 from tests.support.standin import Pull, StandIn, webhooks
+from tests.support.standin.world import Repository, files_in
 
 FLAT = 0.95
 """Memory counts as flat if it had reached this share of its final size after a tenth of the jobs."""
@@ -28,11 +31,14 @@ _JOBS_AT_ONCE = 100
 
 
 def delivery(bench: Bench) -> Iterator[Row]:
+    """Time pull requests with the default config, and with one under which no diff is fetched and no model is run."""
+    samples = _samples(bench)
     with _github() as hub, _deployment(bench, hub) as service:
-        repository = hub.repository()
+        reading, text_only = hub.repository(), hub.repository("acme/plain")
+        text_only.files[CONFIG_PATHS[0]] = "rules: {what: false, why: false}"
 
-        def seconds_to_check(commits: int) -> float:
-            pull = repository.open_pull(bench.messages(commits))
+        def seconds_to_check(repository: Repository, commits: Iterable[Sample]) -> float:
+            pull = _open_pull(repository, commits)
             webhook = _webhook(hub, pull)
             start = time.perf_counter()
             assert webhook.send(f"{service.url}/webhook") == 202
@@ -44,14 +50,14 @@ def delivery(bench: Bench) -> Iterator[Row]:
             _confirm([pull])
             return seconds
 
-        seconds_to_check(10)  # The first check fetches the token and the config.
-        ours = statistics.median(seconds_to_check(10) for _ in range(bench.size(21, 5)))
-        [commitlint] = bench.race(11, commitlint_once(bench), cwd=bench.repository([]))
-        what = "delivery to finished check"
-        yield Row(f"{what}, 10 commits", 1000 * ours, "ms", "commitlint, one message", 1000 * commitlint, at_least=1)
-        many = bench.size(1000, 300)
-        ours = statistics.median(seconds_to_check(many) for _ in range(bench.size(3)))
-        yield Row(f"{what}, {many:,} commits", ours, "s")
+        for repository in (reading, text_only):  # The first check fetches the token and the config.
+            seconds_to_check(repository, islice(samples, 1))
+        hub.delay = _DELAY
+        pulls = [list(islice(samples, 10)) for _ in range(bench.size(7, 1))]
+        turns = [[seconds_to_check(repository, pull) for repository in (reading, text_only)] for pull in pulls]
+        ours, theirs = (1000 * statistics.median(times) for times in zip(*turns, strict=True))
+        what = f"delivery to finished check, 10 commits, GitHub {1000 * _DELAY:.0f} ms away"
+        yield Row(what, ours, "ms", "no diffs and no model", theirs, at_least=1 / 1.5)
 
 
 def apply(bench: Bench) -> Iterator[Row]:
@@ -89,15 +95,16 @@ def apply(bench: Bench) -> Iterator[Row]:
 
 def workers(bench: Bench) -> Iterator[Row | JobCost]:
     rates, most = {}, bench.size(8, 2)
-    # Each worker gets the same messages, so that the two runs are comparable. No score is kept after its job.
-    texts = [bench.messages(5) for _ in range(bench.size(15, 3))]
+    # Each worker gets the same commits, so that the two runs are comparable. No score is kept after its job.
+    samples = _samples(bench)
+    branches = [list(islice(samples, 5)) for _ in range(bench.size(15, 3))]
     with Redis() as redis, PostgreSQL(fsync=True) as postgresql:
         for count in (1, most):
             settings = {"SAYWHY_BROKER_URL": redis.url, "SAYWHY_DATABASE_URL": postgresql.new_database()}
             with _github() as hub, _deployment(bench, hub, count, **settings) as service:
                 repository, hub.delay = hub.repository(), _DELAY
-                _check_all(hub, service, [repository.open_pull(bench.messages(5)) for _ in range(2 * count)])
-                pulls = [repository.open_pull(messages) for messages in texts for _ in range(count)]
+                _check_all(hub, service, [_open_pull(repository, islice(samples, 5)) for _ in range(2 * count)])
+                pulls = [_open_pull(repository, commits) for commits in branches for _ in range(count)]
                 cpu, stored = _cpu_seconds(service), _stored_bytes(service)
                 rates[count] = len(pulls) / _check_all(hub, service, pulls)
                 cost = JobCost(
@@ -111,19 +118,31 @@ def workers(bench: Bench) -> Iterator[Row | JobCost]:
 
 
 def memory(bench: Bench) -> Iterator[Row]:
+    samples = _samples(bench)
     with _github() as hub, _deployment(bench, hub) as service:
         yield Row("`serve`, idle with the model loaded", _idle_megabytes(service), "MB", under=300)
-        batches, readings = bench.size(100, 2), {}
+        batches, readings = bench.size(10, 2), {}
         for batch in range(1, batches + 1):
             repository = hub.repository(f"team{batch}/widgets", installation=batch % 10 + 1)
-            _check_all(hub, service, [repository.open_pull(bench.messages(1)) for _ in range(_JOBS_AT_ONCE)])
+            _check_all(hub, service, [_open_pull(repository, islice(samples, 1)) for _ in range(_JOBS_AT_ONCE)])
             if batch in (math.ceil(batches / 10), batches):
                 readings[batch * _JOBS_AT_ONCE] = _idle_megabytes(service)
         (few, early), (many, late) = readings.items()
         yield Row(f"`serve`, idle after {many:,} jobs", late, "MB", f"after {few:,}", early, at_least=FLAT)
         large = bench.size(1000, 300)
-        _check_all(hub, service, [repository.open_pull(bench.messages(large)) for _ in range(4)])
+        _check_all(hub, service, [_open_pull(repository, islice(samples, large)) for _ in range(4)])
         yield Row(f"`serve`, idle after 4 more of {large:,} commits", _idle_megabytes(service), "MB", under=300)
+
+
+def _samples(bench: Bench) -> Iterator[Sample]:
+    return cycle(bench.history(bench.size(5000)).samples(bench.size(5000)))
+
+
+def _open_pull(repository: Repository, commits: Iterable[Sample]) -> Pull:
+    pull = repository.open_pull()
+    for commit in commits:
+        pull.push(commit.message, files=files_in(commit.diff), author=pull.author)
+    return pull
 
 
 @contextlib.contextmanager

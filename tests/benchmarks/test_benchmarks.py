@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks import messages
 from benchmarks.bench import Bench, TimedCommand
+from benchmarks.histories import History
 from benchmarks.results import Row, results_table
 from benchmarks.sizing import JobCost, Life, count_life, needs
 from saywhy.core.assessor import classifier_text
@@ -54,6 +55,18 @@ def test_a_short_history_is_stretched_without_repeats(tmp_path):
     clone = messages.write_repository(tmp_path, ["Add a\n\nIt is needed.", "Add b", "Add b"])
     taken = list(itertools.islice(messages.from_clone(clone), 5))
     assert taken == ["Add b", "Add a\n\nIt is needed.", "Initial commit", "Add b 2", "Add a 2\n\nIt is needed."]
+
+
+def test_a_clone_gives_its_own_commits_and_diffs(tmp_path):
+    clone = History(messages.write_repository(tmp_path / "clone", ["Add a\n\nIt is needed.", "Add b"]))
+    clone.git("commit", "--quiet", "--allow-empty", "--message", "Start the build again")
+    history = Bench(tmp_path, True, clone.folder).history(100)
+    empty, second, first = history.samples(10)
+    assert (empty.message, empty.diff.strip()) == ("Start the build again", "")
+    assert (first.message, first.sha) == ("Add a\n\nIt is needed.", clone.git("rev-parse", "HEAD~2").strip())
+    assert second.diff.strip() == clone.git("show", "--format=", "HEAD~1").strip()
+    assert history.latest(2) == (first.sha, 2)
+    assert history.latest(100).commits == 3
 
 
 def test_a_command_that_gives_up_is_not_timed(tmp_path):

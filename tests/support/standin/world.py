@@ -178,8 +178,7 @@ class Repository:
         log = self.git("log", revisions, "--topo-order", "--reverse", "--patch", "--find-renames", layout)
         fields = iter(log.split("\0")[1:])
         for sha, parents, name, email, message, diff in zip(*[fields] * 6, strict=True):
-            files = [_file_of(part) for part in diff.split("\ndiff --git ")[1:]]
-            commit = Commit(sha, message.rstrip("\n"), parents.split(), None, files, name=name, email=email)
+            commit = Commit(sha, message.rstrip("\n"), parents.split(), None, files_in(diff), name=name, email=email)
             self.commits.setdefault(sha, commit)
         heads = self.git("for-each-ref", "--format=%(refname:short) %(objectname)", "refs/heads")
         self.branches.update(line.split() for line in heads.splitlines())
@@ -224,6 +223,11 @@ class Repository:
             "fork": False,
             **self.details,
         }
+
+
+def files_in(diff):
+    """The files of git's diff, as GitHub lists them."""
+    return [_file_of(part) for part in f"\n{diff}".split("\ndiff --git ")[1:]]
 
 
 def _file_of(diff):
