@@ -10,7 +10,7 @@ from saywhy.core.file_kinds import file_kind
 _IMPORT = re.compile(
     r"""\s*(?:from\ [\w.]+\ import\ (?P<a>[\w, ]+)$ | import\ (?:type\ )?\{?(?P<b>[\w, ]+?)\}?\ from\ ["']
       | (?:import(?:\ static)?|(?:pub\ )?use|using|alias)\ (?P<c>[\w.:\\]+)(?:\ as\ \w+)?;?$
-      | \#\ *include\ *[<"](?P<d>[\w./]+) | (?:const|var)\ \{?(?P<e>[\w, ]+?)\}?\ =\ require\(
+      | \#\ *include\ *[<"](?P<d>[\w./+-]+) | (?:const|var)\ \{?(?P<e>[\w, ]+?)\}?\ =\ require\(
       | (?:import|use|require(?:_relative)?|from\ [\w.]+\ import)[ (] )""",
     re.VERBOSE,
 )
@@ -31,7 +31,7 @@ def import_edits(block: Block) -> Iterator[Edit]:
     old, new = _imported(block.removed), _imported(block.added)
     added, removed = tuple(name for name in new if name not in old), tuple(name for name in old if name not in new)
     if added:
-        yield Edit("Import {}", added)
+        yield Edit("Include {}" if block.added[0].lstrip().startswith("#") else "Import {}", added)
     if removed:
         yield Edit("Remove the import of {}", removed, "from", "Remove the imports of {}")
     if not (added or removed):
@@ -42,7 +42,7 @@ def _imported(lines: list[str]) -> list[str]:
     texts = (match[match.lastindex] for match in map(_IMPORT.match, lines) if match and match.lastindex)
     names = (name.split()[0] for text in texts for name in text.split(",") if name.strip())
     return [
-        name if name.endswith(".h") else re.split(r"[.:\\]", name)[-1]
+        name if name.endswith((".h", ".hpp")) else re.split(r"[.:\\]", name)[-1]
         for name in names
         if is_name(name.replace("\\", "."))
     ]

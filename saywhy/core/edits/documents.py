@@ -16,8 +16,9 @@ _CODE_SPAN = re.compile(r"`+([A-Za-z_-][\w.-]{2,40})(?:\(\))?`")
 _LINK_TEXT = re.compile(r"\[`[^`]*\.md`\]")
 _IMAGE_LINK = re.compile(r"\s*(?:\[!\[|\.\. image::|:target:|:alt:)")
 _IMAGE = re.compile(r"!\[|<img|image::")
-_WORDS = re.compile(r"(?: [a-z]+){4}")
-_PROSE = re.compile(r"[A-Z][a-z]* .{20,}\.")
+_WORDS = re.compile(r"(?: [a-z]+){3}")
+_PARTS = {"table row": re.compile(r"\s*\|.*\|$"), "list item": re.compile(r"\s*(?:[-*+]|\d{1,2}\.) \S")}
+_PROSE = re.compile(r"(?:> )?\**[A-Z][A-Za-z',:*]* .{20,}[.!]")
 _FENCE = re.compile(r"\s*(?:```|\.\. code)")
 _SMALL_WORDS = frozenset("a an the is are be it its it's to of has have this these than then".split())
 _MOST_WORDS = 300
@@ -81,7 +82,14 @@ def _one_sided(block: Block) -> Edit | None:
         return Edit(
             f"{verb} {'a paragraph' if '. ' in text or len(block.lines) > 2 else 'a sentence'}", (), preposition
         )
-    return None
+    return _part_edit(block, verb, preposition)
+
+
+def _part_edit(block: Block, verb: str, preposition: str) -> Edit | None:
+    """Describe lines that are all rows of a table, or all items of a list."""
+    part = next((part for part, pattern in _PARTS.items() if all(map(pattern.match, block.lines))), None)
+    is_one = max(len(block.removed), len(block.added)) == 1
+    return Edit(f"{verb} a {part}" if is_one else f"{verb} {part}s", (), preposition) if part else None
 
 
 def _code_names(text: str) -> tuple[str, ...]:
@@ -123,7 +131,9 @@ def _rewording(block: Block) -> Edit | None:
     if enclosing_section(block):
         return Edit("Reword {}")
     is_light = sum(len(first.split()) + len(second.split()) for first, second in swaps) <= min(len(old), 12)
-    return Edit("Reword a sentence") if is_light and len(block.lines) <= 4 and _WORDS.search(before) else None
+    if is_light and len(block.lines) <= 4 and _WORDS.search(before):
+        return Edit("Reword a sentence")
+    return _part_edit(block, "Change", "in")
 
 
 def _is_respelling(first: str, second: str) -> bool:

@@ -10,6 +10,10 @@ from saywhy.core.message import Message
 _NOTABLE_SHARE = 0.5
 """An edit below this share of the change is not asked about, unless the subject names it."""
 _WORD = re.compile(r"[\w-]{4,}")
+_SWITCHES_OFF = re.compile(
+    r"(?i)(?:disabl|deactivat|skip|ignor|suppress|bypass|stop|(?:turn|switch)\w* off|comment\w* out)"
+    r"|set \S+ to (?:false|no|off)\b"
+)
 _REVERT = re.compile(r"(?i)(?:revert|undo|roll(?:ed|ing)? ?back|back(?:ed)? out)(?:s|ed|ing)?\b")
 
 
@@ -39,6 +43,12 @@ def question_about(message: Message, change: Change | None) -> str | None:
 def needs_its_own_reason(message: Message, change: Change) -> bool:
     """Whether a reason that was given for a whole pull request would not explain this commit."""
     return is_revert(message) or any(edit.concern is Concern.HIGH for edit in weighted_edits(change))
+
+
+def switches_off(message: Message, change: Change) -> bool:
+    """Whether the subject or the diff shows that a behaviour is switched off."""
+    actions = [edit.action for edit in weighted_edits(change) if edit.size >= 1]
+    return any(map(_SWITCHES_OFF.match, [message.summary, *actions]))
 
 
 def is_revert(message: Message) -> bool:

@@ -9,6 +9,7 @@ from posixpath import basename, dirname
 from saywhy.core.change import Change, FileChange
 from saywhy.core.code_edits import code_tokens
 from saywhy.core.edits.blocks import Block, blocks_of, enclosing_definition, indent_of, is_inside_a_string, make_target
+from saywhy.core.edits.commands import command_edit
 from saywhy.core.edits.definitions import definition_edits, edits_of_tests, import_edits, is_import
 from saywhy.core.edits.dependencies import dependency_edits, is_requirement
 from saywhy.core.edits.documents import document_edits, enclosing_section, is_spelling_fix
@@ -27,9 +28,12 @@ _MINOR = 0.1
 """The weight of a line of comment, import or whitespace."""
 _COMMENT_MARK = re.compile(r"\s*(?:#+|//+|--|;+|/\*+|\*+/?|<!--)\s*")
 _SENTENCE = re.compile(r"\s*(?!(?:if|return|for|while|raise|assert|echo) )(?:[\w'`,.-]+ ){3,}[\w'`]+\.")
-_STATEMENT = re.compile(r"\):$|^\s*(?:[\w.]+ ?[=(]|(?:return|raise|if|for|with) .*[(:\[])")
+_STATEMENT = re.compile(r"\):$|^\s*(?:[\w.]+ ?[=(]|(?:return|raise|if|for|with) .*[(:\[]|assert )")
 _SHELLS = frozenset({"sh", "bash", "zsh", "fish", "ps1"})
-_ASSIGNMENT = re.compile(r"\s*(?:(?:export|local|readonly|ENV|ARG) )?\w+=")
+_BINARY = re.compile(r"(?i)\.(?:png|jpe?g|gif|webp|ico|pdf|jar|dll|woff2?|ttf)$")
+_XML = frozenset({"xml", "props", "targets", "csproj", "fsproj", "nuspec"})
+_CODE_IN_COMMENT = re.compile(r"(?:\w\(.*\)|;|[{}])$|^\W+[\w.]+ = \S")
+_ASSIGNMENT = re.compile(r"\s*(?:(?:export|local|readonly|ENV|ARG) )?(?:\w+=|[A-Z][A-Z\d_]+ *[?+:]?=)")
 
 
 @lru_cache(maxsize=16)
@@ -44,6 +48,8 @@ def edits_of(change: Change) -> tuple[Edit, ...]:
         elif file.patch and is_readable and file.added + file.removed <= _MOST_LINES:
             found = list(_file_edits(file))
             found += [_whole_file(file)] if file.status == "renamed" else []
+        elif _BINARY.search(file.path) and is_plain_path(file.path):
+            found = [Edit("Replace {}", (basename(file.path),), size=5, is_whole_file=True)]
         else:
             found = [Edit(UNKNOWN, size=file.added + file.removed or 5)]
         edits += [edit._replace(path=file.path) for edit in found]
@@ -83,13 +89,21 @@ def _file_edits(file: FileChange) -> Iterator[Edit]:
         if not block.lines:
             yield Edit("Adjust whitespace", size=0 if dependencies else _MINOR / 2)
             continue
-        block = _without_comments(block)
+        block = _without_comments(_without_new_comma(block))
         scope, edits = _block_edits(block, removed, added)
         edits = [edit for edit in edits if not _is_undone(edit, lost_words, gained_words)]
         for edit in edits:
             yield edit._replace(scope=scope)
         if not edits or (edits[0].size >= 1 and sum(edit.size for edit in edits) < len(block.lines)):
             yield Edit(UNKNOWN, scope=scope, size=len(block.lines) - sum(edit.size for edit in edits))
+
+
+def _without_new_comma(block: Block) -> Block:
+    """Leave out a list's last line if it only gained or lost a comma, because an entry after it came or went."""
+    old, new = block.removed, block.added
+    if old and new and len(old) != len(new) and old[0] != new[0] and old[0].rstrip(",") == new[0].rstrip(","):
+        return block._replace(removed=old[1:], added=new[1:], above=[*block.above, new[0]])
+    return block
 
 
 def _without_comments(block: Block) -> Block:
@@ -123,7 +137,11 @@ def _block_edits(block: Block, removed: Counter[str], added: Counter[str]) -> tu
             return scope, [Edit("Change the indentation", size=size)]
         return scope, [Edit("Adjust whitespace", size=_minor(size) / 2)]
     if all(line.strip() in added for line in block.removed) and all(line.strip() in removed for line in block.added):
+        if all(map(is_import, block.lines)):
+            return "", [Edit("Reorder the imports", size=_minor(size))]
         return scope, [Edit(REORDER, size=size if sum(map(len, block.lines)) > 30 else _minor(size))]
+    if (not is_code or suffix in _SHELLS) and (edit := command_edit(block)):
+        return scope or _build_file_edits(block)[0], [edit]
     if is_prose:
         return scope, list(document_edits(block))
     if edit := _comment_edit(block, is_code=is_code):
@@ -131,7 +149,7 @@ def _block_edits(block: Block, removed: Counter[str], added: Counter[str]) -> tu
     if basename(path) in (".gitignore", ".dockerignore"):
         return "", list(_ignore_edits(block))
     is_variables = (not is_code or suffix in _SHELLS) and all(map(_ASSIGNMENT.match, block.lines))
-    if is_variables or is_settings_file(path):
+    if is_variables or is_settings_file(path) or suffix in _XML:
         return scope, list(setting_edits(block))
     if not is_code:
         return _build_file_edits(block)
@@ -178,6 +196,11 @@ def _comment_edit(block: Block, *, is_code: bool) -> Edit | None:
     if old or new or not (is_docstring or all(map(_COMMENT_MARK.match, block.lines))):
         return None
     noun = "comments" if all(map(_COMMENT_MARK.match, block.lines)) else "documentation"
+    if noun == "comments" and not (block.removed and block.added):
+        if 2 * sum(bool(_CODE_IN_COMMENT.search(line)) for line in block.lines) > size:
+            noun = "commented-out code"
+        elif re.search(r"\b(?:TODO|FIXME)\b", block.lines[0]):
+            noun = "a TODO comment"
     if block.removed and block.added:
         return Edit("Fix spelling" if is_spelling_fix(block) else f"Reword the {noun}", size=_minor(size))
     return (
@@ -203,7 +226,8 @@ def _ignore_edits(block: Block) -> Iterator[Edit]:
 
 def _without_moves(edits: list[Edit]) -> tuple[Edit, ...]:
     """Drop the edits for a name that is removed in one place and added in another, because it only moved."""
-    added = {name for edit in edits if edit.action.startswith(("Add", "Set", "Import", "Call")) for name in edit.names}
+    adding = ("Add", "Set", "Import", "Include", "Call", "Run {}")
+    added = {name for edit in edits if edit.action.startswith(adding) for name in edit.names}
     removed = {name for edit in edits if edit.action.startswith(("Remove", "Stop")) for name in edit.names}
     moved = {*map(_stem, added)} & {*map(_stem, removed)}
     return tuple(

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
+from saywhy.core.code_edits import KEYWORDS
 from saywhy.core.edits.blocks import Block, defined_name
-from saywhy.core.edits.edit import Concern, Edit, quotable
+from saywhy.core.edits.edit import Concern, Edit, is_name, quotable
 from saywhy.core.edits.statements import call_edit, check_edit, one_sided_edit
 from saywhy.core.edits.tokens import (
     ASSERTION,
@@ -26,6 +27,8 @@ from saywhy.core.edits.values import changed_value, set_value
 
 _GENERAL_KEYS = frozenset({"default", "value", "help", "type", "name", "description"})
 _MOST_TOKENS = 240
+# In C++, `seconds delay(5);` and `active_(true),` give a variable its value, and call no function.
+_INITIALISES = re.compile(r"\s*(?:(?!return|await|throw|new)[\w:]+ \w+\(\w+\);|[:,]? ?(?:m?_\w+|\w+_)\(\w+\),)")
 _SENTENCE = re.compile(r"(?: [a-z]+){5}")
 _OUTPUT = re.compile(r"(?i)raise |throw |error|warn|panic|exception")
 _MODIFIERS = frozenset("await async const static final private public volatile constexpr inline mut pub raise".split())
@@ -44,10 +47,18 @@ def statement_edits(block: Block) -> Iterator[Edit]:
 
 def _replacement(block: Block, old: list[str], new: list[str]) -> list[Edit]:
     opcodes = [each for each in SequenceMatcher(None, old, new, autojunk=False).get_opcodes() if each[0] != "equal"]
-    if opcodes and all(b - a == d - c == 1 for _, a, b, c, d in opcodes):
+    if not opcodes:
+        return []  # Only a comment at the end of a line changed.
+    if sorted(old) == sorted(new) and len(block.lines) == 2:
+        moved = (first for first, second in zip(old, new, strict=True) if first != second and is_identifier(first))
+        names = () if holds_secret(block) else tuple(dict.fromkeys(moved))
+        return [Edit("Change the order of {}", names)] if 1 < len(names) <= 3 else []
+    if all(b - a == d - c == 1 for _, a, b, c, d in opcodes):
         swaps = [_swap(block, old[a], new, c) for _, a, _, c, _ in opcodes]
         if all(swaps):
             return list(dict.fromkeys(filter(None, swaps)))
+    if [token for token in new if token != ";"] == [token for token in old if token != ";"]:
+        return [Edit("Add a semicolon", (), "to") if len(new) > len(old) else Edit("Remove a semicolon", (), "from")]
     gained = [token for token in dict.fromkeys(new) if token not in old]
     lost = [token for token in dict.fromkeys(old) if token not in new]
     edit = _by_keyword(gained, lost) or _by_identifier(block, old, new, gained, lost)
@@ -93,11 +104,14 @@ def _changed_condition(name: str) -> Edit | None:
 def _swap(block: Block, old: str, tokens: list[str], index: int) -> Edit | None:
     """Describe one token that took the place of another."""
     new = tokens[index]
-    if is_identifier(old) and is_identifier(new):
+    if _is_word(old) and _is_word(new) and (is_identifier(old) or is_identifier(new)):
         is_definition = new in map(defined_name, block.added)
+        old, new = _whole_name(old, block.removed), _whole_name(new, block.added)
         return _replaced(old, new, is_rename=is_definition) if not holds_secret(block) or is_definition else None
     if not (is_literal(old) and is_literal(new)):
         return None
+    if is_string(old) and new == f"f{old}":
+        return Edit("Add the f-string prefix")
     if is_string(old) and old[1:-1] == new[1:-1]:
         return Edit("Change the style of quotes")
     following = tokens[index + 1 : index + 2]
@@ -117,6 +131,8 @@ def _swap(block: Block, old: str, tokens: list[str], index: int) -> Edit | None:
     if tokens[:2] == ["#", "define"] and index == 3 and is_identifier(tokens[2]):
         return changed_value(tokens[2], old, new, is_secret=holds_secret(block))
     call = enclosing_call(tokens, index)
+    if call and len(block.added) == 1 and _INITIALISES.fullmatch(block.added[0]):
+        return changed_value(call, old, new, is_secret=holds_secret(block))
     if (
         quotable(old)
         and quotable(new)
@@ -133,6 +149,16 @@ def _swap(block: Block, old: str, tokens: list[str], index: int) -> Edit | None:
         if (is_output and old.count(" ") > 1) or (_SENTENCE.search(old) and _SENTENCE.search(new)):
             return Edit("Reword a message")
     return None
+
+
+def _is_word(token: str) -> bool:
+    return token.isidentifier() and is_name(token) and token.lower() not in KEYWORDS and not is_literal(token)
+
+
+def _whole_name(token: str, lines: list[str]) -> str:
+    """Return the name with hyphens that the token is a part of, as in Lisp, or else the token."""
+    names = (name for line in lines for name in re.findall(r"\w+(?:-[A-Za-z]\w*)+", line))
+    return next((name for name in names if token in name.split("-") and is_name(name)), token)
 
 
 def _replaced(old: str, new: str, *, is_rename: bool = False) -> Edit:
@@ -191,6 +217,7 @@ def _by_identifier(block: Block, old: list[str], new: list[str], gained: list[st
         following[:1] == ["("]
         and abs(len(block.added) - len(block.removed)) <= 1
         and not any(map(defined_name, block.lines))
+        and (gained or set(new) <= set(old))  # otherwise something else took the place of the call
     ):
         return call_edit((dotted_name(tokens, index),), is_added=bool(gained))
     return None

@@ -14,8 +14,9 @@ _SETTINGS_FILE = re.compile(
 )
 _PAIR = re.compile(
     r"""\s*(?:- |export |local |readonly |ENV |ARG )?"""
-    r"""["']?([\w.$@/-]+)["']? *(?::(?= |$|["{\[])|=) *(.*?)[,;]?(?: +(?:#|//) .*)?$"""
+    r"""["']?([\w.$@/-]+)["']? *(?::(?= |$|["{\[])|[?+:]?=) *(.*?)[,;]?(?: +(?:#|//) .*)?$"""
 )
+_ELEMENT = re.compile(r"""\s*(?:<([\w.-]+)>([^<>]*)</\1>|([\w:.-]+)=("[^"]*") ?/?>?)$""")
 _TABLE = re.compile(r"\[\[?([\w.:*-]+)\]\]?$")
 _SELECTOR = re.compile(r"\s*([.#]?[\w.-]+)(?::[\w-]+)? *\{")
 _STRUCTURAL_KEYS = frozenset({"with", "run", "env", "steps", "jobs", "name", "uses"})
@@ -53,7 +54,9 @@ def setting_edits(block: Block) -> Iterator[Edit]:
     is_secret = is_secret or bool(re.search(r"\.env\b", block.file.path))
     is_secret = is_secret or any(mentions_secret(line) for line in block.lines if line.endswith((":", "{", "]")))
     for key, (value, size) in new.items():
-        hidden = is_secret or mentions_secret(key)
+        # A key that is called `value` belongs to the name beside it.
+        beside = [*block.above[-2:], *block.lines, *block.below[:2]] if key.lower().endswith("value") else []
+        hidden = is_secret or mentions_secret(" ".join([key, *beside]))
         if key in old:
             if _is_scalar(value) and _is_scalar(old[key][0]) and value.strip("\"'") != old[key][0].strip("\"'"):
                 edit = changed_value(key, old[key][0], value, is_secret=hidden)
@@ -64,10 +67,14 @@ def setting_edits(block: Block) -> Iterator[Edit]:
             yield set_value(key, quoted)._replace(size=size)
         elif key == "if":
             yield Edit("Add a condition", (), "to", size=size)
+        elif key == "with":
+            yield Edit("Add inputs", (), "to", size=size)
         else:
             yield Edit("Add {}", (key,), "to", size=size)
     for key, (_, size) in old.items():
-        if key not in new:
+        if key == "with" and key not in new:
+            yield Edit("Remove the inputs", (), "from", size=size)
+        elif key not in new:
             yield Edit("Remove {}", (key,), "from", question="What replaces `{}`?", concern=Concern.SOME, size=size)
     if not (old or new):
         yield from _list_edits(block, is_secret=is_secret)
@@ -90,7 +97,13 @@ def _pairs(lines: list[str]) -> dict[str, tuple[str, int]]:
         table = _TABLE.match(line)
         in_table = in_table or bool(table)
         match = table or (None if in_table or indent_of(line) > depth else _PAIR.match(line) or _SELECTOR.match(line))
-        if match and is_name(match[1]) and not line.lstrip().startswith("- "):
+        if (element := _ELEMENT.match(line)) and indent_of(line) == depth and not match:
+            # In a build file, `version` alone does not say whose version it is.
+            key = name if is_name(name := element[1] or element[3]) and name != "version" else ""
+            pairs |= {key: (element[2] or element[4] or '""', 1)} if key else {}
+        elif line.lstrip().startswith("<"):
+            key = ""
+        elif match and is_name(match[1]) and not line.lstrip().startswith("- "):
             key = match[1]
             pairs[key] = (match[2] if match.re is _PAIR else "", 1)
         elif key:
@@ -112,6 +125,10 @@ def _step_edits(block: Block) -> Iterator[Edit]:
     old, new = _steps(block.removed, block), _steps(block.added, block)
     if new and not old and len(block.added) > len(block.removed):
         yield Edit("Add the {} step", tuple(new), "to", "Add the {} steps", size=len(block.added))
+    elif len(old) == len(new) == 1 and old != new:
+        verb = "Rename" if len(block.lines) == 2 and "name:" in block.added[0] else "Replace"
+        action = f"{verb} the {{}} step {'to' if verb == 'Rename' else 'with'} {new[0]}"
+        yield Edit(action, tuple(old), size=len(block.lines))
     elif old and not new and len(block.removed) > len(block.added):
         plural, question = "Remove the {} steps", "Why is this step no longer needed?"
         yield Edit("Remove the {} step", tuple(old), "from", plural, question, Concern.SOME, size=len(block.removed))

@@ -15,8 +15,10 @@ from saywhy.core.edits.tokens import (
     tokens_of,
 )
 from saywhy.core.edits.values import set_value
+from saywhy.core.file_kinds import file_kind
 
 _SAFEGUARD = re.compile(r"(?i)verify|authenticat|authoriz|permission|sanitiz|csrf")
+_TEST_CASE = re.compile(r"\s+(?:test|check|case)\w*\(.*\);?$")
 _STATEMENT_KINDS = (
     (LOGGING, "output"),
     (ASSERTION, "assertions"),
@@ -39,6 +41,8 @@ def one_sided_edit(block: Block, tokens: list[str]) -> Edit | None:
             noun = "an assertion" if noun == "assertions" and len(starts) == 1 else noun
             question = "Why does this no longer hold?" if is_check else ""
             return Edit(f"{verb} {noun}", (), preposition, question=question, concern=Concern(is_check))
+    if starts and file_kind(block.file.path) == "tests" and all(map(_TEST_CASE.match, starts)):
+        return Edit(f"{verb} {'a test case' if len(starts) == 1 else 'test cases'}", (), preposition, concern=concern)
     if not 0 < len(starts) <= 3 or len(lines) > 15:
         return None
     conditions = [line for line in starts if CONDITION.match(line)]

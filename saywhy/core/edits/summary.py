@@ -6,6 +6,7 @@ from posixpath import basename, commonpath, splitext
 
 from saywhy.core.change import Change
 from saywhy.core.edits.edit import Concern, Edit, counted, is_plain_path, listed
+from saywhy.core.edits.new_files import new_file_subject
 from saywhy.core.edits.reading import REORDER, UNKNOWN, edits_of
 from saywhy.core.edits.settings import is_settings_file
 from saywhy.core.file_kinds import file_kind
@@ -18,7 +19,10 @@ _REORDERED_SHARE = 0.9
 """Lines are often moved as a part of other work, so a subject says so only where little else changed."""
 _SUPPORTING = 0.2
 """The weight of tests and documentation that come with a change to something else."""
-_COUNTED_NOUN = re.compile(r"^(\w+ )an? (sentence|paragraph|link|image|badge|example|assertion|test|message|URL)$")
+_COUNTED_NOUN = re.compile(
+    r"^(\w+ )an? (sentence|paragraph|link|image|badge|example|assertion|test|test case|message|URL"
+    r"|list item|table row)$"
+)
 _SEVERAL = {
     "Bump": "Bump {}",
     "Pin": "Pin {}",
@@ -78,11 +82,15 @@ def subjects_for(change: Change) -> Iterator[str]:
         files = counted(len(change), "file")
         yield f"Add {files} to {folder}" if statuses == {"added"} else f"Remove {files} from {folder}"
         return
+    if len(change) == 1 and (subject := new_file_subject(change[0])):
+        yield subject
     edits = weighted_edits(change)
     needed = (_MAIN_SHARE if len(change) <= 3 else _MAIN_SHARE_OF_MANY) * sum(edit.size for edit in edits)
     groups = [group for group in merged(edits) if group.action != UNKNOWN]
     if groups and groups[0].action == REORDER:
-        if groups[0].size >= _REORDERED_SHARE * sum(edit.size for edit in edits):
+        # Whitespace weighs little, but where it is most of the lines, the work was to reformat them.
+        is_reformatted = 2 * groups[0].size + 10 < sum(file.added + file.removed for file in change)
+        if groups[0].size >= _REORDERED_SHARE * sum(edit.size for edit in edits) and not is_reformatted:
             yield from _phrases(groups[0])
         return
     groups = [group for group in groups if group.action != REORDER]
@@ -133,8 +141,8 @@ def _verb(edit: Edit) -> str:
 
 def _has_own_scope(edit: Edit) -> bool:
     """Whether its scope says more than its path does. A class is often named like its file."""
-    stem = splitext(basename(edit.path))[0].replace("_", "").replace("-", "").lower()
-    return bool(edit.scope) and edit.scope.replace("_", "").lower() != stem and edit.scope not in edit.phrase.split()
+    parts = splitext(basename(edit.path))[0].replace("_", "").replace("-", "").lower().split(".")
+    return edit.scope.replace("_", "").lower() not in ("", *parts) and edit.scope not in edit.phrase.split()
 
 
 def places_of(edit: Edit) -> list[str]:
@@ -173,7 +181,7 @@ def _two_phrases(first: Edit, second: Edit) -> Iterator[str]:
     if not {*first.names}.isdisjoint(second.names):
         yield from _phrases(first) if _verb(first) != _verb(second) else ()
         return
-    if _verb(first) == _verb(second) and _verb(first) in ("Add", "Remove", "Change"):
+    if _verb(first) == _verb(second) and _verb(first) in ("Add", "Remove", "Change", "Replace"):
         both = f"{first.phrase} and {second.phrase.partition(' ')[2]}"
     else:
         both = f"{first.phrase} and {second.phrase[0].lower()}{second.phrase[1:]}"

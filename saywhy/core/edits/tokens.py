@@ -10,11 +10,15 @@ from saywhy.core.edits.edit import is_name, mentions_secret
 
 _TOKEN = re.compile(
     r"""[a-z]?"(?:[^"\\]|\\.)*+"?|(?<![\w&<])[a-z]?'(?:[^'\\]|\\.)*+'?|`[^`]*+`?|(?<!\S)(?:#(?![{!\[a-z])|//).*"""
+    r"|(?:~[rRsSwW]|(?<=[(=~,])|(?<=[(=~,] ))/(?![/* ])(?:[^/\\]|\\.)*+/"  # a regular expression
     r"|\d[\w.]*(?:(?<=e)-\d+)?|\w+|[=!<>]=+|&&|\|\||:=|::|=>|->|<-|\S"
 )
 ASSIGNS = ("=", ":", ":=", "<-", "=>")
-ASSERTION = re.compile(r"\s*(?:assert|expect\(|self\.assert|EXPECT_|ASSERT_|refute|\$this->assert|XCTAssert)")
-CONDITION = re.compile(r"\s*(?:\} *)?(?:else +)?(?:if|elif|elsif|unless|while|guard)\b")
+ASSERTION = re.compile(
+    r"\s*(?:assert|expect\(|self\.assert|EXPECT_|ASSERT_|refute|\$this->assert|XCTAssert|Assert\.|REQUIRE[_(]"
+    r"|CHECK(?:_FALSE|_THROWS\w*)?\(|expect_\w+\(|t\.(?:is|true|false|deepEqual)\()"
+)
+CONDITION = re.compile(r"\s*(?:\} *)?(?:else +)?(?:if|elif|else?if|unless|while|guard)\b")
 LOGGING = re.compile(
     r"(?i)\s*(?:[\w.]*log(?:ger|ging)?(?:\(\))?[.:]+(?:debug|info|warn|error|log|print|trace|exception)\w*"
     r"|console\.\w+|(?:fmt\.|system\.\w+\.)?print(?:f|ln)?!?|puts|echo|dbg!|var_dump)[ (]"
@@ -32,7 +36,7 @@ def is_identifier(token: str) -> bool:
 
 
 def is_string(token: str) -> bool:
-    return token[-1] in "\"'`" and len(token) > 1
+    return token[-1] in "\"'`/" and len(token) > 1
 
 
 def is_literal(token: str) -> bool:

@@ -22,7 +22,7 @@ _GENERAL_WORDS = stems(
     """address addressed adjust another apply attempt better bit broken bug bugfix bugs clean cleanup comments
     correct couple edit enhance error errors feedback few final further hotfix improve improvement issue issues last
     little maybe nit nits modify patch problem progress quick refactor review reviewer simplify suggestion
-    suggestions tidy tiny trying work working"""
+    suggestions tidy tiny trying work working dumb silly stupid mistake hopefully requested suggested applied"""
 )
 _FRAMING_WORDS = stems("adjust extend rework shorten step target")
 _ONE_CLAUSE = re.compile(r"[\w`'./-]+(?: (?!(?:in|and|fix|by|because|so|when|if|that)\b)[\w`'./-]+){1,6}")
@@ -33,6 +33,8 @@ _MANY_LINES = 12
 def summaries_from_change(message: Message, change: Change) -> Iterator[str]:
     """Yield imperative summaries that add something new, the most informative first."""
     known = stems(message.summary) | _FRAMING_WORDS
+    if len(change) == 1 and basename(change[0].path) in message.summary:
+        known |= stems(change[0].path)  # The folder of a file that the subject names is nothing new.
     return (summary for summary in _summaries(message, change) if stems(summary) - known or re.search(r" \d", summary))
 
 
@@ -40,7 +42,7 @@ def _summaries(message: Message, change: Change) -> Iterator[str]:
     own = _own_statement(message, change)
     # The tests that come with a fix are often the larger part, but they are not the fix.
     drafts = [draft for draft in subjects_for(change) if not (is_fix(message) and draft.lower().startswith("add test"))]
-    if own and is_fix(message):
+    if own and is_fix(message) and not own.startswith(("Add ", "Remove ")):
         yield from (
             f"{own} by {_as_gerund(draft)}" for draft in drafts if " and " not in draft and not draft.startswith("Stop")
         )
@@ -76,7 +78,7 @@ def _own_statement(message: Message, change: Change) -> str | None:
 def _as_gerund(summary: str) -> str:
     first, _, rest = summary.partition(" ")
     verb = first.lower()
-    stem = verb + verb[-1] if verb in ("set", "pin", "unpin", "skip") else verb.removesuffix("e")
+    stem = verb + verb[-1] if verb in ("set", "pin", "unpin", "skip", "run") else verb.removesuffix("e")
     return f"{stem}ing {rest}"
 
 

@@ -74,3 +74,45 @@ def test_subject(files, subject):
 )
 def test_one_edit(path, patch, subject):
     assert next(subjects_for((modified(path, patch),)), None) == subject
+
+
+@pytest.mark.parametrize(
+    ("path", "patch", "subject"),
+    [
+        ("a.sh", "-sudo apt install vim\n+sudo apt install vim git", "Change the apt install command in a.sh"),
+        ("README.md", "-docker run app\n+docker run --name hunter2 app", "Pass --name to docker run in README.md"),
+        ("README.md", "+make sure that it runs", None),
+        ("a.sh", "+apt update && ./deploy hunter2", None),
+        ("README.md", "+| a | b |\n+| c | d |", "Add table rows to README.md"),
+        ("Makefile", "-LIBS ?= -lm\n+LIBS ?= -lm -lz", "Change the value of LIBS in Makefile"),
+        ("a.csproj", "-<Retries>2</Retries>\n+<Retries>5</Retries>", "Raise Retries from 2 to 5 in a.csproj"),
+        ("a.xml", "-<Password>1234</Password>\n+<Password>5678</Password>", "Change the value of Password in a.xml"),
+        ("a.xml", " <id>pin</id>\n-<value>123</value>\n+<value>567</value>", "Change the value of value in a.xml"),
+        ("a.py", '-log.error("No {name} here")\n+log.error(f"No {name} here")', "Add the f-string prefix in a.py"),
+        ("a.py", "-key = name.strip()\n+key = name + 1", "Change how key is set in a.py"),
+        ("a.py", "-size = 1  # one\n+size = 1  # two", None),
+        ("a.c", "-  copy(from, target)\n+  copy(from, target);", "Add a semicolon to a.c"),
+        ("a.c", "-  copy(source, target);\n+  copy(target, source);", "Change the order of source and target in a.c"),
+        ("a.cpp", "-  seconds delay(5);\n+  seconds delay(50);", "Raise delay from 5 to 50 in a.cpp"),
+        ("a.cpp", "-// flush(out);", "Remove commented-out code from a.cpp"),
+        ("a.go", "-\tfmt.Println(home)\n+\tfmt.Println(err)", "Replace home with err in a.go"),
+        ("a.js", "-  name.match(/hunter/)\n+  name.match(/gatherer/)", "Change the call to name.match in a.js"),
+        ("tests/a.cpp", "+  test_pad(1);\n+  test_pad(2);", "Add test cases to a.cpp"),
+    ],
+)
+def test_a_small_edit_is_named_as_its_author_would_name_it(path, patch, subject):
+    assert next(subjects_for((modified(path, patch),)), None) == subject
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "subject"),
+    [
+        (".github/workflows/ci.yml", "on: push\njobs:\n  lint:\n    runs-on: x", "Add ci.yml with the lint job"),
+        ("docs/proxies.md", "# Using a proxy\nSet one.", 'Add the "Using a proxy" page as proxies.md'),
+        ("app/retry.py", "class Retry:\n    def wait(self):\n        pass", "Add retry.py with wait"),
+        ("app/run.py", "def log():\n    pass\nfor job in jobs:\n    job()", "Add run.py to app"),
+    ],
+)
+def test_a_new_file_is_named_with_what_it_holds(path, text, subject):
+    file = modified(path, "+" + text.replace("\n", "\n+"))._replace(status="added")
+    assert next(subjects_for((file,))) == subject
