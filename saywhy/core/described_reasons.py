@@ -47,7 +47,7 @@ def _is_described(context: Context, evidence: Evidence, finder: ReasonFinder, as
     The finder also offers weak candidates for suggestions, so here the model must score the text as a reason.
     """
     description = evidence._replace(sources=tuple(each for each in evidence.sources if each.name == DESCRIPTION))
-    passages = finder.reasons_for(context.message, description, context.change or ())
+    passages = finder.reasons_for(context.message, description, context.change or (), context.message.summary)
     scores = assessor.score([parse(f"{context.message.subject}\n\n{passage.text}") for passage in passages])
     least = max(EVEN.why, context.thresholds.why if context.thresholds else 0)
     return any(score and score.why >= least for score in scores)

@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from saywhy.core.assessor import Assessor
 from saywhy.core.change import Change
-from saywhy.core.edits.explanations import needs_its_own_reason
+from saywhy.core.edits.explanations import needs_its_own_reason, switches_off
 from saywhy.core.evidence import DESCRIPTION, Evidence
 from saywhy.core.message import Message, parse
 from saywhy.core.rewrite.prose import paragraphs
 from saywhy.core.rewrite.remarks import is_off_topic, is_remark
+from saywhy.core.rewrite.topics import Topics, terms, topic_of
 from saywhy.core.rewrite.words import stems
 
 _MOST_SENTENCES = 3
@@ -46,12 +47,13 @@ class ReasonFinder:
 
     def __init__(self, assessor: Assessor, subjects: Sequence[str]) -> None:
         self._assessor = assessor
-        self._topics = [stems(subject) for subject in subjects]
-        # Without a cache, each commit would compare every passage with every other commit.
-        self._closest = cache(self._closest_commit)
+        self._topics = Topics(subjects)
 
-    def reasons_for(self, message: Message, evidence: Evidence, change: Change) -> list[Passage]:
-        """Return the passages that give this commit's reason, best first."""
+    def reasons_for(self, message: Message, evidence: Evidence, change: Change, written: str) -> list[Passage]:
+        """Return the passages that give this commit's reason, best first.
+
+        `written` is the commit's summary among the subjects, which `message` may have replaced with a drafted one.
+        """
         paths = [file.path for file in change[:20]]
         topic = stems(" ".join([message.subject, *(path.rpartition("/")[2].partition(".")[0] for path in paths)]))
         passages = [
@@ -62,7 +64,7 @@ class ReasonFinder:
         ]
         passages.sort(key=lambda each: (not each.is_labelled_reason, *_distance(each, topic)))
         if not evidence.sole:
-            passages = self._about_this_commit(passages, topic, is_separate=needs_its_own_reason(message, change))
+            passages = self._about_this_commit(passages, message, change, written)
         about = " ".join([message.subject, *paths])
         passages = [passage for passage in passages[:_MOST_PASSAGES] if _is_about_the_change(passage, about, topic)]
         scores = self._assessor.score([parse(f"{message.subject}\n\n{passage.text}") for passage in passages])
@@ -73,22 +75,28 @@ class ReasonFinder:
         }
         return sorted(merits, key=merits.__getitem__, reverse=True)
 
-    def _about_this_commit(self, passages: list[Passage], topic: frozenset[str], *, is_separate: bool) -> list[Passage]:
-        """Where a text covers several commits, keep what is about all of them or mainly about this one."""
-        is_covered = not is_separate and not self._is_itemized(passages)
-        general = [passage for passage in passages if passage.is_labelled_reason and is_covered]
-        related = [passage for passage in passages[len(general) :] if passage.stems & topic][:_MOST_PASSAGES]
-        return general + [each for each in related if self._closest(each.stems)[0] <= len(each.stems & topic)]
+    def _about_this_commit(
+        self, passages: list[Passage], message: Message, change: Change, written: str
+    ) -> list[Passage]:
+        """Where a text covers several commits, keep what is about all of them or clearly about this one."""
+        topic = topic_of(message.summary, change)
 
-    def _closest_commit(self, words: frozenset[str]) -> tuple[int, int]:
-        """Return the most stems that any subject shares with the words, and that subject's position."""
-        return max(((len(words & topic), index) for index, topic in enumerate(self._topics)), default=(0, 0))
+        def strays(*texts: str) -> bool:
+            return any(self._topics.is_about_another(terms(text), topic, written) for text in texts)
+
+        is_covered = not needs_its_own_reason(message, change) and not self._is_itemized(passages)
+        # Adding and renaming often prepare another commit and share its reason. Switching something off seldom does.
+        may_share = not switches_off(message, change)
+        labelled = [passage for passage in passages if passage.is_labelled_reason and is_covered][:_MOST_PASSAGES]
+        general = [passage for passage in labelled if may_share or not strays(passage.paragraph)]
+        related = [passage for passage in passages if passage.stems & topic.words][:_MOST_PASSAGES]
+        own = [passage for passage in related if self._topics.is_about(passage.stems, topic, written)]
+        return list(dict.fromkeys([*general, *(passage for passage in own if not strays(*passage.sentences))]))
 
     def _is_itemized(self, passages: Sequence[Passage]) -> bool:
         """Whether the labelled reasons are a list with an item for each of several commits."""
         items = {each.paragraph for each in passages[:_MOST_PASSAGES] if each.is_labelled_reason and each.is_list_item}
-        closest = {self._closest(stems(item)) for item in items}
-        return len({index for shared, index in closest if shared}) > 1
+        return len({self._topics.closest(terms(item)) for item in items} - {None}) > 1
 
 
 def _is_about_the_change(passage: Passage, about: str, topic: frozenset[str]) -> bool:
@@ -107,7 +115,7 @@ def _passages(markdown: str, source: str, template: str) -> tuple[Passage, ...]:
         for run in _runs(paragraph.sentences):
             if sum(map(len, run)) <= _LONGEST:
                 passages[run] = Passage(
-                    run, source, stems(" ".join(run)), paragraph.is_labelled_reason, whole, paragraph.is_list_item
+                    run, source, terms(" ".join(run)), paragraph.is_labelled_reason, whole, paragraph.is_list_item
                 )
     return tuple(passages.values())
 

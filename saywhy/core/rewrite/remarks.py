@@ -67,7 +67,8 @@ _EFFECT = _words(
     r"""fix(?:es)? | prevent\w* | avoids? | allows? | enables? | ensur\w+ | preserv\w+ | caus\w+ | leads?
     | results?\ in | helps? | useful | saves? | reduc\w+ | improv\w+ | simpl\w+ | faster | slow\w* | shorter
     | clearer | cleaner | easier | confus\w+ | mislead\w+ | consisten\w+ | \w*compat\w* | redundant | unused
-    | unnecessary | obsolete | deprecat\w+ | no\ longer | any\ ?more | never\ (?:used|called) | by\ mistake | must
+    | unnecessary | obsolete | deprecat\w+ | no\ longer | any\ ?more | by\ mistake | must
+    | (?:never|not|\w+n't)\ (?:used|called|implemented|needed)
     | requires? | required | without\ this | otherwise | bugs? | errors? | crash\w* | leak\w* | hang\w* | hung
     | panic\w* | exceptions? | race | deadlock\w* | overflow\w* | corrupt\w* | invalid | incorrect\w* | undefined
     | (?:was|were)\ \w+ing | (?:did|does)(?:n't|\ not)\ work | compil\w+ | memory | performance | latency
@@ -75,13 +76,18 @@ _EFFECT = _words(
     | production | requests | data | values? | strings? | functions? | methods? | variables? | parameters? | apis?
     | spec | standard | default | support\w* | previously | now | cve | output | matches"""
 )
+# These openings continue the subject, so the paragraph is about the change even if it shares no word with it.
+_CONTINUES = re.compile(
+    r"(?:So (?:that|we can)|In order to|To [a-z]+|Found (?:by|with)"
+    r"|This (?!(?:is|was|has|does|needs|depends|looks|seems|waits|follows|builds|comes|goes|takes) )[a-z]+s) "
+)
 _CODE = re.compile(r"`|\w_\w|\w\(\)|\b[a-z]+[A-Z]|--\w|\w\.[a-z]|\d\.\d")
 
 
 def is_off_topic(paragraph: str, topic: frozenset[str]) -> bool:
     """Whether nothing ties a paragraph to the commit. This catches the remarks that no list of words foresees."""
     is_tied = stems(paragraph) & topic or _CODE.search(paragraph) or _EFFECT.search(paragraph)
-    return not is_tied and looks_english(paragraph)
+    return not (is_tied or _CONTINUES.match(paragraph)) and looks_english(paragraph)
 
 
 def is_remark(sentence: str, about: str, *, is_labelled_reason: bool = False) -> bool:

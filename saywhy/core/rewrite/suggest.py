@@ -149,7 +149,8 @@ def _starting_point(case: Case) -> Draft:
 def _with_reasons(draft: Draft, case: Case, assessor: Assessor, finder: Finder) -> Iterator[Draft]:
     if case.evidence.sources:
         message = parse(placeholders.without_placeholders(draft.text))
-        for passage in finder().reasons_for(message, case.evidence, case.change or ())[:_MOST_REASONS]:
+        passages = finder().reasons_for(message, case.evidence, case.change or (), case.message.summary)
+        for passage in passages[:_MOST_REASONS]:
             paragraph = wrap(passage.text, assessor.config.body_limit)
             yield (
                 draft
