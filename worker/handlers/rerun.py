@@ -5,9 +5,11 @@ from contextlib import suppress
 from saywhy.github.errors import NotFound
 from saywhy.github.events import pulls_of_run
 from saywhy.github.payloads import Pull
+from saywhy.github.publisher import Check
 from saywhy.service.jobs import PullRequest, Rerun
 from worker.handlers import merge_group
-from worker.reports.check import superseded
+from worker.reports.check import check, superseded
+from worker.result import Result
 from worker.steps import configs
 from worker.steps.facts import ApiFacts
 from worker.steps.work import MAX_WRITES, Work
@@ -33,7 +35,7 @@ def handle(work: Work, rerun: Rerun) -> None:
     is_a_head = any(pull.head.sha == sha for pull in pulls.values())
     for name, pull in pulls.items():
         if not is_a_head:
-            work.publisher.check(sha, name, superseded(), [runs[name]] if name in runs else [])
+            work.publisher.check(sha, name, _of_an_old_head(work, sha), [runs[name]] if name in runs else [])
         elif not pull.is_open and name in runs:
             work.publisher.conclude_again(runs[name])
         check_afresh(work, pull)
@@ -54,6 +56,11 @@ def check_afresh(work: Work, pull: Pull) -> None:
     facts.forget_merge_method(pull.base.ref)
     facts.forget_template()
     work.follow_with(PullRequest(pull.number, pull.head.sha))
+
+
+def _of_an_old_head(work: Work, sha: str) -> Check:
+    loaded = configs.best_known(work)
+    return check(Result(loaded, sha)) if loaded.observes else superseded()
 
 
 def _names(external_id: str | None) -> list[str]:

@@ -31,6 +31,15 @@ def test_a_superseded_commit_gets_a_neutral_result(app, repo):
     assert pull.check["conclusion"] == "success"
 
 
+def test_a_superseded_commit_passes_where_the_app_only_observes(app, repo):
+    app.configure("mode: observe\n")
+    pull = app.opened(repo.open_pull([VAGUE]))
+    old = pull.check
+    pull.force_push(GOOD)
+    app.deliver("check_run", webhooks.check_run(repo, old))
+    assert {run["conclusion"] for run in repo.check_runs} == {"success"}
+
+
 def test_a_closed_pull_requests_check_finishes_as_it_was(app, repo):
     pull = app.opened(repo.open_pull([VAGUE]))
     pull.state, pull.check["status"] = "closed", "queued"
