@@ -125,7 +125,10 @@ def _check_suite(event: Webhook) -> jobs.Payload:
 
 def _comment(event: Webhook) -> jobs.Payload | None:
     issue, comment = _required(event.issue, "issue"), _required(event.comment, "comment")
-    if issue.pull_request is None or comment.user is None or comment.user.is_bot:
+    if issue.pull_request is None or comment.user is None:
+        return None
+    # A coding agent may answer on the pull request that it opened. Other bots could be repeating someone's text.
+    if comment.user.is_bot and comment.user != issue.user:
         return None
     if not (lines := commands_in(comment.body or "")):
         return None

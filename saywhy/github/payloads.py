@@ -115,6 +115,7 @@ class IssueRef(Struct, frozen=True):
     number: Number
     pull_request: dict[str, object] | None = None
     """Present when the issue is a pull request."""
+    user: Account | None = None
 
 
 class Issue(IssueRef, frozen=True):

@@ -127,7 +127,7 @@ def issue_comment(pull, body, sender="ada"):
         "created_at": datetime.now(UTC).isoformat(),
     }
     pull.comments.append(comment)
-    issue = {"number": pull.number, "state": pull.state, "pull_request": {}}
+    issue = {"number": pull.number, "state": pull.state, "pull_request": {}, "user": account(pull.author)}
     return about(pull.repo, sender, action="created", issue=issue, comment=comment)
 
 

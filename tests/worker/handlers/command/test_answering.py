@@ -33,6 +33,12 @@ def test_a_reason_fills_the_question_and_the_check_waits_for_the_real_message(ap
     assert app.changed(pull, "synchronize").check["conclusion"] == "success"
 
 
+def test_a_coding_agent_can_answer_on_its_own_pull_request(app, repo):
+    pull = app.opened(repo.open_pull([NO_WHY], author="claude[bot]"))
+    app.comment(pull, f"/saywhy why {REASON}", "claude[bot]")
+    assert words(suggested(pull)[0]) == [NO_WHY, REASON]
+
+
 def test_a_whole_message_is_judged_and_keeps_the_trailers(app, repo):
     pull = app.opened(repo.open_pull([f"{VAGUE}\n\n{SIGNED}"]))
     app.comment(pull, "/saywhy reword\nmore stuff")
