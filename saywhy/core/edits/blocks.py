@@ -116,7 +116,7 @@ def make_target(block: Block) -> str:
 
 
 def is_inside_a_string(block: Block) -> bool:
-    """Whether a string of several lines opens above the block, or its lines are bare words as such a string's are."""
+    """Return whether a multi-line string opens above the block, or its lines are plain words as in such a string."""
     last = next((line for line in reversed(block.above) if _QUOTES.search(line)), "")
     return bool(_OPENS_STRING.search(last)) or all(_BARE_WORD.fullmatch(line) for line in block.lines)
 

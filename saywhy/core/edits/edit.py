@@ -68,12 +68,12 @@ def mentions_secret(text: str) -> bool:
 
 
 def is_name(text: str) -> bool:
-    """Whether it can be quoted as an identifier. One that looks generated may be a key that was pasted in."""
+    """Return whether it can be quoted as an identifier. One that looks generated may be a key that was pasted in."""
     return bool(_NAME.fullmatch(text)) and not _RANDOM.search(text) and any(map(str.isalpha, text))
 
 
 def is_title(text: str) -> bool:
-    """Whether it is a few plain words, as the name of a section or of a step of CI is."""
+    """Return whether it is a few plain words, as the name of a section or of a step of CI is."""
     return bool(_TITLE.fullmatch(text)) and not _RANDOM.search(text)
 
 

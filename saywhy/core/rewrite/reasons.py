@@ -94,7 +94,7 @@ class ReasonFinder:
         return list(dict.fromkeys([*general, *(passage for passage in own if not strays(*passage.sentences))]))
 
     def _is_itemized(self, passages: Sequence[Passage]) -> bool:
-        """Whether the labelled reasons are a list with an item for each of several commits."""
+        """Return whether the labelled reasons are a list with an item for each of several commits."""
         items = {each.paragraph for each in passages[:_MOST_PASSAGES] if each.is_labelled_reason and each.is_list_item}
         return len({self._topics.closest(terms(item)) for item in items} - {None}) > 1
 

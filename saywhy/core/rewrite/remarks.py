@@ -85,13 +85,13 @@ _CODE = re.compile(r"`|\w_\w|\w\(\)|\b[a-z]+[A-Z]|--\w|\w\.[a-z]|\d\.\d")
 
 
 def is_off_topic(paragraph: str, topic: frozenset[str]) -> bool:
-    """Whether nothing ties a paragraph to the commit. This catches the remarks that no list of words foresees."""
+    """Return whether nothing ties a paragraph to the commit. This catches remarks that no list of words covers."""
     is_tied = stems(paragraph) & topic or _CODE.search(paragraph) or _EFFECT.search(paragraph)
     return not (is_tied or _CONTINUES.match(paragraph)) and looks_english(paragraph)
 
 
 def is_remark(sentence: str, about: str, *, is_labelled_reason: bool = False) -> bool:
-    """Whether a sentence of a description is about the pull request. `about` holds the commit's subject and paths."""
+    """Return whether a sentence is about the pull request itself. `about` holds the commit's subject and paths."""
     if _ALWAYS.search(sentence) or _ALWAYS_WITHOUT_SPACES.search(sentence):
         return True
     topic = stems(about)

@@ -57,7 +57,7 @@ class Topics:
         self._nearest = cache(self._two_nearest)
 
     def is_about(self, words: frozenset[str], topic: Topic, summary: str) -> bool:
-        """Whether the words point to the commit with this topic and summary, and to no other as clearly."""
+        """Return whether the words point to the commit with this topic and summary, and to no other as clearly."""
         own, other = topic.weight(words), self._other_weight(words, summary)
         # Two commits may share a reason, but one shared word does not show that they do.
         return own >= _CLEAR and (own > other or own == other > _CLEAR)
