@@ -31,6 +31,8 @@ _WRITTEN_BY_TOOL = re.compile(
     r"Squashed '.*' (?:content from commit|changes from) [0-9a-f.]+"
     r"|(?:Add '.*' from|Split '.*' into) commit '[0-9a-f]+'"
     r"|Bump version: \S+ → \S+|\[maven-release-plugin\] (?:prepare|rollback) .*|git subrepo (?:clone|pull|push) .*"
+    # GitHub writes these when it merges the fix for a security advisory.
+    r"|Merge commit from fork|Merge pull request from GHSA(?:-\w{4}){3}"
 )
 _VERSION = re.compile(r"v?\d+\.\d+\.\d+(?:-[\w.-]+)?(?:\+[\w.-]+)?")
 

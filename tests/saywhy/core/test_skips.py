@@ -16,6 +16,7 @@ def verdict_on(commit, stage="landing", scorer=None, **settings):
         ("Squashed 'vendor/lib/' changes from 1a2b3c4..5d6e7f8", "bots"),
         ("Squashed 'vendor/lib/' content from commit 1a2b3c4", "bots"),
         ("1.2.3", "bots"),
+        ("Merge commit from fork", "bots"),
         ("Bump version: 1.2.3 → 1.3.0", "bots"),
         ("[maven-release-plugin] prepare for next development iteration", "bots"),
         ("git subrepo pull vendor/lib", "bots"),
