@@ -30,6 +30,7 @@ _UNVERSIONED = re.compile(r"""(?:gem ["']([\w-]+)["'](?:,.*)?|([A-Za-z][\w.-]*)(
 _MAVEN = re.compile(
     rf"<artifactId>{_NAME}</artifactId>\s*?\n(?:[-+].*\n){{0,2}}?(?P<sign>[-+])\s*<version>(?P<bound>){_VERSION}"
 )
+_MOST_LINES_OF_A_SWAP = 6
 _NOT_DEPENDENCIES = re.compile(r"(?i)edition|resolver|(?:.*[_.-])?version|(?:requires-python|python_requires)")
 
 
@@ -54,7 +55,8 @@ def dependency_edits(file: FileChange) -> Iterator[Edit]:
     # A name that is on the other side in a form that no pattern reads was edited, and not added or removed.
     added = [name for name in added if not _occurs(name, file.lines("-"))]
     removed = [name for name in removed if not _occurs(name, file.lines("+"))]
-    if len(added) == len(removed) == 1:
+    # Where more of the file changed, the one that came may have nothing to do with the one that went.
+    if len(added) == len(removed) == len(old) == len(new) == 1 and file.added + file.removed <= _MOST_LINES_OF_A_SWAP:
         question = f"Why `{added[0]}` and not `{{}}`?"
         action = f"Replace the dependency {{}} with {added[0]}"
         yield Edit(action, (removed[0],), "", question=question, concern=Concern.HIGH, size=2)

@@ -10,6 +10,7 @@ from saywhy.core.edits.edit import Edit, is_name, is_title, mentions_secret, quo
 from saywhy.core.message import URL
 
 _HEADING = re.compile(r"#{1,6} +(.+?)(?: +\{.*\})?")
+_UNRELEASED = re.compile(r"(?i)(?:head|unreleased|upcoming|next(?: release)?)\]?")
 _UNDERLINE = re.compile(r"([-=~^])\1{2,}")
 _TARGET = re.compile(rf"(?<=\]\()[^()\s]+|{URL.pattern}")
 _CODE_SPAN = re.compile(r"`+([A-Za-z_-][\w.-]{2,40})(?:\(\))?`")
@@ -57,6 +58,8 @@ def _headings(lines: list[str], block: Block) -> list[str]:
 
 def _sections(block: Block) -> Edit | None:
     old, new = _headings(block.removed, block), _headings(block.added, block)
+    if new and not old and _UNRELEASED.fullmatch(new[0]) and not block.removed:
+        return Edit("List the unreleased changes")
     if new and not old and is_title(new[0]) and len(block.added) > 2 * len(block.removed) + 1:
         return Edit('Add the "{}" section', (new[0],), "to", "Add sections on {}")
     if old and not new and is_title(old[0]) and len(block.removed) > 2 * len(block.added) + 1:

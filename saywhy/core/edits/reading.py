@@ -21,6 +21,7 @@ from saywhy.core.file_kinds import SOURCE_SUFFIXES, file_kind
 UNKNOWN = ""
 """The action of an edit that no pattern describes. Its place and size are still known."""
 REORDER = "Reorder lines"
+WHITESPACE = "Adjust whitespace"
 
 _MOST_LINES = 1500
 """In a larger change, only whole files that were added, removed or renamed are described."""
@@ -87,7 +88,7 @@ def _file_edits(file: FileChange) -> Iterator[Edit]:
             )
             block = block._replace(removed=old, added=new)
         if not block.lines:
-            yield Edit("Adjust whitespace", size=0 if dependencies else _MINOR / 2)
+            yield Edit(WHITESPACE, size=0 if dependencies else _MINOR / 2)
             continue
         block = _without_comments(_without_new_comma(block))
         scope, edits = _block_edits(block, removed, added)
@@ -135,7 +136,7 @@ def _block_edits(block: Block, removed: Counter[str], added: Counter[str]) -> tu
     if "".join("".join(block.removed).split()) == "".join("".join(block.added).split()):
         if suffix in ("yml", "yaml") and [*map(indent_of, block.removed)] != [*map(indent_of, block.added)]:
             return scope, [Edit("Change the indentation", size=size)]
-        return scope, [Edit("Adjust whitespace", size=_minor(size) / 2)]
+        return scope, [Edit(WHITESPACE, size=_minor(size) / 2)]
     if all(line.strip() in added for line in block.removed) and all(line.strip() in removed for line in block.added):
         if all(map(is_import, block.lines)):
             return "", [Edit("Reorder the imports", size=_minor(size))]

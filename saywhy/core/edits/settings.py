@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from saywhy.core.edits.blocks import Block, indent_of, parents
-from saywhy.core.edits.edit import Concern, Edit, is_name, is_title, mentions_secret, quotable
+from saywhy.core.edits.edit import Concern, Edit, is_name, is_title, listed, mentions_secret, quotable
 from saywhy.core.edits.values import changed_value, set_value, weakens_a_check
 from saywhy.core.file_kinds import file_kind
 
@@ -17,6 +17,7 @@ _PAIR = re.compile(
     r"""["']?([\w.$@/-]+)["']? *(?::(?= |$|["{\[])|[?+:]?=) *(.*?)[,;]?(?: +(?:#|//) .*)?$"""
 )
 _ELEMENT = re.compile(r"""\s*(?:<([\w.-]+)>([^<>]*)</\1>|([\w:.-]+)=("[^"]*") ?/?>?)$""")
+_INLINE_LIST = re.compile(r"\[[^\[\]{}]*\]")
 _TABLE = re.compile(r"\[\[?([\w.:*-]+)\]\]?$")
 _SELECTOR = re.compile(r"\s*([.#]?[\w.-]+)(?::[\w-]+)? *\{")
 _STRUCTURAL_KEYS = frozenset({"with", "run", "env", "steps", "jobs", "name", "uses"})
@@ -58,7 +59,9 @@ def setting_edits(block: Block) -> Iterator[Edit]:
         beside = [*block.above[-2:], *block.lines, *block.below[:2]] if key.lower().endswith("value") else []
         hidden = is_secret or mentions_secret(" ".join([key, *beside]))
         if key in old:
-            if _is_scalar(value) and _is_scalar(old[key][0]) and value.strip("\"'") != old[key][0].strip("\"'"):
+            if edit := _inline_list_edit(key, old[key][0], value, is_secret=hidden):
+                yield edit._replace(size=size + old[key][1])
+            elif _is_scalar(value) and _is_scalar(old[key][0]) and value.strip("\"'") != old[key][0].strip("\"'"):
                 edit = changed_value(key, old[key][0], value, is_secret=hidden)
                 yield (Edit(f"Change the {_ROLES[key]}") if key in _ROLES and edit.plural else edit)._replace(
                     size=size + old[key][1]
@@ -83,6 +86,23 @@ def setting_edits(block: Block) -> Iterator[Edit]:
 def removed_names(block: Block) -> tuple[str, ...]:
     """Return the outermost keys of the removed lines, or the names of the steps that they hold."""
     return tuple(_steps(block.removed, block) or _pairs(block.removed))
+
+
+def _inline_list_edit(key: str, before: str, after: str, *, is_secret: bool) -> Edit | None:
+    """Describe a list on one line, such as the versions of a build matrix."""
+    if not (_INLINE_LIST.fullmatch(before) and _INLINE_LIST.fullmatch(after)):
+        return None
+    old, new = ([entry.strip(" \"'") for entry in text[1:-1].split(",") if entry.strip()] for text in (before, after))
+    gained, lost = [entry for entry in new if entry not in old], [entry for entry in old if entry not in new]
+    if not (gained or lost):
+        return None
+    is_quotable = not is_secret and all(map(quotable, gained + lost))
+    if gained and lost:
+        return Edit(f"Replace {{}} with {listed(gained)} for {key}", tuple(lost)) if is_quotable else None
+    entries = gained or lost
+    what = "{}" if is_quotable else "an entry" if len(entries) == 1 else f"{len(entries)} entries"
+    action = f"Add {what} to {key}" if gained else f"Remove {what} from {key}"
+    return Edit(action, tuple(entries) if is_quotable else ())
 
 
 def _is_scalar(value: str) -> bool:

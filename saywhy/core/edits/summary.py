@@ -7,9 +7,9 @@ from posixpath import basename, commonpath, splitext
 from saywhy.core.change import Change
 from saywhy.core.edits.edit import Concern, Edit, counted, is_plain_path, listed
 from saywhy.core.edits.new_files import new_file_subject
-from saywhy.core.edits.reading import REORDER, UNKNOWN, edits_of
+from saywhy.core.edits.reading import REORDER, UNKNOWN, WHITESPACE, edits_of
 from saywhy.core.edits.settings import is_settings_file
-from saywhy.core.file_kinds import file_kind
+from saywhy.core.file_kinds import file_kind, is_source
 
 _MAIN_SHARE = 0.7
 """A subject must account for this share of the changed lines, so that it does not describe only a small part."""
@@ -97,6 +97,12 @@ def subjects_for(change: Change) -> Iterator[str]:
     if not is_widespread(groups[:2], edits) and not any(_verb(group) in _SEVERAL for group in groups[:2]):
         return
     if groups and groups[0].size >= needed:
+        # Comments and imports weigh little, but a subject that names only a document would hide that code changed.
+        in_code = [group for group in groups if is_source(group.path) and group.action != WHITESPACE]
+        if file_kind(groups[0].path) == "documentation" and in_code:
+            second = in_code[0].phrase
+            yield from (f"{first} and {second[0].lower()}{second[1:]}" for first in _phrases(groups[0]))
+            return
         if len(groups) > 1 and groups[1].size >= max(1, needed / 4):
             yield from _two_phrases(*groups[:2])
         yield from _phrases(groups[0])

@@ -37,10 +37,12 @@ def _check_why(context: Context) -> Iterator[Problem | Note]:
         if reason := excuse(context):
             yield Note(reason)
     else:
-        from saywhy.core.edits.explanations import why_sentence
+        from saywhy.core.edits.explanations import what_sentence, why_sentence
 
         question = "what was wrong before this fix" if is_fix(message) else "the problem solved, or what is gained"
-        sentences = filter(None, [f"Say why: {question}.", why_sentence(message, context.change)])
+        cause = why_sentence(message, context.change)
+        is_repeated = context.applies(WHAT) and asks_what(context) and cause == what_sentence(context.change)
+        sentences = filter(None, [f"Say why: {question}.", None if is_repeated else cause])
         yield Problem(" ".join(sentences), message.body[0].number if message.body else 1)
 
 

@@ -1,7 +1,9 @@
 import pytest
 
 from saywhy.core.change import FileChange
+from saywhy.core.edits.explanations import why_sentence
 from saywhy.core.edits.summary import subjects_for
+from saywhy.core.message import parse
 
 
 def modified(path, patch):
@@ -81,6 +83,10 @@ def test_one_edit(path, patch, subject):
     [
         ("a.sh", "-sudo apt install vim\n+sudo apt install vim git", "Change the apt install command in a.sh"),
         ("README.md", "-docker run app\n+docker run --name hunter2 app", "Pass --name to docker run in README.md"),
+        ("a.yml", "-ruby: ['2.7', '3.0']\n+ruby: ['2.7', '3.0', '3.1']", "Add 3.1 to ruby in a.yml"),
+        ("a.yml", "-ruby: [2.7, 3.0]\n+ruby: [3.0, 3.1]", "Replace 2.7 with 3.1 for ruby in a.yml"),
+        ("a.yml", "-branches: [main, hunter]\n+branches: [main]", "Remove an entry from branches in a.yml"),
+        ("a.yml", "-pin: [12]\n+pin: [12, 34]", "Add an entry to pin in a.yml"),
         ("README.md", "+make sure that it runs", None),
         ("a.sh", "+apt update && ./deploy hunter2", None),
         ("README.md", "+| a | b |\n+| c | d |", "Add table rows to README.md"),
@@ -116,3 +122,16 @@ def test_a_small_edit_is_named_as_its_author_would_name_it(path, patch, subject)
 def test_a_new_file_is_named_with_what_it_holds(path, text, subject):
     file = modified(path, "+" + text.replace("\n", "\n+"))._replace(status="added")
     assert next(subjects_for((file,))) == subject
+
+
+def test_a_swap_of_dependencies_is_claimed_only_where_nothing_else_changed():
+    patch = '-    "colour>=2.0",\n-    "lint>=1.0",\n+    "lint>=1.5",\n+    "runner>=1.0",'
+    subjects = [*subjects_for((modified("pyproject.toml", patch),))]
+    assert not [subject for subject in subjects if "Replace" in subject]
+    assert "Replace" not in why_sentence(parse("move to uv"), (modified("pyproject.toml", patch),))
+
+
+def test_a_subject_about_a_document_also_says_that_code_changed():
+    notes = modified("Changes.md", "+HEAD\n+------\n+- Use a monotonic clock\n+- Drop old hacks")
+    code = modified("lib/pool.rb", "-# Shares network connections\n+# Shares objects of any kind")
+    assert next(subjects_for((notes, code))) == "List the unreleased changes in Changes.md and reword the comments"

@@ -157,6 +157,12 @@ def test_where_a_finding_asks_why_so_does_the_suggestion(scorer):
     assert verdict.suggestion.text == "Bump examplelib from 1.2.0 to 1.3.0\n\n<What needs `examplelib` 1.3.0?>"
 
 
+def test_two_findings_do_not_repeat_the_sentence_about_the_diff(scorer):
+    large = (FileChange("src/big.py", "modified", "", None, 300, 200),)
+    [verdict] = judge([Commit("stuff")], Config(strictness="strict"), scorer, changes=lambda _: [large])
+    assert ["The diff" in finding.message for finding in verdict.findings] == [True, False]
+
+
 @pytest.mark.parametrize(
     ("history", "start"),
     [
