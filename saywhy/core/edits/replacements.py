@@ -205,7 +205,10 @@ def _by_identifier(block: Block, old: list[str], new: list[str], gained: list[st
         plural, question = "Remove the parameters {}", "What replaces `{}`?"
         return Edit("Remove the parameter {}", (name,), "from", plural, question, Concern.SOME)
     if CONDITION.match(block.added[0]) and name in tokens_of([(block.added if gained else block.removed)[0]]):
-        return check_edit(main_identifier(gained or lost) or name, is_added=bool(gained))
+        checked = main_identifier(gained or lost)
+        if not checked:  # Only a general function such as `isset` came or went.
+            return _changed_condition(main_identifier(tokens_of(block.added[:1])))
+        return check_edit(checked, is_added=bool(gained))
     if call and is_argument and call.rpartition(".")[2] in (old if gained else new):
         if lost:
             return Edit(f"Stop passing {{}} to {call}", (name,), question="What replaces `{}`?", concern=Concern.SOME)

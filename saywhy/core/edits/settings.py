@@ -85,7 +85,8 @@ def setting_edits(block: Block) -> Iterator[Edit]:
 
 def removed_names(block: Block) -> tuple[str, ...]:
     """Return the outermost keys of the removed lines, or the names of the steps that they hold."""
-    return tuple(_steps(block.removed, block) or _pairs(block.removed))
+    steps = _steps(block.removed, block._replace(added=[]))
+    return tuple([f"the {step} step" for step in steps] or _pairs(block.removed))
 
 
 def _inline_list_edit(key: str, before: str, after: str, *, is_secret: bool) -> Edit | None:

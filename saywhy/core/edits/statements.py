@@ -18,10 +18,12 @@ from saywhy.core.edits.values import set_value
 from saywhy.core.file_kinds import file_kind
 
 _SAFEGUARD = re.compile(r"(?i)verify|authenticat|authoriz|permission|sanitiz|csrf")
+_SINGULAR = {"assertions": "an assertion", "switch cases": "a switch case"}
 _TEST_CASE = re.compile(r"\s+(?:test|check|case)\w*\(.*\);?$")
 _STATEMENT_KINDS = (
     (LOGGING, "output"),
     (ASSERTION, "assertions"),
+    (re.compile(r"\s*case .*:$"), "switch cases"),
 )
 
 
@@ -38,7 +40,7 @@ def one_sided_edit(block: Block, tokens: list[str]) -> Edit | None:
         if starts and all(map(pattern.match, starts)):
             is_check = kind == "assertions" and verb == "Remove"
             noun = {"output": "logging" if "log" in lines[0].lower() else "printed output"}.get(kind, kind)
-            noun = "an assertion" if noun == "assertions" and len(starts) == 1 else noun
+            noun = _SINGULAR.get(noun, noun) if len(starts) == 1 else noun
             question = "Why does this no longer hold?" if is_check else ""
             return Edit(f"{verb} {noun}", (), preposition, question=question, concern=Concern(is_check))
     if starts and file_kind(block.file.path) == "tests" and all(map(_TEST_CASE.match, starts)):

@@ -49,6 +49,8 @@ def holds_secret(block: Block) -> bool:
 
 def statement_kind(tokens: list[str]) -> tuple[str, str]:
     """Return "call", "=" or ":", and the name that is called or set. Both are empty for any other statement."""
+    if tokens[:1] in (["case"], ["~"]):  # A label and a destructor look like calls.
+        return "", ""
     for index, token in enumerate(tokens[1:8], start=1):
         if token == "(" and all(
             each in (".", "::", "->", "await", "$", "@") for each in tokens[index - 2 : 0 : -2][: index // 2]
@@ -72,7 +74,7 @@ def dotted_name(tokens: Sequence[str], index: int) -> str:
 
 def main_identifier(tokens: Sequence[str]) -> str:
     """Return the most specific identifier of a condition, which is usually its longest."""
-    general = ("isinstance", "hasattr", "getattr", "defined", "length", "includes", "contains")
+    general = ("isinstance", "hasattr", "getattr", "defined", "isset", "empty", "length", "includes", "contains")
     names = (token for token, following in pairwise([*tokens, ""]) if following != "::" and token not in general)
     return max(filter(is_identifier, names), key=len, default="")
 
