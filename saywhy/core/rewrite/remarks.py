@@ -68,7 +68,7 @@ _EFFECT = _words(
     | results?\ in | helps? | useful | saves? | reduc\w+ | improv\w+ | simpl\w+ | faster | slow\w* | shorter
     | clearer | cleaner | easier | confus\w+ | mislead\w+ | consisten\w+ | \w*compat\w* | redundant | unused
     | unnecessary | obsolete | deprecat\w+ | no\ longer | any\ ?more | by\ mistake | must
-    | (?:never|not|\w+n't)\ (?:used|called|implemented|needed)
+    | (?:never|not|\w+n't)\ (?:used|called|implemented|needed) | accidental\w* | by\ accident | discontinued
     | requires? | required | without\ this | otherwise | bugs? | errors? | crash\w* | leak\w* | hang\w* | hung
     | panic\w* | exceptions? | race | deadlock\w* | overflow\w* | corrupt\w* | invalid | incorrect\w* | undefined
     | (?:was|were)\ \w+ing | (?:did|does)(?:n't|\ not)\ work | compil\w+ | memory | performance | latency
