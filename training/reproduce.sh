@@ -37,7 +37,7 @@ stage changes-2 saywhy --start runs/changes-1 --keep 0.4 --data $changes $change
 # A purpose that fits its change is a reason, although it is worded much like padding.
 gzip -dc corpus/train.jsonl.gz | awk 'NR % 20 == 0' > corpus/sample.jsonl
 purposes=training/data/purposes.jsonl
-stage encoder saywhy --start runs/changes-2 --data $filler $purposes $purposes $purposes \
+stage encoder saywhy --start runs/changes-2 --keep 0.6 --data $filler $purposes $purposes $purposes \
     corpus/sample.jsonl --rate 2.5e-5 $padding
 
 [ -f runs/saywhy/manifest.json ] || saywhy train change --start runs/encoder --data $changes \
