@@ -5,14 +5,15 @@ import json
 import shlex
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from saywhy import git
+from saywhy.background import Background
 from saywhy.cli import configs, inputs, judging, report
 from saywhy.cli.main import COULD_NOT_RUN, describe_failure
 from saywhy.cli.options import WaitForScorer
-from saywhy.core.batches import batches
+from saywhy.core.change import Change
 from saywhy.core.commit import Commit
 from saywhy.core.config.loaded import LoadedConfig
 from saywhy.core.config.schema import Config
@@ -120,7 +121,7 @@ def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None, n
         change = PendingCommit().change() if args.staged else None
         if args.staged and change is None:
             raise SaywhyError("Nothing is staged here. Stage the change with git add, or leave out --staged.")
-        yield from judging.judge_stream(
+        yield from judge(
             [Commit(args.message)], config, scorer, changes=lambda _: [change], evidence=evidence, reword=reword
         )
     elif args.edit:
@@ -130,12 +131,12 @@ def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None, n
             f"Git drops this line as a comment, because it starts with #: {escape_terminal(line[:200])}"
             for line in file.dropped_lines[:3]
         )
-        yield from judging.judge_stream(
+        yield from judge(
             [commit],
             config,
             scorer,
             stage="editing",
-            changes=lambda _: [pending.change()],
+            changes=lambda _: _in_background(pending.change),
             evidence=evidence,
             reword=reword,
         )
@@ -144,15 +145,15 @@ def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None, n
 
         yield from event.verdicts(args.event, config, scorer, reword, notes)
     elif args.jsonl:
-        for batch in batches(inputs.read_jsonl(args.jsonl), inputs.described_size):
-            yield from judge(
-                batch,
-                config,
-                scorer,
-                changes=inputs.described_changes,
-                evidence=inputs.described_evidence,
-                reword=reword,
-            )
+        yield from judging.judge_stream(
+            inputs.read_jsonl(args.jsonl),
+            config,
+            scorer,
+            characters=inputs.described_size,
+            changes=inputs.described_changes,
+            evidence=inputs.described_evidence,
+            reword=reword,
+        )
     else:
         revisions = git.resolve_range(args.range)
         total = git.count_commits(revisions) if sys.stderr.isatty() else None
@@ -160,6 +161,11 @@ def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None, n
         yield from judging.judge_stream(
             stream, config, scorer, total=total, changes=commit_changes, evidence=evidence, reword=reword
         )
+
+
+def _in_background(read: Callable[[], Change | None]) -> Iterator[Change | None]:
+    """Start to read one change, so that git works while the model reads the message."""
+    return map(Background.result, [Background(read, daemon=True)])
 
 
 def _counted(verdicts: Iterable[Verdict], outcomes: Counter[Outcome], errors: Counter[bool]) -> Iterator[Verdict]:

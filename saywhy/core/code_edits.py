@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from saywhy.core.change import FileChange
 from saywhy.core.file_kinds import file_kind
+from saywhy.core.lazy_pattern import lazy_pattern
 
 TOKENS_IN_A_LINE = 5
 """The estimate for a file whose hunks were too large to keep."""
@@ -39,7 +40,7 @@ _BLOCKS = {
 _DOCSTRINGS = frozenset({"py", "pyi", "pyx", "ex", "exs", "jl", "bzl"})
 _COMMAND_LINES = frozenset("sh bash zsh fish bats ps1 mk dockerfile makefile hs ml mli elm nix sql".split())
 """In these languages, code often looks like a row of plain words."""
-_NOT_CODE = re.compile(
+_NOT_CODE = lazy_pattern(
     r"(?i)(?:^|/)(?:locales?|i18n|l10n|lang|translations?)/(?!.*\.(?:py|rb|go|rs|java|ex|c|cc|cpp|h)$)"
     r"|\.(?:txt|text|rd|rmd|org|tex|scd|sgml|[1-8]|[1-8]\.in|pot?|strings|arb|ftl|xlf|resx|svg|csv|tsv|map|snap|ipynb"
     r"|min\.(?:js|css))$(?<!cmakelists\.txt)|(?:^|/)(?:strings\.xml|readme[^/]*|todo|\.mailmap)$"
@@ -53,8 +54,8 @@ KEYWORDS = frozenset(
     throws trait true type typedef typename typeof union unless unsafe unsigned use using val var virtual void
     volatile when where while with yield""".split()
 )
-_WORDS_IN_A_ROW = re.compile(r"(?<![^\s>(])[^\W\d_]++(?: [^\W\d_]++){2,}+(?![^\s.,:;<)!?])|[\u3040-\u9fff]{4}")
-_DOCSTRING_LINE = re.compile(r"(?m)^. *+(?::(?:param|returns?|raises?)\b|>>> |iex> |\.\. \w+::|(?:Args|Returns):$)")
+_WORDS_IN_A_ROW = lazy_pattern(r"(?<![^\s>(])[^\W\d_]++(?: [^\W\d_]++){2,}+(?![^\s.,:;<)!?])|[\u3040-\u9fff]{4}")
+_DOCSTRING_LINE = lazy_pattern(r"(?m)^. *+(?::(?:param|returns?|raises?)\b|>>> |iex> |\.\. \w+::|(?:Args|Returns):$)")
 _QUOTED = r""""(?:[^"\\\n]|\\.)*+"|(?<![\w&<])[a-z]?'(?:[^'\\\n]|\\.)*+'"""
 
 

@@ -43,44 +43,69 @@ def judge(
     `others` are further commits of the same pull request, whose reasons a suggestion must not take.
     Without a scorer, only the rules that need no model apply.
     """
-    assessor = Assessor(config, scorer, stage)
-    verdicts: dict[int, Verdict] = {}
-    messages: dict[int, Message] = {}
-    for index, commit in enumerate(commits):
-        message = parse(commit.message)
-        if verdict := _without_reading(commit, message, config, stage):
-            verdicts[index] = verdict
-        if verdict is None or (verdict.note == GENERATED_VERSION and assessor.scorer and changes):
-            messages[index] = message
+    return Judging(commits, config, scorer, stage, changes).finish(evidence, suggest, reword, others)
 
-    read = changes or _unknown
-    # Where no rule looks at the change, it is read only for a suggestion.
-    pending = (read if assessor.reads_change else _unknown)([commits[index] for index in messages]) if messages else ()
-    assessor.score([*messages.values()])  # the model reads the messages while the diffs arrive
-    subjects = [message.summary for message in [*messages.values(), *(parse(other.message) for other in others)]]
-    arriving = zip(messages, pending, strict=True)
-    for part in batches(arriving, lambda pair: change_size(pair[1]), len(messages), _MOST_CHANGE_CHARACTERS):
-        contexts = [assessor.context(messages[index], commits[index], change) for index, change in part]
-        assessments = [
-            _only_mismatch(assessment) if index in verdicts else assessment
-            for (index, _), assessment in zip(part, assessor.assess(contexts), strict=True)
-        ]
-        if config.reason_in_description and any("why" in each.rules for each in assessments):
-            from saywhy.core.described_reasons import with_described_reasons  # This import loads a Markdown parser.
 
-            assessments = with_described_reasons(contexts, assessments, assessor, subjects, evidence)
-        suggestions: Sequence[Suggestion | None] = [None] * len(part)
-        if suggest:
-            suggestions = _suggestions(
-                _cases(contexts, assessments, assessor, read, evidence), assessor, subjects, reword
-            )
-            reword = None  # The limit on requests to the language model applies to the whole call.
-        for (index, _), assessment, suggestion in zip(part, assessments, suggestions, strict=True):
-            if index in verdicts and not assessment.findings:
-                continue
-            outcome: Outcome = "flagged" if assessment.findings else "pass"
-            verdicts[index] = Verdict(commits[index], outcome, suggestion=suggestion, **assessment._asdict())
-    return [verdicts[index] for index in range(len(commits))]
+class Judging:
+    """`judge` in two steps, so that the model can read one batch in a thread while the rules are applied to another."""
+
+    def __init__(
+        self,
+        commits: Sequence[Commit],
+        config: Config,
+        scorer: Scorer | None,
+        stage: Stage,
+        changes: ChangeReader | None,
+    ) -> None:
+        """Ask for the diffs, and have the model read the messages while they arrive."""
+        self._commits, self._read = commits, changes or _unknown
+        self._assessor = assessor = Assessor(config, scorer, stage)
+        self._verdicts: dict[int, Verdict] = {}
+        self._messages: dict[int, Message] = {}
+        for index, commit in enumerate(commits):
+            message = parse(commit.message)
+            if verdict := _without_reading(commit, message, config, stage):
+                self._verdicts[index] = verdict
+            if verdict is None or (verdict.note == GENERATED_VERSION and assessor.scorer and changes):
+                self._messages[index] = message
+
+        # Where no rule looks at the change, it is read only for a suggestion.
+        read = self._read if assessor.reads_change else _unknown
+        self._pending = read([commits[index] for index in self._messages]) if self._messages else ()
+        assessor.score([*self._messages.values()])
+
+    def finish(
+        self,
+        evidence: Callable[[Commit], Evidence] | None,
+        suggest: bool,
+        reword: Reworder | None,
+        others: Sequence[Commit] = (),
+    ) -> list[Verdict]:
+        commits, messages, verdicts, assessor = self._commits, self._messages, self._verdicts, self._assessor
+        subjects = [message.summary for message in [*messages.values(), *(parse(other.message) for other in others)]]
+        arriving = zip(messages, self._pending, strict=True)
+        for part in batches(arriving, lambda pair: change_size(pair[1]), len(messages), _MOST_CHANGE_CHARACTERS):
+            contexts = [assessor.context(messages[index], commits[index], change) for index, change in part]
+            assessments = [
+                _only_mismatch(assessment) if index in verdicts else assessment
+                for (index, _), assessment in zip(part, assessor.assess(contexts), strict=True)
+            ]
+            if assessor.config.reason_in_description and any("why" in each.rules for each in assessments):
+                from saywhy.core.described_reasons import with_described_reasons  # This loads a Markdown parser.
+
+                assessments = with_described_reasons(contexts, assessments, assessor, subjects, evidence)
+            suggestions: Sequence[Suggestion | None] = [None] * len(part)
+            if suggest:
+                suggestions = _suggestions(
+                    _cases(contexts, assessments, assessor, self._read, evidence), assessor, subjects, reword
+                )
+                reword = None  # The limit on requests to the language model applies to the whole call.
+            for (index, _), assessment, suggestion in zip(part, assessments, suggestions, strict=True):
+                if index in verdicts and not assessment.findings:
+                    continue
+                outcome: Outcome = "flagged" if assessment.findings else "pass"
+                verdicts[index] = Verdict(commits[index], outcome, suggestion=suggestion, **assessment._asdict())
+        return [verdicts[index] for index in range(len(commits))]
 
 
 def _only_mismatch(assessment: Assessment) -> Assessment:

@@ -7,13 +7,14 @@ wrapping, the letter case and the emoji of a prefix, and GitHub's suffix.
 import re
 from collections.abc import Iterator
 
+from saywhy.core.lazy_pattern import lazy_pattern
 from saywhy.core.message import URL, Message, is_trailer
 
 MAX_CHARACTERS = 3000
 """A longer text keeps only its start and its end."""
 
 _FENCES = ("```", "~~~")
-_FOOTER = re.compile(
+_FOOTER = lazy_pattern(
     r"""\W{0,4}(?:Generated|Created|Made|Written|Co-authored|Sent)[ ](?:with|by|using|from)
           [ ](?:\[[^\]]+\]\(\S+\)|(?:[A-Z][\w.]*+:?[ ]?){1,3}(?:\(?https?://\S++)?)\W*
       | [A-Z][\w .-]{0,30}:[ ]*<?https?://\S+
@@ -23,7 +24,7 @@ _FOOTER = re.compile(
       | \[(?:skip[ ]ci|ci[ ]skip|no[ ]ci)\] | --HG-- | [-=_*]{3,}""",
     re.VERBOSE,
 )
-_LOG = re.compile(
+_LOG = lazy_pattern(
     r"""\s*(?:
         Traceback[ ]\(most[ ]recent | File[ ]"[^"]+",[ ]line[ ]\d | goroutine[ ]\d+[ ]\[
       | at[ ](?:async[ ]|new[ ])?\S+[ ]?\((?:\S+:\d+|Native[ ]Method|Unknown[ ]Source|<anonymous>)\)$
@@ -36,12 +37,12 @@ _LOG = re.compile(
     re.VERBOSE,
 )
 # Next to a log, such a line is part of the log. Alone, it is the author naming the symptom.
-_EXCEPTION = re.compile(r"\s*(?:Caused by: |Exception in thread |panic: |[\w.$]*(?:Error|Exception)(?::|$))")
-_EMOJI_IN_PREFIX = re.compile(r":[a-z0-9_+-]+:|[^\w\x00-\x7f：]")
-_LINK = re.compile(r"\[([^\[\]]{1,200})\]\(https?://[^\s()]{1,2000}\)")
-_BRACKETED_URL = re.compile(r"[<(]https?://[^\s<>()]{1,2000}[>)]")
+_EXCEPTION = lazy_pattern(r"\s*(?:Caused by: |Exception in thread |panic: |[\w.$]*(?:Error|Exception)(?::|$))")
+_EMOJI_IN_PREFIX = lazy_pattern(r":[a-z0-9_+-]+:|[^\w\x00-\x7f：]")
+_LINK = lazy_pattern(r"\[([^\[\]]{1,200})\]\(https?://[^\s()]{1,2000}\)")
+_BRACKETED_URL = lazy_pattern(r"[<(]https?://[^\s<>()]{1,2000}[>)]")
 _UNSPACED = "\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef"
-_WRAP_IN_UNSPACED_SCRIPT = re.compile(f"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])")
+_WRAP_IN_UNSPACED_SCRIPT = lazy_pattern(f"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])")
 
 
 def model_input(message: Message) -> str:

@@ -1,8 +1,8 @@
 """Read messages without their padding: the sentences of a body that would fit any commit."""
 
-import re
 from collections.abc import Sequence
 
+from saywhy.core.lazy_pattern import lazy_pattern
 from saywhy.core.message import Line, Message
 from saywhy.core.model_input import model_input
 from saywhy.core.scoring import Reading, Scorer
@@ -15,7 +15,7 @@ Both are low, because unseen wordings of padding score lower than those of train
 _MAX_SENTENCES = 40
 """A body with more sentences is read whole, because one stock sentence is a small part of it."""
 # A sentence ends at its punctuation, at a blank line, and before an item of a list or a heading.
-_BOUNDARY = re.compile(r"(?<=[.!?])\s+(?=[^a-z\s])|(?<=[。！？])\s*|\n\n\s*|\n(?=\s*(?:[-*+•]|#+|\d+\.) )")
+_BOUNDARY = lazy_pattern(r"(?<=[.!?])\s+(?=[^a-z\s])|(?<=[。！？])\s*|\n\n\s*|\n(?=\s*(?:[-*+•]|#+|\d+\.) )")
 
 
 def read_without_padding(messages: Sequence[Message], scorer: Scorer) -> list[Reading | None]:

@@ -2,9 +2,10 @@
 
 import re
 
+from saywhy.core.lazy_pattern import lazy_pattern
 from saywhy.core.message import Message
 
-PLACEHOLDER = re.compile(r"(?<![\w`])<(?:What|Why|Which|Who|How) [^<>\n]{3,120}\?>(?!`)")
+PLACEHOLDER = lazy_pattern(r"(?<![\w`])<(?:What|Why|Which|Who|How) [^<>\n]{3,120}\?>(?!`)")
 
 SHORT_SUBJECT = "<What is the gist, in one line?>"
 TYPE = "<Which type?>"
@@ -12,12 +13,12 @@ TICKET = "<Which issue is this for?>"
 SIGNOFF = "<Who signs this off (git commit -s)?>"
 
 # Later in a subject these words are often names or adjectives, as in "Deprecate the `resolve` option".
-_FIX = re.compile(
+_FIX = lazy_pattern(
     r"(?i)^\W*(?:(?:small|minor|quick|another|more|some|try(?:ing)? to|attempt to) )?"
     r"(?:(?:bug|hot)?fix(?:e[sd]|ing)?|correct(?:s|ed)?|repair(?:s|ed)?|resolve[sd]?|work ?around)(?![\w.-]\w|\w)"
     r"|(?:^| )(?:bug ?|hot)?fix(?:e[sd])?\W*$|\b(?:corrig|correç|arregl|behob|исправ|виправ)|修复|修正|수정"
 )
-_REMOVED_NAME = re.compile(
+_REMOVED_NAME = lazy_pattern(
     r"(?i:remov|delet|drop|deprecat)\w* (?:the )?`?(?=[\w.-]*(?:`|\w[_.]\w|[a-z][A-Z])|--)([\w.-]{2,60})(?<!\.)"
 )
 _REASON_QUESTIONS = (

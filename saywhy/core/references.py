@@ -8,9 +8,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from saywhy.core.lazy_pattern import lazy_pattern
 from saywhy.core.message import URL
 
-_CANDIDATE = re.compile(
+_CANDIDATE = lazy_pattern(
     r"""(?<![\w&/\#.-])(?:
         (?P<certain>(?:[\w.-]{1,40}/[\w.-]{1,100}\#|(?i:GH-|AB\#))[1-9]\d*
           | (?:b|crbug(?:\.com)?|(?:go\.dev|golang\.org)/issues?|rdar:/(?:/problem)?)/\d{4,})
@@ -20,7 +21,7 @@ _CANDIDATE = re.compile(
     )\b | (?<=[.-])\#(?P<attached>[1-9]\d{0,9})\b""",
     re.VERBOSE | re.ASCII,
 )
-_ISSUE_URL = re.compile(
+_ISSUE_URL = lazy_pattern(
     r"""(?:/(?:issues?|\+?bugs?|tickets?|browse|_?work_?items?(?:/edit)?|work_packages|stor(?:y|ies)(?:/show)?|tasks?)
           /(?:[\w-]*\D)?
       | (?:bug|issue)[\w./]{0,20}\?(?:\S*&)?(?:id|bug)= | [?&](?:selectedIssue|workitem)=[\w-]*?
@@ -37,59 +38,59 @@ _CLOSING_WORD = (
     r"|behebt|corrige|cierra|ferme|закрывает|исправляет|задач[аеи])"
 )
 _SEPARATOR = r"(?:[ -](?:id|number|no\.?|url|link))?[\s:=#(\[-]*$"
-_AFTER_ISSUE_NOUN = re.compile(rf"\b{_ISSUE_NOUN}{_SEPARATOR}", re.IGNORECASE)
-_AFTER_CLOSING_WORD = re.compile(rf"\b{_CLOSING_WORD}{_SEPARATOR}", re.IGNORECASE)
+_AFTER_ISSUE_NOUN = lazy_pattern(rf"\b{_ISSUE_NOUN}{_SEPARATOR}", re.IGNORECASE)
+_AFTER_CLOSING_WORD = lazy_pattern(rf"\b{_CLOSING_WORD}{_SEPARATOR}", re.IGNORECASE)
 # These introduce an issue as often as they introduce a standard: "Fix PROJ-12", but "Fix UTF-8".
-_AFTER_LOOSE_WORD = re.compile(
+_AFTER_LOOSE_WORD = lazy_pattern(
     r"(?:\b(?:(?:fix(?:e[sd]|ing)?|workaround|tests?)(?: for)?|see(?: also)?|per|pr|due to|caused by|needed for"
     r"|implements|regression (?:from|in))|修复|解决)[\s:]*$",
     re.IGNORECASE,
 )
-_ISSUE_FIELD = re.compile(
+_ISSUE_FIELD = lazy_pattern(
     rf"[ *-]*(?:[a-z]+[ -])?(?:{_ISSUE_NOUN}|{_CLOSING_WORD}|fix(?:e[sd])?|buglink|pr){_SEPARATOR}", re.IGNORECASE
 )
-_CREDIT = re.compile(r"\s*[\w-]+-(?:by|with):", re.IGNORECASE)
-_LIST_SEPARATOR = re.compile(r"[ ,;&/+]+(?:and )?")
-_AT_START = re.compile(r"\W*(?:[\w./-]+(?:\([^()]*\))?!?: +|\[[^\]]*\] *)*")
-_OPENING_BRACKET = re.compile(r"[(\[（【] ?$")
-_CLOSING_BRACKET = re.compile(r" ?[)\]）】,/]")
+_CREDIT = lazy_pattern(r"\s*[\w-]+-(?:by|with):", re.IGNORECASE)
+_LIST_SEPARATOR = lazy_pattern(r"[ ,;&/+]+(?:and )?")
+_AT_START = lazy_pattern(r"\W*(?:[\w./-]+(?:\([^()]*\))?!?: +|\[[^\]]*\] *)*")
+_OPENING_BRACKET = lazy_pattern(r"[(\[（【] ?$")
+_CLOSING_BRACKET = lazy_pattern(r" ?[)\]）】,/]")
 # A name that a noun follows describes that noun: "AVX-512 kernels".
-_NOUN_FOLLOWS = re.compile(
+_NOUN_FOLLOWS = lazy_pattern(
     r" (?!(?:and|as|by|for|in|on|so|to|too|wh(?:en|ere|ich)|with|that|is|was|an?|the|this|it|we|because)\b)[a-z]"
 )
-_DEFECT_FOLLOWS = re.compile(r" (?:bug|issue|ticket|crash|regression|problem)\b")
-_VERB_FOLLOWS = re.compile(
+_DEFECT_FOLLOWS = lazy_pattern(r" (?:bug|issue|ticket|crash|regression|problem)\b")
+_VERB_FOLLOWS = lazy_pattern(
     r" (?:[a-z]+(?:ed|ing)|add|allow|bump|cap|change|create|do|drop|fix|handle|implement|make|move|refactor|remove"
     r"|rename|set|show|stop|update|upgrade|use)(?:e?s)?\b(?!$)",
     re.IGNORECASE,
 )
-_NEEDS_OBJECT = re.compile(
+_NEEDS_OBJECT = lazy_pattern(
     r"(?i)\b(?:an?|and|as|at|by|for|from|in|into|of|on|or|over|than|the|to|using|via|with|without|not|is"
     r"|add|use|support|enable|disable|new|model|format|standard|protocol|sensor|driver|board|chip|hash|cipher"
     r"|algorithm|codec|charset|encoding|licen[cs]e|de|en|für|auf|mit|para|на|в|для) $"
 )
 # Place and wording cannot tell "Fix PROJ-12" from "Fix UTF-8", so these two break the tie. They are not consulted
 # for a key that is named as an issue or fills a field.
-_STANDARD = re.compile(
+_STANDARD = lazy_pattern(
     r"(?:AES|ANSI|AVX|BIP|COVID|CRC|CWE|ECMA|EIP|ERC|FIPS|[AL]?GPL|GLM|GMT|GPT|IEC|IEEE|ISO\d*|JEP|JSR|LATIN|MPEG|PEP"
     r"|PKCS|PSR|RFC|RSA|SHA\d?|UCS|UTC|UTF|WINDOWS|X86)-\d+|(?:HTTP|JDK|GCC|LLVM|TLS|USB)-\d\d?|CP-125\d|RS-(?:232|4..)",
     re.IGNORECASE,
 )
 _BIT_WIDTHS = frozenset(str(2**exponent) for exponent in range(4, 10)) | {"384"}
 
-_COUNTED = re.compile(
+_COUNTED = lazy_pattern(
     r"(?i)(?<![\w-])(?:attempt|try|take|round|step|part|phase|stage|pass|iteration|number|no\.|rule|item|option|case|example"
     r"|build|run|line|row|column|page|slot|channel|port|pin|worker|core|thread|priority|level|pkcs|the|our) ?$"
 )
-_COLOUR_WORD = re.compile(
+_COLOUR_WORD = lazy_pattern(
     r"(?i)colou?r|\b(?:background|bg|foreground|border|shadow|fill|stroke|accent|tint|shade|palette|hex|gr[ae]y|black"
     r"|white|(?:dark|light)(?:e[nr])?|farbe|couleur|цвет\w*)\b|#(?=\d*[a-f])(?:[0-9a-f]{3}){1,2}\b|色"
 )
-_AFTER_VALUE_WORD = re.compile(r"(?i)(?:\b(?:to|from|of|with|us(?:e|es|ing)|is|was|now|auf|на)|[:=>→为]) ?$")
-_GREY = re.compile(r"(\d\d?)\1\1")
-_BESIDE_GREY = re.compile(r"(?i)\b(?:headings?|text|fonts?|theme|css)\b|#(\d\d?)\1\1\b")
-_CODE_SPAN = re.compile(r"`[^`\s]*\s[^`]*`")
-_STACK_FRAME = re.compile(r"\s*#\d+ +(?:0x|/|\[)")
+_AFTER_VALUE_WORD = lazy_pattern(r"(?i)(?:\b(?:to|from|of|with|us(?:e|es|ing)|is|was|now|auf|на)|[:=>→为]) ?$")
+_GREY = lazy_pattern(r"(\d\d?)\1\1")
+_BESIDE_GREY = lazy_pattern(r"(?i)\b(?:headings?|text|fonts?|theme|css)\b|#(\d\d?)\1\1\b")
+_CODE_SPAN = lazy_pattern(r"`[^`\s]*\s[^`]*`")
+_STACK_FRAME = lazy_pattern(r"\s*#\d+ +(?:0x|/|\[)")
 _READ_AT_EACH_END = 10_000
 _CONTEXT = 80
 """How many characters on each side of a candidate are read."""

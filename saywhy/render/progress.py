@@ -63,6 +63,7 @@ def tracked(items: Iterable[T], total: int | None, noun: str) -> Iterator[T]:
         yield from items
         return
     with meter(total) as progress:
+        progress.show(0, f"Reading {total:,} {noun}")
         for done, item in enumerate(items):
             progress.show(done, f"Reading {done:,} of {total:,} {noun}")
             yield item

@@ -8,20 +8,21 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from saywhy.core import placeholders
+from saywhy.core.lazy_pattern import lazy_pattern
 from saywhy.core.message import URL, Message
 from saywhy.core.rewrite.draft import Draft, wrap
 from saywhy.core.width import columns
 
-BULLET = re.compile(r" *(?:[-*+]|\d+[.)]) +")
+BULLET = lazy_pattern(r" *(?:[-*+]|\d+[.)]) +")
 
 _SHORTEST = 16
 _WRAPPED_AT = 55
 
-_SENTENCE_END = re.compile(r"(?<!\.)\. +(?=[^\W\d])|; +(?=\w)|。")
-_MAY_BE_ABBREVIATION = re.compile(r"(?:\.\w|\b(?:\w|[A-Z][a-z]{1,3}|vs|cf|no|etc|max|min|incl|excl|resp|approx))$")
+_SENTENCE_END = lazy_pattern(r"(?<!\.)\. +(?=[^\W\d])|; +(?=\w)|。")
+_MAY_BE_ABBREVIATION = lazy_pattern(r"(?:\.\w|\b(?:\w|[A-Z][a-z]{1,3}|vs|cf|no|etc|max|min|incl|excl|resp|approx))$")
 # After "temp." or "misc.", a lower-case letter continues the same sentence.
-_OPENS_SENTENCE = re.compile(r"[^a-z]|(?:it|this|they|these|we|the|also|now|fixes|closes)\b")
-_REASON = re.compile(
+_OPENS_SENTENCE = lazy_pattern(r"[^a-z]|(?:it|this|they|these|we|the|also|now|fixes|closes)\b")
+_REASON = lazy_pattern(
     r"""(?P<comma>,)?\ (?=(?:
         (?P<cause>because(?!\ of)|since\ (?:it|they|we|this|there)|porque|ya\ que|parce\ que|weil|потому\ что|так\ как
             |т\.к\.|оскільки)
@@ -33,25 +34,27 @@ _REASON = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # "Don't fail the build because a linter is missing" does not say "Don't fail the build".
-_NEGATION = re.compile(
+_NEGATION = lazy_pattern(
     r"(?i)n['’]t\b|\b(?:not?|dont|never|cannot|stop|avoid|prevent|without|only|just|não|nicht|keine?n?|pas|не)\b"
 )
 # In "Retry uploads that fail because the disk is full", the cause belongs to "fail".
-_INNER_CLAUSE = re.compile(
+_INNER_CLAUSE = lazy_pattern(
     r"(?i) (?:that|which|who|where|when|if|unless|while|que|qui|cuando|quando|si|wenn|когда|если|котор\w+|коли|якщо) "
     r"| \w{3,}(?:ed|ing)(?: (?:by|with|in|on|at)\b.*)?$| fails?$"
 )
 # In "Remove the lock that was taken to avoid a race", the purpose is that of the lock and not of its removal.
-_HAS_OWN_PURPOSE = re.compile(
+_HAS_OWN_PURPOSE = lazy_pattern(
     r"(?i) (?:that|which|who) | (?:\w{2,}[^e]ed|used|taken|made|written|meant|kept|put)$"
     r"|^(?:remov|revert|drop|delet|undo).* (?:changes?|commit|patch|hack|workaround|logic)$"
 )
 # "Make the timeout so that…" and "Rename it from Repair to fix all" are not whole without the rest.
-_NEEDS_COMPLEMENT = re.compile(r"(?i)^make (?:it|(?:the|an?)(?: \S+){1,2})$|^(?:renam|chang|switch).* from (?!.* to )")
+_NEEDS_COMPLEMENT = lazy_pattern(
+    r"(?i)^make (?:it|(?:the|an?)(?: \S+){1,2})$|^(?:renam|chang|switch).* from (?!.* to )"
+)
 # In "Show the days since it was created", "since" refers to a time.
-_SPEAKS_OF_TIME = re.compile(r"(?i)\b(?:time|age|(?:second|minute|hour|day|week|month|year|change|commit|event)s)\b")
+_SPEAKS_OF_TIME = lazy_pattern(r"(?i)\b(?:time|age|(?:second|minute|hour|day|week|month|year|change|commit|event)s)\b")
 # In "Allow admins to silence alerts", the infinitive is the change itself.
-_TAKES_INFINITIVE = re.compile(
+_TAKES_INFINITIVE = lazy_pattern(
     r"(?i)\b(?:allow|enabl|forc|permit|requir|tell|ask|teach|want|need|tr[yi]|attempt|fail|refus|caus|help|prompt|remind"
     r"|offer|ability|able|unable|possible|option|way|how|whether|easier|enough|too)(?:e?s|e|ed|ing|ure)?\b"
 )
@@ -59,19 +62,19 @@ _QUALIFIES = (
     r"but|except|unless|if|when(?:ever)?|while|until|only|not|however|otherwise|else|or|and|instead|rather|without"
     r"|with|for|on|in|from|to|after|before|provided|as long as|that|which|where"
 )
-_OPENS_WITH_QUALIFIER = re.compile(rf"(?i)(?:{_QUALIFIES})\b")
-_LIMITS = re.compile(
+_OPENS_WITH_QUALIFIER = lazy_pattern(rf"(?i)(?:{_QUALIFIES})\b")
+_LIMITS = lazy_pattern(
     r"(?i)\b(?:only|except|unless|but|applies|temporarily|for now)\b"
     r"|\b(?:sauf|nur|außer|solo|sólo|excepto|apenas|только|кроме|лише)\b"
     r"|仅|只|除|のみ|だけ|ただし"
 )
-_ENDS_MID_PHRASE = re.compile(
+_ENDS_MID_PHRASE = lazy_pattern(
     r"(?i) (?:that|which|where|by|into|with|without|for|in|on|from|to|as|at|via|using|during|after|before|an?|the|and"
     r"|or|not|of|is|are|be|both|only|even|just|mainly|mostly|partly|also|instead|used|based|due|such|according|related"
     r"|que|con|com|avec|mit|para|pour|für|dans|en|em|na|al|ao|del|do|da|du|von|bei|beim|de|la|el|y|e|et|und"
     r"|для|при|в|у|на|и|того|так|in order)$"
 )
-_BECAUSE = re.compile(r"(?i)^because (?!of )")
+_BECAUSE = lazy_pattern(r"(?i)^because (?!of )")
 
 
 def rejoined(message: Message) -> Message:

@@ -3,9 +3,8 @@
 `strict` looks at the text alone. The other levels look at the message beside its change, if the model can.
 """
 
-import re
-
 from saywhy.core.file_kinds import routine_kinds
+from saywhy.core.lazy_pattern import lazy_pattern
 from saywhy.core.rules.references import refers_to_issue
 from saywhy.core.rules.rule import Context
 from saywhy.core.scoring import EVEN, lacks_what, lacks_why
@@ -13,7 +12,7 @@ from saywhy.core.scoring import EVEN, lacks_what, lacks_why
 _LIKELY = 0.5
 # The subject that GitHub's web editor offers names only a file. A text-only model scores it low, but not low enough to
 # flag it. For the files that are excluded here, the name says what changed.
-_PLACE_ONLY = re.compile(
+_PLACE_ONLY = lazy_pattern(
     r"(?i)(?:update[sd]?|edit(?:ed)?|modif(?:y|ied)|changed?) (?!\S*(?:lock|change|release|news|requirements|go\.sum))"
     r"(?:\S+\.[a-z]\w{0,5}|readme|dockerfile|makefile)"
 )
