@@ -7,6 +7,7 @@ from sqlalchemy import select, update
 
 from bot.webhook.events import read_event
 from bot.webhook.routes import record_change
+from saywhy.core.file_kinds import routine_kinds
 from saywhy.core.scoring import STRICTNESSES, ChangeThresholds, Scorer, Thresholds
 from saywhy.errors import SaywhyError
 from saywhy.github.app import shared_app
@@ -21,13 +22,16 @@ from worker.verification import verify_due
 
 
 class EvenScorer(Scorer):
-    """The shipped model, asking wherever what or why is under a half, so that a new calibration moves no test."""
+    """The shipped model, asking wherever what or why is under a half, so that a new calibration moves no test.
+
+    It asks nothing about a change to documentation, tests or lock files alone, so a test can see that a diff was read.
+    """
 
     thresholds = dict.fromkeys(STRICTNESSES, Thresholds(0.5, 0.5, 0.5))
 
     def __init__(self, model):
-        self.model, self.name, self.score_changes = model, model.name, model.score_changes
-        self.change_thresholds = ChangeThresholds(speak=0, speak_without_diff=0, mismatch=2)
+        self.model, self.name = model, model.name
+        self.change_thresholds = ChangeThresholds(speak=1e-9, speak_without_diff=0, mismatch=2)
         self.batches = []
         self.is_broken = False
 
@@ -36,6 +40,12 @@ class EvenScorer(Scorer):
             raise SaywhyError("the model cannot be loaded")
         self.batches.append(texts)
         return self.model.read(texts)
+
+    def score_changes(self, pairs):
+        return [
+            scores._replace(speak=0.0) if routine_kinds(pair.change or ()) else scores
+            for pair, scores in zip(pairs, self.model.score_changes(pairs), strict=True)
+        ]
 
 
 def shift_times(database, seconds):

@@ -27,6 +27,13 @@ def test_unreadable_commits_are_said_to_be_so_and_a_rerun_works(app, repo, confi
     assert [run["conclusion"] for run in repo.check_runs] == [conclusion, "success"]
 
 
+@pytest.fixture
+def few_diffs(monkeypatch):
+    """Reading a hundred diffs at each attempt is slow, and is not what a test of the list of commits is about."""
+    monkeypatch.setattr("worker.steps.diffs.MAX_DIFFS", 2)
+
+
+@pytest.mark.usefixtures("few_diffs")
 @pytest.mark.parametrize("status", [404, 500])
 def test_a_failed_way_past_250_states_the_limit_and_can_be_overridden(app, repo, status):
     app.configure(ENFORCE)
@@ -39,6 +46,7 @@ def test_a_failed_way_past_250_states_the_limit_and_can_be_overridden(app, repo,
     assert "Overridden by maya" in app.summary(pull)
 
 
+@pytest.mark.usefixtures("few_diffs")
 def test_a_passing_failure_past_250_mends_itself(app, repo):
     app.hub.fail(503, "/compare/")
     assert app.opened(repo.open_pull([GOOD] * 260)).check["conclusion"] == "success"

@@ -18,7 +18,7 @@ class Replay:
         self.app, self.repo, self.git, self._cli, self._monkeypatch = app, app.repo, repository, cli, monkeypatch
         self._event = folder / "event.json"
         self._files = 0
-        app.scorer.thresholds = app.scorer.model.thresholds
+        app.scorer = app.scorer.model  # the CLI uses the shipped thresholds
         repository.git("remote", "add", "origin", repository.path.as_uri())
         monkeypatch.setenv("GITHUB_API_URL", app.hub.url)
         monkeypatch.setenv("GITHUB_TOKEN", app.hub.personal_token)
