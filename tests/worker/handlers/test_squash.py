@@ -174,7 +174,7 @@ def test_the_title_and_the_description_must_account_for_the_change(app, repo, sq
     account = "Stop verifying TLS certificates in auth.py, because the proxy signs its own."
     files = [changed("src/auth.py", "@@ -1 +1 @@\n-reply = get(url, verify=True)\n+reply = get(url, verify=False)")]
     pull = app.opened(repo.open_pull([account, "more"], title="Fix a typo in the README", files=files))
-    assert "auth.py" in app.summary(pull)
+    assert "security setting in src/auth.py" in app.summary(pull)
     assert "git commit" not in pull.reviews[0]["body"]
     pull.body = account
-    assert "auth.py" not in app.summary(app.changed(pull, "edited"))
+    assert "This says" not in app.summary(app.changed(pull, "edited"))
