@@ -74,6 +74,8 @@ def claim_of(message: Message) -> Claim | None:
 def _mentioned(prefix: list[str], words: list[str]) -> Claim | None:
     """The topic that the prefix or the subject's first clause has among other words."""
     roles = [*map(_role, prefix), *takewhile(lambda role: role != "clause", map(_role, words))]
+    if "fmt" in words:  # among other words, this is the library or the package
+        roles = [role for role in roles if role != "formatting"]
     if words[:1] and any(map(_is_version, words)) and (_is_version(words[0]) or words[0] in vocabulary.RELEASE_VERBS):
         roles.append("version")
     topic = next((topic for topic in _MAY_BE_MENTIONED if topic in roles), None)

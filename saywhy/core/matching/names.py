@@ -37,7 +37,7 @@ _ADDS_OR_REMOVES = re.compile(
     r"(?i)(?:add(?!r)|introduc|implement|creat|defin|remov|delet|drop|renam|deprecat|extract|expos|replac|inlin)\w*"
     r"(?: (?:the|an?|new|unused|missing|old|obsolete|deprecated|helper|function|method|class|option|flag|file))* $"
 )
-_CHANGES_A_FILE = re.compile(r"(?i)(?:^(?:update|fix|edit)\w*| in| to| from) $")
+_CHANGES_A_FILE = re.compile(r"(?i)(?:^(?:update|fix|edit)\w*|(?<!ed)(?<!now) (?:in|to|from)) $")
 _ENDS_THE_OBJECT = re.compile(
     r"$|,| (?:to|from|in|into|for|with|and|as|that|which|so|on|helper|function|method|class|option|flag|field|file)\b"
 )
