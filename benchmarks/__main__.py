@@ -29,6 +29,7 @@ from benchmarks.sizing import JobCost, sizing_text
 BENCHMARKS = {
     "hook": "command_line",
     "ranges": "command_line",
+    "rules": "command_line",
     "action": "action",
     "classifier": "command_line",
     "history": "command_line",

@@ -66,16 +66,20 @@ def _hook(bench: Bench, commits: History, sample: Sample, prints: str) -> TimedC
 def ranges(bench: Bench) -> Iterator[Row]:
     commits = bench.history(bench.size(1000))
     latest = commits.latest(bench.size(1000))
-    gitlint = TimedCommand([*peers.from_pypi("gitlint"), "--commits", str(latest)], r"\d: [BT]\d")
+    gitlint = TimedCommand([*peers.from_pypi("gitlint"), "--commits", str(latest)], rf"\d: [BT]\d|{_SILENT}")
     ours, theirs = bench.race(3, _check(latest), gitlint, cwd=commits.folder)
     yield Row(f"{latest.commits:,} commits, model on", ours, "s", "gitlint", theirs, at_least=5)
 
-    # saywhy gets commitlint's rules, in the config that `saywhy init` writes from them.
+
+def rules(bench: Bench) -> Iterator[Row]:
+    """Give saywhy commitlint's rules, in the config that `saywhy init` writes from them."""
+    commits = bench.history(bench.size(1000))
+    latest = commits.latest(bench.size(1000))
     commitlint = [*peers.commitlint(), "--from", latest.base, "--to", "main"]
     shutil.copy(peers.commitlint()[-1], commits.folder / ".commitlintrc.json")
     bench.run(TimedCommand([SAYWHY, "init", "--from", "commitlint", "--no-model"], _INIT_REPORT), commits.folder)
     ours, theirs = bench.race(
-        3, _check(latest, "--no-model"), TimedCommand(commitlint, r"found \d+ problems"), cwd=commits.folder
+        5, _check(latest, "--no-model"), TimedCommand(commitlint, rf"found \d+ problems|{_SILENT}"), cwd=commits.folder
     )
     what = f"{latest.commits:,} commits, `--no-model`, the same format rules"
     yield Row(what, ours, "s", "commitlint", theirs, at_least=3)
