@@ -145,6 +145,8 @@ def _is_added_or_removed(name: Name) -> bool:
 def _names(subject: str, start: int) -> Iterator[Name]:
     """`start` is where the subject's prefix ends."""
     for match in _CANDIDATE.finditer(subject):
+        if match.start() == 0 and re.match(r"[a-z]+\(\)!?:", subject):
+            continue  # a type with an empty scope, as in `feat(): `
         text = match[0].strip("`").rstrip(".:-")
         if _CANDIDATE.fullmatch(text) and not re.search(r"://|.@|^@[^/]*$|^:\w+:?$|^[~/$]", text):
             for form, key in _keys(text, is_quoted=match[0].startswith("`")):

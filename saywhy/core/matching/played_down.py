@@ -26,7 +26,7 @@ _ALLOWANCES: dict[Topic, _Allowance] = {
     "documentation": _Allowance("documentation", 0, ("doc", "readme", "changelog")),
     "comments": _Allowance("comments", 0, ("comment",)),
     "formatting": _Allowance("formatting", 1, ("format", "fmt", "spac", "indent", "newline", "crlf")),
-    "lint": _Allowance("lint", 24, ("lint",)),
+    "lint": _Allowance("code style or lint", 24, ("lint",)),
     "version": _Allowance("a new version", 3, ("version", "release")),
     "tests": _Allowance("tests", 20, ("test", "cover")),
     "no effect": _Allowance("that behaviour stays the same", 24),
@@ -42,13 +42,13 @@ _OPPOSITES = (
     {"and", "or"},
 )
 _LIKELY, _VERY_LIKELY, _SURE = 0.3, 0.7, 0.9
-_BENEFIT_OF_THE_DOUBT = 40
+_EXTRA_TOKENS_IF_MODEL_AGREES = 40
 """The further tokens of code that are allowed where the model finds that the message fits."""
 _LEEWAY = 4
 _OFTEN_TOUCH_CODE = ("lint", "tests")
 _MAY_FIT_IN_PART = ("spelling", "documentation", "version")
 _MOST_FILES = 40
-_MANY_LINES = 200
+_FEW_LINES, _MANY_LINES = 10, 200
 _IMPORT = re.compile(r"(?m)^([-+])\s*(?:import|from \S+ import|use|using|#\s*include|require|alias)[ <(].*")
 _SAFEGUARD = re.compile(
     r"(?im)^[-+].{0,200}?(?:verif|ssl|tls|cert|auth(?!ors?\b)|csrf|secur|permission|encrypt|login_required|is_?admin|https)"
@@ -81,7 +81,7 @@ def played_down(message: Message, claim: Claim, change: Change, mismatch: float)
     if is_sure and allowed < float("inf"):
         allowed = 0 if claim.is_plain else _LEEWAY
     elif not is_likely:
-        allowed += _LEEWAY if fits_in_part else _BENEFIT_OF_THE_DOUBT
+        allowed += _LEEWAY if fits_in_part else _EXTRA_TOKENS_IF_MODEL_AGREES
     if largest := _with_most_code(files, claim, allowed, is_sure or is_likely or fits_in_part):
         files.sort(key=lambda file: file is not largest)
         is_fair = _body_describes(message, files) if is_sure else _is_accounted_for(message, claim, files)
@@ -201,8 +201,7 @@ def _changes_a_safeguard(file: FileChange, claim: Claim) -> bool:
 
 def _is_accounted_for(message: Message, claim: Claim, files: list[FileChange]) -> bool:
     """Whether the rest of the message speaks of this code after all. The file with the most of it comes first."""
-    edited = [file._replace(patch="\n".join([*file.lines("+"), *file.lines("-")])) for file in files]
-    text, name = diff_text(edited), files[0].path.rpartition("/")[2].lower()
+    text, name = _changed_text(files), files[0].path.rpartition("/")[2].lower()
     paths = diff_text(file._replace(patch="") for file in files)
     matter = [word for topic in claim.topics for word in _ALLOWANCES[topic].subject_matter]
     if not claim.is_typed:
@@ -227,4 +226,14 @@ def _body_describes(message: Message, files: list[FileChange]) -> bool:
     body = content_stems(message.body_text)
     text = joined(" ".join(token for file in files for side in code_edit(file) for token in side)) if body else ""
     shared = sum(stem in text for stem in body)
-    return shared >= max(3, len(body) / 8) or shared == len(body) == 2
+    if shared >= max(3, len(body) / 8) or shared == len(body) == 2:
+        return True
+    # A small edit has few tokens, so it is enough to name its file, or to use two words of its path and lines.
+    if files[0].path.rpartition("/")[2] in message.body_text and "." in files[0].path:
+        return any(stem in _changed_text(files[:1]) for stem in body - content_stems(files[0].path))
+    is_small = sum(file.added + file.removed for file in files) <= _FEW_LINES
+    return is_small and sum(stem in _changed_text(files) for stem in body) >= max(2, len(body) / 8)
+
+
+def _changed_text(files: list[FileChange]) -> str:
+    return diff_text(file._replace(patch="\n".join([*file.lines("+"), *file.lines("-")])) for file in files)

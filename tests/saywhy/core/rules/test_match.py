@@ -98,6 +98,7 @@ def test_a_typo_does_not_cover_these(file):
         ("Fix lint", [edit("a.py", "-import os", "-    if x == None:", "+    if x is None:")]),
         ("Bump version to 1.3.0", [edit("app/__init__.py", '-__version__ = "1.2.0"', '+__version__ = "1.3.0"')]),
         ("Add tests", [TEST]),
+        ("Fix typo\n\nStop verifying certificates in auth.py, because the proxy signs its own.", [TLS_OFF]),
         ("Fix tests", [LOGIC]),
         ("Add a --version flag", [edit("cli.py", '+    parser.add("--version", show)')]),
     ],
@@ -158,6 +159,10 @@ def test_a_body_that_lists_work_which_is_not_there_is_flagged():
     assert "The body names retry_budget," in evidence("Shrink pools\n\n- Add max_idle\n- Add retry_budget", LOGIC)
     assert evidence("Shrink pools\n\n- Add max_idle\n- Respect retry_budget", LOGIC) is None
     assert evidence("Shrink pools (#7)\n\n* First try\n\n- Add retry_budget\n\n* Undo that", LOGIC) is None
+
+
+def test_a_type_with_an_empty_scope_is_no_function():
+    assert evidence("feat(): shrink idle pools", LOGIC, mismatch=0.995) is None
 
 
 def test_a_name_may_be_in_a_file_that_was_too_large_to_read():
