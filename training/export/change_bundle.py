@@ -21,8 +21,8 @@ from training.export.bundle_folder import drafted_bundle
 
 # The aim is at most 15% of noise on other people's repositories. A threshold fits the sample that chose it better
 # than it fits the next one, so the budget leaves a margin.
-NOISE_BUDGET = 0.13
-WRONG_MATCH_BUDGET = 0.0016
+NOISE_BUDGET = 0.12
+WRONG_MATCH_BUDGET = 0.0007
 """The share of messages that account for their change and may still be taken for another commit's."""
 _NEVER = 1.01
 
