@@ -41,12 +41,12 @@ def question_about(message: Message, change: Change | None) -> str | None:
 
 
 def needs_its_own_reason(message: Message, change: Change) -> bool:
-    """Whether a reason that was given for a whole pull request would not explain this commit."""
+    """Return whether a reason that was given for a whole pull request would not explain this commit."""
     return is_revert(message) or any(edit.concern is Concern.HIGH for edit in weighted_edits(change))
 
 
 def switches_off(message: Message, change: Change) -> bool:
-    """Whether the subject or the diff shows that a behaviour is switched off."""
+    """Return whether the subject or the diff shows that a behaviour is switched off."""
     actions = [edit.action for edit in weighted_edits(change) if edit.size >= 1]
     return any(map(_SWITCHES_OFF.match, [message.summary, *actions]))
 

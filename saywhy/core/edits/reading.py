@@ -119,7 +119,7 @@ def _without_comments(block: Block) -> Block:
 
 
 def _is_undone(edit: Edit, lost_words: set[str], gained_words: set[str]) -> bool:
-    """Whether a name that the edit removes is back in another line of the file, or one that it adds was there."""
+    """Return whether a name that the edit removes is back in another line, or one that it adds was there before."""
     names = [name.rpartition(".")[2] if "call" in edit.action.lower() else name for name in edit.names]
     if edit.action.startswith(("Remove a", "Remove {}", "Stop setting")):
         return not gained_words.isdisjoint(names)

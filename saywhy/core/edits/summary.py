@@ -117,7 +117,7 @@ def subjects_for(change: Change) -> Iterator[str]:
 
 
 def is_widespread(groups: Sequence[Edit], edits: Sequence[Edit]) -> bool:
-    """Whether the merged edits touch at least half of the files, or leave out no more than two."""
+    """Return whether the merged edits touch at least half of the files, or leave out no more than two."""
     actions = {_in_plural(group.action) for group in groups}
     named = {edit.path for edit in edits if _in_plural(edit.action) in actions}
     others = {edit.path for edit in edits if edit.size >= 1} - named
@@ -146,7 +146,7 @@ def _verb(edit: Edit) -> str:
 
 
 def _has_own_scope(edit: Edit) -> bool:
-    """Whether its scope says more than its path does. A class is often named like its file."""
+    """Return whether its scope says more than its path does. A class is often named like its file."""
     parts = splitext(basename(edit.path))[0].replace("_", "").replace("-", "").lower().split(".")
     return edit.scope.replace("_", "").lower() not in ("", *parts) and edit.scope not in edit.phrase.split()
 

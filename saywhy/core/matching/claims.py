@@ -50,7 +50,7 @@ class Claim(NamedTuple):
 
 
 def claim_of(message: Message) -> Claim | None:
-    """The claim. It is plain if the subject says nothing else, or if its type is one such as `docs:`."""
+    """Return the subject's claim. It is plain if the subject says nothing else, or has a type such as `docs:`."""
     prefix, summary = message.prefix[:_LONGEST_SUBJECT], folded(message.summary[:_LONGEST_SUBJECT])
     label = prefix.strip().removeprefix("[").partition("(")[0].partition("]")[0].rstrip(":：").lower()
     words = _words(summary)
@@ -72,7 +72,7 @@ def claim_of(message: Message) -> Claim | None:
 
 
 def _mentioned(prefix: list[str], words: list[str]) -> Claim | None:
-    """The topic that the prefix or the subject's first clause has among other words."""
+    """Return the topic that the prefix or the subject's first clause mentions among other words."""
     roles = [*map(_role, prefix), *takewhile(lambda role: role != "clause", map(_role, words))]
     if "fmt" in words:  # among other words, this is the library or the package
         roles = [role for role in roles if role != "formatting"]
@@ -84,12 +84,12 @@ def _mentioned(prefix: list[str], words: list[str]) -> Claim | None:
 
 
 def is_common(word: str) -> bool:
-    """Whether a folded word could stand in any commit message."""
+    """Return whether a folded word could stand in any commit message."""
     return _role(word) is not None or word in vocabulary.COMMON
 
 
 def _may_mean_more(claim: Claim, summary: str, words: list[str]) -> bool:
-    """Whether an ordinary change to code is often described in the same words."""
+    """Return whether an ordinary change to code is often described in the same words."""
     if "comments" in claim.topics and any(word in summary for word in vocabulary.OTHER_COMMENTS):
         return True
     if claim.is_typed:
@@ -118,7 +118,7 @@ def _says_no_effect(label: str, summary: str, message: Message) -> bool:
 
 
 def folded(text: str) -> str:
-    """In lower case, and without the accents of Latin letters."""
+    """Return the text in lower case, and without the accents of Latin letters."""
     text = text.lower()
     if text.isascii():
         return text

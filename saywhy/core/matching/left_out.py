@@ -16,7 +16,7 @@ _BROAD = re.compile(
 
 
 def left_out(message: Message, change: Change) -> str | None:
-    """The evidence, if one small file accounts for the subject and a lot of code has nothing to do with the message."""
+    """Return the evidence if one small file accounts for the subject, and much code is unrelated to the message."""
     if sum(abs(file.added - file.removed) for file in change) < _LEAST_LINES:
         return None
     if not message.summary.isascii() or _BROAD.search(message.subject):

@@ -84,7 +84,7 @@ def absent_name(message: Message, change: Change, mismatch: float) -> str | None
 
 
 def absent_work(message: Message, change: Change) -> str | None:
-    """The evidence, if a line of the body says that something is added, removed or renamed which the diff lacks."""
+    """Return the evidence if the body says that something is added, removed or renamed, and the diff lacks it."""
     lines = [line.text[:_LONGEST_SUBJECT] for line in message.body[:_MOST_LINES]]
     if any(line.startswith("* ") for line in lines):
         return None  # a squash lists its commits in this way, and a later one may undo an earlier one
@@ -112,14 +112,15 @@ def _is_absent(name: Name, change: Change, text: str) -> bool:
 
 
 def _points(name: Name, change: Change, text: str, rest: set[str]) -> float:
-    """What speaks for and against a wrong name, in log odds. The weights are rounded from a logistic regression."""
+    """Return the evidence for and against a wrong name, in log-odds. The weights are from a logistic regression."""
     has_a_word = any(word.removesuffix("s") in text for word in parts(name.key) if len(word) > 3)
     owner = joined(name.text).rpartition(joined(name.key))[0].strip(".:#")
     # A hunk's heading shows the function around it only where that is not nested in a class.
     headings = [line for file in change for line in _HEADING.findall(file.patch)]
     signs = (
         (3.0, _is_added_or_removed(name) or (name.form == "file" and bool(_CHANGES_A_FILE.search(name.before)))),
-        (2.5, bool(rest) and 2 * sum(stem in text for stem in rest) >= len(rest)),  # so the model doubts the name
+        # The rest of the subject fits, so the model's score is due to the name.
+        (2.5, bool(rest) and 2 * sum(stem in text for stem in rest) >= len(rest)),
         (2.0, name.before.endswith(" in ")),
         (1.0, not rest),
         (1.0, any(file.status == "added" for file in change)),
@@ -138,12 +139,12 @@ def _points(name: Name, change: Change, text: str, rest: set[str]) -> float:
 
 
 def _is_added_or_removed(name: Name) -> bool:
-    """Whether the words around it say that this very thing is added, removed or renamed."""
+    """Return whether the words around it say that this very thing is added, removed or renamed."""
     return bool(_ADDS_OR_REMOVES.fullmatch(name.before) and _ENDS_THE_OBJECT.match(name.after))
 
 
 def _names(subject: str, start: int) -> Iterator[Name]:
-    """`start` is where the subject's prefix ends."""
+    """Find the names in a subject. `start` is where its prefix ends."""
     for match in _CANDIDATE.finditer(subject):
         if match.start() == 0 and re.match(r"[a-z]+\(\)!?:", subject):
             continue  # a type with an empty scope, as in `feat(): `
@@ -169,7 +170,7 @@ def _keys(text: str, *, is_quoted: bool) -> Iterator[tuple[Form, str]]:
 
 
 def _is_spelt_out(name: Name, text: str) -> bool:
-    """Whether one line has all of its words, as `color_no` has those of `--no-color`."""
+    """Return whether one line has all of its words, as `color_no` has those of `--no-color`."""
     words = sorted({word.removesuffix("s") for word in parts(name.key) if len(word) > 2}, key=len)
     if len(words) < 2 or not all(word in text for word in words):
         return False

@@ -62,7 +62,7 @@ _TOOL_CONFIG = re.compile(
 
 
 def played_down(message: Message, claim: Claim, change: Change, mismatch: float) -> str | None:
-    """The evidence that the change is more than the claim allows. The higher the model's score, the less it takes."""
+    """Return the evidence that the change exceeds the claim. A higher model score needs less evidence."""
     is_sure = mismatch >= _SURE
     if not claim.is_plain and mismatch < _VERY_LIKELY:
         return None
@@ -76,7 +76,7 @@ def played_down(message: Message, claim: Claim, change: Change, mismatch: float)
             return f"{says}, but it changes a security setting in {shown(file.path)}."
     allowed = _allowed(topic, claim, change)
     is_likely = claim.is_plain and mismatch >= (_VERY_LIKELY if topic in _OFTEN_TOUCH_CODE else _LIKELY)
-    # The model is content once a part of the change fits the message, such as a README beside the code.
+    # The model gives a low score once any part of the change fits the message, such as a README beside the code.
     fits_in_part = claim.is_plain and topic in _MAY_FIT_IN_PART and any(_is_paperwork(file) for file in change)
     if is_sure and allowed < float("inf"):
         allowed = 0 if claim.is_plain else _LEEWAY
@@ -106,7 +106,7 @@ def _is_paperwork(file: FileChange) -> bool:
 
 
 def _is_covered(file: FileChange, claim: Claim) -> bool:
-    """Whether the claim may well be about this file's code."""
+    """Return whether the claim may well be about this file's code."""
     name = file.path.lower()
     if "tests" in claim.topics and (
         re.search(r"test|spec|mock|fixture|^qa/|integration|playground|bench", name)
@@ -144,7 +144,7 @@ def _allowed(topic: Topic, claim: Claim, change: Change) -> float:
 
 
 def _with_most_code(files: list[FileChange], claim: Claim, allowed: float, by_shape: bool) -> FileChange | None:
-    """The file with the largest share, if they change more code together than is allowed."""
+    """Return the file with the largest share, if the files together change more code than is allowed."""
     removed: Counter[str] = Counter()
     added: Counter[str] = Counter()
     sizes = {}
@@ -162,8 +162,8 @@ def _with_most_code(files: list[FileChange], claim: Claim, allowed: float, by_sh
 
 
 def _edit(file: FileChange, claim: Claim) -> tuple[Counter[str], Counter[str]]:
-    """The tokens that were removed and added, less punctuation, imports and what the claim accounts for."""
-    # Where an import is wrapped anew, only its first line is known as one, and the names in it would count as new.
+    """Return the removed and added tokens, without punctuation, imports and what the claim accounts for."""
+    # When an import is wrapped again, only its first line is recognised as one, so its names would count as new.
     edits = code_edit(file), code_edit(file._replace(patch=_IMPORT.sub(r"\1", file.patch)))
     old, new = (
         Counter(
@@ -200,7 +200,7 @@ def _changes_a_safeguard(file: FileChange, claim: Claim) -> bool:
 
 
 def _is_accounted_for(message: Message, claim: Claim, files: list[FileChange]) -> bool:
-    """Whether the rest of the message speaks of this code after all. The file with the most of it comes first."""
+    """Return whether the rest of the message describes this code. The file with the most of it comes first."""
     text, name = _changed_text(files), files[0].path.rpartition("/")[2].lower()
     paths = diff_text(file._replace(patch="") for file in files)
     matter = [word for topic in claim.topics for word in _ALLOWANCES[topic].subject_matter]
@@ -222,7 +222,7 @@ def _is_accounted_for(message: Message, claim: Claim, files: list[FileChange]) -
 
 
 def _body_describes(message: Message, files: list[FileChange]) -> bool:
-    """Only the changed code counts here, because a stock sentence shares words with many comments and messages."""
+    """Compare the body with only the changed code, because a stock sentence shares words with many comments."""
     body = content_stems(message.body_text)
     text = joined(" ".join(token for file in files for side in code_edit(file) for token in side)) if body else ""
     shared = sum(stem in text for stem in body)

@@ -13,18 +13,18 @@ _LONGEST_PATH = 120
 
 
 def parts(name: str) -> list[str]:
-    """The words of an identifier or a text, in lower case: `get` and `url` for `getURL`."""
+    """Return the words of an identifier or a text in lower case, such as `get` and `url` for `getURL`."""
     return [part.lower() for part in _PART.findall(name)]
 
 
 def content_stems(text: str) -> set[str]:
-    """The starts of the words that say what a text is about."""
+    """Return the stems of the words that say what a text is about."""
     words = (word for word in parts(text[:_LONGEST_TEXT]) if len(word) > 3 and not is_common(folded(word)))
     return {word.removesuffix("s")[:_STEM_LENGTH] for word in words}
 
 
 def diff_text(files: Iterable[FileChange]) -> str:
-    """The paths and hunks in lower case, without the characters that join the words of a name."""
+    """Return the paths and hunks in lower case, without the characters that join the words of a name."""
     text = "\n".join(f"{file.path}\n{file.previous_path or ''}\n{file.patch}" for file in files)
     return joined(text)
 
@@ -34,7 +34,7 @@ def joined(text: str) -> str:
 
 
 def is_respelling(first: str, second: str) -> bool:
-    """Whether one could be a typo of the other."""
+    """Return whether one could be a typo of the other."""
     from difflib import SequenceMatcher
 
     first, second = joined(first), joined(second)
@@ -45,5 +45,5 @@ def is_respelling(first: str, second: str) -> bool:
 
 
 def shown(path: str) -> str:
-    """A path for a finding, without its start if it is very long."""
+    """Return a path for a finding, without its start if it is very long."""
     return path if len(path) <= _LONGEST_PATH else f"…{path[-_LONGEST_PATH:]}"
