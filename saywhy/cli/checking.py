@@ -30,6 +30,8 @@ from saywhy.service.llm import reworder_from_environment
 FLAGGED = 1
 REJECTED_FILE = "SAYWHY_REJECTED_MSG"
 
+WaitForChange = Callable[[], Change | None]
+
 
 def check(args: argparse.Namespace, scorer: WaitForScorer) -> int:
     # The hook and the Action block someone's work when they fail, so they fail only where the config enforces.
@@ -41,7 +43,8 @@ def check(args: argparse.Namespace, scorer: WaitForScorer) -> int:
             raise ConfigError(loaded.error)
         if args.edit and loaded.observes:
             return 0
-        status = FLAGGED if _report(args, loaded, scorer()) else 0
+        hook_change = _start_hook_change(args)
+        status = FLAGGED if _report(args, loaded, scorer(), hook_change) else 0
     except Exception as error:
         if not follows_mode or isinstance(error, BrokenPipeError):
             raise
@@ -72,13 +75,22 @@ def _config(args: argparse.Namespace) -> LoadedConfig:
     )
 
 
-def _report(args: argparse.Namespace, loaded: LoadedConfig, scorer: Scorer | None) -> bool:
+def _start_hook_change(args: argparse.Namespace) -> WaitForChange:
+    """Have git read the hook's change while the model loads. Without the model, it is read only if a rule asks."""
+
+    def read() -> Change | None:
+        return pending_commit().change()
+
+    return Background(read, daemon=True).result if args.edit and not args.no_model else read
+
+
+def _report(args: argparse.Namespace, loaded: LoadedConfig, scorer: Scorer | None, hook_change: WaitForChange) -> bool:
     """Print the report, and say whether any finding is an error."""
     config = loaded.config.at_strictness(args.strictness)
     if not (args.event or args.jsonl):
         config = config.before_pull_request()
     notes: list[str] = []
-    verdicts: Iterable[Verdict] = map(loaded.without_private_texts, _verdicts(args, config, scorer, notes))
+    verdicts: Iterable[Verdict] = map(loaded.without_private_texts, _verdicts(args, config, scorer, hook_change, notes))
     if args.explain:
         from saywhy.cli.explain import explained
 
@@ -115,7 +127,9 @@ def _report(args: argparse.Namespace, loaded: LoadedConfig, scorer: Scorer | Non
     return bool(errors[True])
 
 
-def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None, notes: list[str]) -> Iterator[Verdict]:
+def _verdicts(
+    args: argparse.Namespace, config: Config, scorer: Scorer | None, hook_change: WaitForChange, notes: list[str]
+) -> Iterator[Verdict]:
     reword, evidence = reworder_from_environment(), inputs.local_evidence()
     if args.message is not None:
         change = PendingCommit().change() if args.staged else None
@@ -136,7 +150,7 @@ def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None, n
             config,
             scorer,
             stage="editing",
-            changes=lambda _: _in_background(pending.change),
+            changes=lambda commits: (hook_change() for _ in commits),
             evidence=evidence,
             reword=reword,
         )
@@ -161,11 +175,6 @@ def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None, n
         yield from judging.judge_stream(
             stream, config, scorer, total=total, changes=commit_changes, evidence=evidence, reword=reword
         )
-
-
-def _in_background(read: Callable[[], Change | None]) -> Iterator[Change | None]:
-    """Start to read one change, so that git works while the model reads the message."""
-    return map(Background.result, [Background(read, daemon=True)])
 
 
 def _counted(verdicts: Iterable[Verdict], outcomes: Counter[Outcome], errors: Counter[bool]) -> Iterator[Verdict]:
