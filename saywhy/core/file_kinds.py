@@ -40,7 +40,7 @@ SOURCE_SUFFIXES = frozenset(
     swift tf ts tsx v vue zig zsh""".split()
 )
 _BESIDE_THE_PROGRAM = (
-    r"(?i)(?:^|/)(?:\.\w|(?:docs?|docs_src|examples?|samples?|demos?|dist|website)/"
+    r"(?i)(?:^|/)(?:\.\w|_?(?:docs?|docs_src|examples?|samples?|demos?|dist|website)/"
     r"|(?:conf|setup)\.py$|mkdocs|docusaurus)"
 )
 

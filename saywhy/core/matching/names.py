@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from saywhy.core.change import Change
 from saywhy.core.code_edits import holds_code
-from saywhy.core.file_kinds import SOURCE_SUFFIXES
+from saywhy.core.file_kinds import SOURCE_SUFFIXES, file_kinds
 from saywhy.core.matching.words import content_stems, diff_text, is_respelling, joined, parts
 from saywhy.core.message import Message
 
@@ -20,6 +20,7 @@ _SMALL_DIFF = 4000
 _SUFFIXES = SOURCE_SUFFIXES | set(
     "css scss html erb xml json yml yaml toml ini cfg conf md rst txt lock gradle properties cmake bat png svg".split()
 )
+_VERSION = re.compile(r"\d\.\d")
 _HINT = re.compile(r"[`_(]|--|[a-z][A-Z]|\w\.\w")
 _CANDIDATE = re.compile(r"`[^`]{2,80}`|[\w./:#@$~-]{3,100}(?:\(\))?", re.ASCII)
 _COMPOUND = re.compile(r"[A-Za-z]_+[A-Za-z]{2}|^_*(?:[a-z]{2,}|[A-Z]\w*[a-z])[A-Z][a-z]")
@@ -70,6 +71,8 @@ def absent_name(message: Message, change: Change, mismatch: float) -> str | None
     names = list(_names(subject, len(message.prefix))) if _HINT.search(subject) else []
     if not names or len(subject.strip("`. ")) == len(names[0].text):
         return None
+    if _VERSION.search(subject) and "manifest" in file_kinds(change):
+        return None  # The names are those of the dependency, whose code is not in the diff.
     text = diff_text(change)
     rest = content_stems(
         _CANDIDATE.sub(lambda match: "" if _HINT.search(match[0]) else match[0], message.summary[:_LONGEST_SUBJECT])

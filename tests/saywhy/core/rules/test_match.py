@@ -226,3 +226,14 @@ PIECES = st.sampled_from(
 def test_any_message_and_hunk_get_a_verdict(scorer, message, hunk, path):
     [verdict] = judge([Commit(message)], Config(), scorer, changes=lambda _: [(edit(path, hunk),)], suggest=False)
     assert (verdict.outcome == "flagged") == bool(verdict.findings)
+
+
+def test_a_new_version_of_a_dependency_may_name_what_it_brings():
+    pin = edit("requirements.txt", "-fastparse>=0.5", "+fastparse>=0.6")
+    assert evidence("Require fastparse 0.6 for finish_request()", pin, LOGIC, mismatch=0.999) is None
+    assert "finish_request()" in evidence("Add finish_request()", pin, LOGIC, mismatch=0.999)
+
+
+def test_a_release_may_update_the_examples():
+    example = edit("_examples/rest/main.go", "-    router := mux.New(4)", "+    router := mux.NewRouter(five, six)")
+    assert evidence("Bump version to 5.0.0", example, mismatch=DOUBTFUL) is None
