@@ -110,5 +110,9 @@ def reworder_from_environment() -> Reworder | None:
     try:
         seconds = float(timeout)
     except ValueError:
-        raise SaywhyError(f"SAYWHY_LLM_TIMEOUT must be a number of seconds, not {timeout!r}") from None
+        seconds = 0
+    if not 0 < seconds < float("inf"):
+        raise SaywhyError(f"SAYWHY_LLM_TIMEOUT must be a number of seconds above 0, not {timeout!r}")
+    if not url.strip().lower().startswith(("http://", "https://")):
+        raise SaywhyError("SAYWHY_LLM_URL must be an address that starts with https:// or http://")
     return Endpoint(url, os.environ.get("SAYWHY_LLM_MODEL", ""), os.environ.get("SAYWHY_LLM_KEY", ""), seconds).ask

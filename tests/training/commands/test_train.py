@@ -95,10 +95,12 @@ import tensorflow as tf
 tf.config.set_logical_device_configuration(
     tf.config.list_physical_devices("CPU")[0], [tf.config.LogicalDeviceConfiguration()] * 2
 )
-from training import catalogue, data_sets, devices, job, trainer
+from training.datasets import splits
+from training.fit import devices, trainer
+from training.models import catalogue, job
 recipe = catalogue.MODELS["transformer-encoder"]._replace(epochs=4, batch_size=9, rate=0.003)
 with devices.prepared("mixed_bfloat16", tf.config.list_logical_devices("CPU")):
-    model, history = trainer.train(job.Job("test", recipe, *data_sets.read_examples([sys.argv[1]])))
+    model, history = trainer.train(job.TrainingJob("test", recipe, *splits.read_examples([sys.argv[1]])))
 assert model.network.distribute_strategy.num_replicas_in_sync == 2
 assert model.network.get_layer("block").compute_dtype == "bfloat16"
 assert history.validation[-1] < history.validation[0]

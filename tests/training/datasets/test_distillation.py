@@ -5,8 +5,9 @@ import json
 import numpy as np
 import pytest
 
-from saywhy.classifier import load_classifier
-from saywhy.classifier.bundle import MANIFEST, NETWORK, SHIPPED, TOKENIZER
+from saywhy.classifier.bundle import MANIFEST, SHIPPED, read_manifest
+from saywhy.classifier.networks.keras_model import restore
+from saywhy.classifier.runtime import Classifier
 from saywhy.errors import SaywhyError
 from training.corpus.records import Record
 from training.datasets import distillation
@@ -22,17 +23,17 @@ def mixed():
 
 
 def test_a_label_and_a_teacher_share_a_target_and_either_does_alone(mixed, tmp_path):
-    answers = load_classifier().probabilities(mixed.texts)
+    answers = Classifier(read_manifest(SHIPPED), restore()).probabilities(mixed.texts)
     expected = answers.copy()
     expected[0, :2] = (answers[0, :2] + 1) / 2
-    np.testing.assert_allclose(with_teacher_targets(mixed, [SHIPPED], tmp_path).targets, expected, atol=0.03)
+    np.testing.assert_allclose(with_teacher_targets(mixed, [SHIPPED], tmp_path).targets, expected, atol=1e-4)
 
 
 def test_a_teacher_trained_on_one_language_answers_for_no_other(mixed, tmp_path):
     fields = json.loads((SHIPPED / MANIFEST).read_text())
     fields["training"]["language"] = "en"
     (tmp_path / MANIFEST).write_text(json.dumps(fields))
-    for name in (NETWORK, TOKENIZER):
+    for name in read_manifest(SHIPPED).files:
         (tmp_path / name).symlink_to(SHIPPED / name)
     assert with_teacher_targets(mixed, [tmp_path], tmp_path / "kept").texts == mixed.texts[:2]
     assert with_teacher_targets(mixed, [tmp_path, SHIPPED], tmp_path / "kept").texts == mixed.texts

@@ -267,7 +267,7 @@ def test_a_sparse_checkout_still_enforces(enforcing, cli, monkeypatch):
 @pytest.mark.parametrize(("mode", "status"), [("advise", 0), ("enforce", 2)])
 def test_a_crash_is_never_taken_for_a_finding(repository, cli, monkeypatch, mode, status):
     repository.write({".github/saywhy.yml": f"mode: {mode}", "message": GOOD})
-    monkeypatch.setattr("saywhy.cli.judging.judge", lambda *args, **options: 1 / 0)
+    monkeypatch.setattr("saywhy.core.judge.skip_reason", lambda *args, **options: 1 / 0)
     assert cli("check", "--no-model", "--edit", "message").status == status
     result = cli("check", "--no-model", "-m", GOOD)
     assert (result.status, "ZeroDivisionError" in result.err) == (2, True)
