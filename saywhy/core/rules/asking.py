@@ -55,7 +55,7 @@ def excuse(context: Context) -> str | None:
         return None
     if kinds := routine_kinds(context.change):
         return f"changes only {' and '.join(kinds)}, so it needs no reason"
-    return "gives no reason, but this change is clear enough without one" if context.change_scores else None
+    return "gives no reason, but a maintainer is unlikely to ask for one" if context.change_scores else None
 
 
 def _gives_no_reason(context: Context) -> bool:

@@ -42,3 +42,14 @@ def test_a_weakened_check_needs_a_reason_or_a_reference(body, expected, scorer):
 @pytest.mark.parametrize("strictness", STRICTNESSES)
 def test_a_vague_subject_on_a_real_change_is_asked_what(strictness, scorer):
     assert "what" in rules("more changes", REWRITE, scorer, strictness)
+
+
+def test_only_a_pass_is_explained(scorer):
+    passed, flagged = judge(
+        [Commit("Add fish completion support"), Commit("docs: fix typo in README")],
+        Config(),
+        scorer,
+        changes=lambda _: [parse_diff(COMPLETION), parse_diff(NO_VERIFY)],
+    )
+    assert passed.note.startswith("gives no reason, but")
+    assert (flagged.findings[0].rule, flagged.note) == ("match", None)
