@@ -68,17 +68,20 @@ class Convention(NamedTuple):
 
     def labels(self, scorer: Scorer) -> list[Label]:
         """Return the labels of the examples. Maintainers decide only where they disagree with the verdict."""
-        messages = self.messages.examples()
         if self.marks:
             marks = {mark: value >= (1 if mark == "routine" else 2) for mark, value in self.marks.items()}
-            return [Label(message, marks) for message in messages]
+            return [Label(message, marks) for message in self.messages.examples()]
+        # The verdict is often right already, so it takes more commits to collect as many decisions as marks.
+        messages = (
+            self.messages.examples(3 * EXAMPLES) if isinstance(self.messages, Phrased) else self.messages.examples()
+        )
         labels = []
         for verdict in judged(self.cases(messages), scorer):
             found = {finding.rule for finding in verdict.findings} & {"what", "why"}
             if bool(found) != self.is_flagged:
                 decisions = dict.fromkeys(found, True) or {self.rejected_for: False}
                 labels.append(Label(verdict.commit.message, {}, decisions, verdict.base_change_scores))
-        return labels
+        return labels[:EXAMPLES]
 
     def cases(self, messages: list[str]) -> list[Case]:
         path, removed, added = self.edit
