@@ -13,7 +13,14 @@ from typing import Any, NamedTuple
 import msgspec
 
 from saywhy.core.config.loaded import LoadedConfig
-from saywhy.core.config.parsing import MAX_CONFIG_BYTES, is_section, read_settings, search_text, stated_mode
+from saywhy.core.config.parsing import (
+    MAX_CONFIG_BYTES,
+    field_types,
+    is_section,
+    read_settings,
+    search_text,
+    stated_mode,
+)
 from saywhy.core.config.schema import ORGANISATION_REPOSITORY, Config, Mode
 from saywhy.errors import ConfigError, SaywhyError
 
@@ -67,11 +74,11 @@ def other_owner(named: str, owner: str) -> ConfigUnavailable:
 
 def flattened(settings: dict[str, Any], section: Any = Config, path: Key = ()) -> Iterator[tuple[Key, Any]]:
     """Yield each setting that is taken whole, with its path of keys."""
-    for field in msgspec.structs.fields(section):
-        if (name := field.encode_name) not in settings:
+    for name, kind in field_types(section).items():
+        if name not in settings:
             continue
-        if is_section(field.type):
-            yield from flattened(settings[name], field.type, (*path, name))
+        if is_section(kind):
+            yield from flattened(settings[name], kind, (*path, name))
         else:
             yield (*path, name), settings[name]
 

@@ -4,6 +4,7 @@ import difflib
 import json
 import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Annotated, Any, get_args, get_origin
 
 import msgspec
@@ -57,11 +58,10 @@ def _read(data: bytes, problems: list[str]) -> dict[str, Any]:
         problems.append(f"it is over the limit of {MAX_CONFIG_BYTES:,} bytes")
         return {}
     try:
-        if unbounded := _unbounded(data):
-            problems.append(unbounded)
-            return {}
-        root = yaml.compose(data, yaml.SafeLoader)
+        root = yaml.compose(data, _BoundedLoader)
         return _read_section(root, Config, "", problems) if root else {}
+    except ConfigError as error:
+        problems.append(str(error))
     except yaml.MarkedYAMLError as error:
         where = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         hint = " (YAML is indented with spaces, not tabs)" if "'\\t'" in str(error.problem) else ""
@@ -79,16 +79,21 @@ def config_schema() -> str:
     return json.dumps(schema, indent=2) + "\n"
 
 
-def _unbounded(data: bytes) -> str | None:
-    """Report deep nesting and aliases, which can make a small file expensive to load."""
-    depth = 0
-    for event in yaml.parse(data, yaml.SafeLoader):
-        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_NESTING:
-            return f"it nests deeper than the limit of {MAX_NESTING} levels"
+class _BoundedLoader(yaml.SafeLoader):
+    """Refuses deep nesting and aliases, which can make a small file expensive to load."""
+
+    _depth = 0
+
+    def get_event(self) -> yaml.Event:
+        event: yaml.Event = super().get_event()  # type: ignore[no-untyped-call]
+        self._depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if self._depth > MAX_NESTING:
+            raise ConfigError(f"it nests deeper than the limit of {MAX_NESTING} levels")
         if isinstance(event, yaml.AliasEvent):
-            return f"*{event.anchor} is a YAML alias, which is not supported; put a value that starts with * in quotes"
-    return None
+            raise ConfigError(
+                f"*{event.anchor} is a YAML alias, which is not supported; put a value that starts with * in quotes"
+            )
+        return event
 
 
 def _read_section(node: yaml.Node, section: type[Section], path: str, problems: list[str]) -> dict[str, Any]:
@@ -97,7 +102,7 @@ def _read_section(node: yaml.Node, section: type[Section], path: str, problems: 
             what = f"'{path.rstrip('.')}'" if path else "the file"
             problems.append(f"line {node.start_mark.line + 1}: {what} must hold lines of the form 'key: value'")
         return {}
-    types = {field.encode_name: field.type for field in msgspec.structs.fields(section)}
+    types = field_types(section)
     values: dict[str, Any] = {}
     for key_node, value_node in node.value:
         if len(problems) >= _MOST_PROBLEMS:
@@ -213,10 +218,16 @@ def _nearest_key(key: str, path: str, siblings: Iterable[str]) -> str:
 
 def _all_keys(section: type[Section], path: str) -> Iterator[tuple[str, str]]:
     # The order is reversed so that a rule's name resolves to its key under `rules`, and not under `severity`.
-    for field in reversed(msgspec.structs.fields(section)):
-        yield field.encode_name, path + field.encode_name
-        if is_section(field.type):
-            yield from _all_keys(field.type, f"{path}{field.encode_name}.")
+    for name, kind in reversed(field_types(section).items()):
+        yield name, path + name
+        if is_section(kind):
+            yield from _all_keys(kind, f"{path}{name}.")
+
+
+@cache
+def field_types(section: type[Section]) -> dict[str, Any]:
+    """Return the type of each of a section's settings, by its key in the file."""
+    return {field.encode_name: field.type for field in msgspec.structs.fields(section)}
 
 
 def is_section(kind: object) -> bool:
