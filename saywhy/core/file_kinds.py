@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal
 
 from saywhy.core.change import FileChange
@@ -54,6 +55,7 @@ def is_source(path: str) -> bool:
     )
 
 
+@lru_cache(maxsize=1024)
 def file_kind(path: str) -> FileKind:
     return next((kind for kind, pattern in _KINDS.items() if pattern.search(path)), "code")
 

@@ -1,7 +1,9 @@
 """Tell which letter case a text is written in."""
 
-import re
+from collections.abc import Sequence
 from typing import Literal
+
+from saywhy.core.lazy_pattern import lazy_pattern
 
 LetterCase = Literal["lower", "upper", "sentence", "start", "camel", "pascal", "kebab", "snake"]
 
@@ -15,11 +17,16 @@ CASE_NAMES: dict[LetterCase, str] = {
     "kebab": "kebab-case",
     "snake": "snake_case",
 }
+_QUOTATION = lazy_pattern(r"`[^`\n]*`|\"[^\"\n]*\"|'[^'\n]*'")
 
 
-def has_case(text: str, case: LetterCase) -> bool:
-    """Quoted text is left out, because it is usually a name."""
-    text = without_quotations(text)
+def shared_cases(texts: Sequence[str], cases: Sequence[LetterCase]) -> list[LetterCase]:
+    """Return those of the cases in which every text is written."""
+    unmet = {case for case in cases for text in texts if not _has_case(text, case)}
+    return [case for case in cases if case not in unmet]
+
+
+def _has_case(text: str, case: LetterCase) -> bool:
     match case:
         case "lower":
             return text == text.lower()
@@ -38,4 +45,4 @@ def has_case(text: str, case: LetterCase) -> bool:
 
 
 def without_quotations(text: str) -> str:
-    return re.sub(r"`[^`\n]*`|\"[^\"\n]*\"|'[^'\n]*'", "", text).strip()
+    return _QUOTATION.sub("", text).strip()

@@ -1,8 +1,9 @@
 """Split a commit message into its subject, prefix, body and trailers."""
 
 import re
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 MAX_MESSAGE_LENGTH = 1_000_000
 """The judge refuses a longer message, and nothing else reads past this."""
@@ -42,7 +43,10 @@ _TRAILER = re.compile(
 _PROSE_TOKEN = re.compile(r"(?i)(?:root-cause|side-effects?|use-case|follow-up|trade-offs?|breaking-change):")
 _RULE_LINE = re.compile(r"-{3,}")
 _GIT_TRAILER = re.compile(r"([A-Za-z0-9-]+)[ \t]*:\s*(.*)")
+_FOOTER_TOKEN = re.compile(r"[A-Za-z][\w-]{0,40}: \S")
 _WRITTEN_BY_GIT = ("Signed-off-by: ", "(cherry picked from commit ")
+
+_Numbered = TypeVar("_Numbered", bound=tuple[int, str])
 
 
 class Line(NamedTuple):
@@ -64,7 +68,7 @@ class Conventional(NamedTuple):
     """Where the description starts in the subject."""
 
 
-class Message(NamedTuple):
+class _Sections(NamedTuple):
     subject: str
     """The first line, without GitHub's suffix."""
     suffix: str
@@ -73,12 +77,16 @@ class Message(NamedTuple):
     """The lines between the subject and the trailers, with no blank line at either end."""
     trailers: tuple[Line, ...]
 
+
+class Message(_Sections):
+    """A parsed message. It subclasses the tuple so that it can remember what many rules ask of it."""
+
     @property
     def tags(self) -> str:
         """Leading emoji, `[tags]`, a tracker key, `type(scope): ` or `area: `, with the space that follows."""
         return _leading_tags(self.subject)
 
-    @property
+    @cached_property
     def prefix(self) -> str:
         """All that comes before the subject's first word: its tags, an issue number, or areas as in `mm, slab: `."""
         tags = self.tags
@@ -91,14 +99,14 @@ class Message(NamedTuple):
         """Return the subject without its prefix."""
         return self.subject[len(self.prefix) :]
 
-    @property
+    @cached_property
     def conventional(self) -> Conventional | None:
         start = len(self.subject) - len(self.subject.lstrip())
         if emoji := _LEADING_EMOJI.match(self.subject, start):
             start = emoji.end()
         if not (match := _CONVENTIONAL.match(self.subject, start)):
             return None
-        scopes = tuple(filter(None, (scope.strip() for scope in (match["scopes"] or "").split(","))))
+        scopes = tuple(filter(None, map(str.strip, (match["scopes"] or "").split(","))))
         return Conventional(match["type"], scopes, bool(match["bang"]), match["spacing"], start, match.end())
 
     @property
@@ -119,7 +127,7 @@ class Message(NamedTuple):
         """Return the message without GitHub's suffix, with a blank line between its parts."""
         return "\n\n".join(filter(None, (self.subject, self.body_text, self.trailer_text)))
 
-    @property
+    @cached_property
     def references(self) -> list[str]:
         from saywhy.core.references import find_references  # most runs of the hook never need its expressions
 
@@ -148,16 +156,20 @@ class Message(NamedTuple):
 
 def parse(text: str) -> Message:
     """Parse a stored message. A line that starts with `#` is text here; see `strip_editor_file`."""
-    # Remove a byte order mark, and lone surrogates from JSON or argv.
-    text = text[:MAX_MESSAGE_LENGTH].encode(errors="replace").decode("utf-8-sig")
-    lines = [line.rstrip() for line in text.split("\n")]
-    first = next((index for index, line in enumerate(lines) if line), 0)
-    subject, *rest = lines[first:]
+    text = text[:MAX_MESSAGE_LENGTH].encode(errors="replace").decode()  # JSON and argv can hold lone surrogates.
+    subject, *rest = map(str.rstrip, from_first_line(text).rstrip().split("\n"))
     suffix = match[0] if (match := _SUFFIX.search(subject[-200:])) else ""
     numbered = [Line(number, line) for number, line in enumerate(rest, start=2)]
     split = _trailers_start(rest)
-    trailers = tuple(line for line in numbered[split:] if line.text and not _RULE_LINE.fullmatch(line.text))
-    return Message(subject.removesuffix(suffix), suffix, _trimmed(numbered[:split]), trailers)
+    trailers = tuple([line for line in numbered[split:] if line.text and not _RULE_LINE.fullmatch(line.text)])
+    return Message(subject.removesuffix(suffix), suffix, trimmed(numbered[:split]), trailers)
+
+
+def from_first_line(text: str) -> str:
+    """Drop a byte order mark, and the blank lines at the start of a text that has other lines too."""
+    text = text.removeprefix("\ufeff")
+    rest = text.lstrip()
+    return text[text.rfind("\n", 0, len(text) - len(rest)) + 1 :] if rest else text
 
 
 def above_scissors(text: str, comment: str = "#") -> str:
@@ -174,6 +186,24 @@ def strip_editor_file(text: str, comment: str = "#") -> str:
 def is_trailer(line: str) -> bool:
     """Return whether a line is a trailer, such as `Signed-off-by: …` or `Closes #41`, and not prose."""
     return bool(_TRAILER.fullmatch(line[:1000])) and not _PROSE_TOKEN.match(line)
+
+
+def split_footer(message: Message) -> tuple[str, str]:
+    """Return the body, and the footer that git or a release tool reads only at the end of a message."""
+    paragraphs = message.body_text.split("\n\n")
+    while paragraphs and _is_footer(paragraphs[-1]):
+        paragraphs.pop()
+    body = "\n\n".join(paragraphs)
+    return body.rstrip("\n"), message.rest_text[len(body) :].lstrip("\n")
+
+
+def _is_footer(paragraph: str) -> bool:
+    first, *rest = paragraph.lstrip("\n").split("\n")
+    # A trailer may be folded, and a maintainer's [note] or # comment may stand between two sign-offs.
+    return first.startswith("BREAKING CHANGE: ") or all(
+        _FOOTER_TOKEN.match(line) or is_trailer(line)
+        for line in [first, *(line for line in rest if not line.startswith((" ", "\t", "[", "#")))]
+    )
 
 
 def _leading_tags(text: str) -> str:
@@ -198,6 +228,11 @@ def _joined(lines: tuple[Line, ...]) -> str:
     return "\n".join(f"\n{line.text}" if line.number in after_blank else line.text for line in lines)
 
 
-def _trimmed(lines: list[Line]) -> tuple[Line, ...]:
-    filled = [index for index, line in enumerate(lines) if line.text]
-    return tuple(lines[filled[0] : filled[-1] + 1]) if filled else ()
+def trimmed(lines: list[_Numbered]) -> tuple[_Numbered, ...]:
+    """Drop the empty lines at both ends of a list of numbers and lines."""
+    start, end = 0, len(lines)
+    while start < end and not lines[start][1]:
+        start += 1
+    while start < end and not lines[end - 1][1]:
+        end -= 1
+    return tuple(lines[start:end])

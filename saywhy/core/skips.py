@@ -49,7 +49,7 @@ def skip_reason(commit: Commit, message: Message, config: Config) -> str | None:
     if reason := _author_reason(commit, config):
         return reason
     # Copilot opens each pull request with an empty commit, whose message it does not choose.
-    is_opening = message.own_text == "Initial plan" and _is_known_agent(commit)
+    is_opening = message.subject == "Initial plan" == message.own_text and _is_known_agent(commit)
     if ignore.bots and (is_opening or _WRITTEN_BY_TOOL.fullmatch(message.subject[:1000])):
         return "generated message"
     if ignore.patterns and ignore.ignores_message(commit.message.replace("\r\n", "\n").strip()):
@@ -72,6 +72,8 @@ def _is_merge(commit: Commit, message: Message) -> bool:
 
 
 def _author_reason(commit: Commit, config: Config) -> str | None:
+    if not (commit.bot or config.ignore.authors):
+        return None
     names = commit.names
     if any(matches_any(name, config.agents) for name in names):
         return None

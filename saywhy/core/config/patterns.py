@@ -17,7 +17,8 @@ def compile_pattern(pattern: str) -> Callable[[str], bool]:
         compiled = re2.compile(pattern, options)
     except re2.error as error:
         raise ValueError(error.args[0].decode(errors="replace")) from None
-    return lambda text: compiled.search(text.encode(errors="replace").decode()) is not None
+    matches_empty = compiled.search(b"") is not None  # A search is slow to start, and many lines are empty.
+    return lambda text: compiled.search(text.encode(errors="replace")) is not None if text else matches_empty
 
 
 def matches_any(name: str, globs: Iterable[str]) -> bool:

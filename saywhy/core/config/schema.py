@@ -1,7 +1,8 @@
 """The settings that a repository can choose. The published JSON schema is generated from these types."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, UnsetType, defstruct, structs
 
@@ -126,7 +127,7 @@ class Ignore(Section, frozen=True):
         return any(compile_pattern(pattern)(text) for pattern in self.patterns)
 
 
-class Config(Section, frozen=True):
+class Config(Section, frozen=True, dict=True):  # The dict holds the cached properties.
     """The contents of .github/saywhy.yml."""
 
     extends: Annotated[_Extends | None, Meta(description="Start from the organisation's config.")] = None
@@ -150,10 +151,20 @@ class Config(Section, frozen=True):
         return structs.replace(self, strictness=strictness or self.strictness)
 
     def setting(self, rule: Rule[Setting]) -> Setting:
-        return cast("Setting", getattr(self.rules, rule.key, rule.default))
+        setting: Setting = self._settings.get(rule.id, rule.default)
+        return setting
+
+    @cached_property
+    def rules_on(self) -> frozenset[str]:
+        """The ids of the rules that are switched on."""
+        return frozenset(rule.id for rule in RULES.values() if self.setting(rule))
+
+    @cached_property
+    def _settings(self) -> dict[str, Any]:
+        return {rule.id: getattr(self.rules, rule.key) for rule in RULES.values() if rule.option}
 
     def severity_of(self, rule: Rule[Any]) -> Severity:
-        named, default = (getattr(self.severity, key, None) for key in (rule.key, "default"))
+        named, default = getattr(self.severity, rule.key, None), getattr(self.severity, "default", None)
         return (named or default or rule.severity) if rule.option else rule.severity
 
     def with_rules(self, **settings: Any) -> "Config":
@@ -166,11 +177,9 @@ class Config(Section, frozen=True):
             return self
         return structs.replace(self, severity=structs.replace(self.severity, **{WHY.key: "warning"}))
 
-    @property
+    @cached_property
     def exemptions(self) -> dict[str, Exemption]:
         """The exemptions that are set, by the ids of their rules."""
-        if self.exempt == Exemptions():
-            return {}
         found = ((rule.id, getattr(self.exempt, rule.key)) for rule in RULES.values() if rule.option)
         return {rule: exemption for rule, exemption in found if any(structs.astuple(exemption))}
 

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from saywhy.core import placeholders
-from saywhy.core.message import parse
-from saywhy.core.rewrite.draft import Draft, split_footer, wrap
+from saywhy.core.message import parse, split_footer
+from saywhy.core.rewrite.draft import Draft, wrap
 from saywhy.core.rewrite.form import fixed
 from saywhy.core.rules.rule import Context
 from saywhy.core.verdict import Verdict

@@ -4,12 +4,10 @@ import re
 import textwrap
 from typing import NamedTuple
 
-from saywhy.core.message import Message, is_trailer, parse
+from saywhy.core.message import Message, parse
 from saywhy.core.placeholders import PLACEHOLDER
 from saywhy.core.verdict import Suggestion
 from saywhy.core.width import columns
-
-_TOKEN = re.compile(r"[A-Za-z][\w-]{0,40}: \S")
 
 
 class Draft(NamedTuple):
@@ -41,24 +39,6 @@ class Draft(NamedTuple):
 
     def as_suggestion(self) -> Suggestion:
         return Suggestion(self.text, " and ".join(self.sources) or None, bool(PLACEHOLDER.search(self.text)))
-
-
-def split_footer(message: Message) -> tuple[str, str]:
-    """Return the body, and the footer that git or a release tool reads only at the end of a message."""
-    paragraphs = message.body_text.split("\n\n")
-    while paragraphs and _is_footer(paragraphs[-1]):
-        paragraphs.pop()
-    body = "\n\n".join(paragraphs)
-    return body.rstrip("\n"), message.rest_text[len(body) :].lstrip("\n")
-
-
-def _is_footer(paragraph: str) -> bool:
-    first, *rest = paragraph.lstrip("\n").split("\n")
-    # A trailer may be folded, and a maintainer's [note] or # comment may stand between two sign-offs.
-    return first.startswith("BREAKING CHANGE: ") or all(
-        _TOKEN.match(line) or is_trailer(line)
-        for line in [first, *(line for line in rest if not line.startswith((" ", "\t", "[", "#")))]
-    )
 
 
 def wrap(text: str, limit: int | None, indent: str = "") -> str:

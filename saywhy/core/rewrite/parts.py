@@ -8,7 +8,7 @@ from functools import partial
 from saywhy.core import placeholders
 from saywhy.core.config.constraints import LineConstraints
 from saywhy.core.message import is_trailer
-from saywhy.core.parts import PartName, header, read_part, written_lines
+from saywhy.core.parts import PartName, header, read_part
 from saywhy.core.rewrite.draft import Draft, wrap
 from saywhy.core.rewrite.split import BULLET, shortened
 from saywhy.core.rules.conventional import with_type
@@ -76,7 +76,7 @@ def _within_length(name: PartName, draft: Draft, context: Context) -> Iterator[D
     context = context.about(draft)
     excess = max(
         (
-            len(read_part(name, each, context, written_lines(context)).text) - each.max_length
+            len(read_part(name, each, context).text) - each.max_length
             for each in constraints_on(name, context.config)
             if each.max_length is not None and applies(each, context)
         ),
@@ -113,13 +113,12 @@ def _with_scope(draft: Draft, context: Context) -> Draft:
 def _wrapped(name: PartName, context: Context, draft: Draft) -> Draft:
     """Wrap the long lines that are prose. GitHub would not recognise a wrapped Co-authored-by, so trailers stay."""
     context = context.about(draft)
-    lines = written_lines(context)
     limits = {
-        line.text: each.max_line_length
+        line: each.max_line_length
         for each in constraints_on(name, context.config)
         if isinstance(each, LineConstraints) and each.max_line_length
-        for line in read_part(name, each, context, lines).lines
-        if len(line.text) > each.max_line_length and not (line.text.startswith(("\t", "    ")) or is_trailer(line.text))
+        for _, line in read_part(name, each, context).lines
+        if len(line) > each.max_line_length and not (line.startswith(("\t", "    ")) or is_trailer(line))
     }
 
     def wrapped(text: str, indent: int) -> Iterator[str]:
@@ -139,7 +138,7 @@ def _asking(name: PartName, context: Context, draft: Draft) -> Draft:
         return draft if question in draft.body else draft.with_paragraph(question).leaving_open("why")
     context = context.about(draft)
     for each in constraints_on("trailers", context.config) if name == "trailers" else ():
-        for key in missing_values(name, read_part(name, each, context, written_lines(context)), each):
+        for key in missing_values(name, read_part(name, each, context), each):
             trailer = f"{key.removesuffix(':')}: <What goes in this trailer?>"
             draft = draft._replace(trailers=f"{draft.trailers}\n{trailer}".lstrip()).leaving_open("wip")
     return draft

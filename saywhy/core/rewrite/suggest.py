@@ -1,6 +1,7 @@
 """Choose the best rewrite that the evidence allows, and judge it again before anyone sees it.
 
 The search for each message is a generator that yields drafts to be judged, so all messages share classifier batches.
+The modules that read a diff are imported late, because a fault of form needs none of them.
 """
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
@@ -11,15 +12,11 @@ from typing import TYPE_CHECKING
 from saywhy.core import placeholders
 from saywhy.core.assessor import Assessment, Assessor
 from saywhy.core.config.schema import Config
-from saywhy.core.edits.explanations import question_about
-from saywhy.core.message import parse
-from saywhy.core.references import find_references
+from saywhy.core.message import parse, split_footer
 from saywhy.core.rewrite.case import Case, Reworder
-from saywhy.core.rewrite.draft import Draft, split_footer, wrap
+from saywhy.core.rewrite.draft import Draft, wrap
 from saywhy.core.rewrite.form import fixed
 from saywhy.core.rewrite.split import rejoined
-from saywhy.core.rewrite.subjects import DIFF, drafted_subjects, subject_with_question, subjects_from_diff
-from saywhy.core.rewrite.words import looks_english, stems
 from saywhy.core.rules.match import MATCH
 from saywhy.core.rules.rule import Context
 from saywhy.core.rules.unfinished import without_wip_mark
@@ -85,8 +82,7 @@ def _search(case: Case, assessor: Assessor, finder: Finder) -> Search:
             return None
         draft = matching
     elif "what" in case.rules or not draft.subject:
-        better = yield from _better_subject(draft, case, assessor, finder)
-        draft = better or subject_with_question(draft, _context(draft, case, assessor))
+        draft = yield from _better_subject(draft, case, assessor, finder)
 
     if not needs_reason and (passing := (yield from _first_passing([draft], case, assessor))):
         return passing
@@ -98,6 +94,10 @@ def _why_question(draft: Draft, case: Case, assessor: Assessor) -> str:
     # A subject that is only a question no longer shows the kind of change.
     subject = parse(placeholders.without_placeholders(draft.subject))
     message = subject if subject.summary else case.message
+    if not assessor.scorer:  # No finding asks why, so the question is only there to fill the body.
+        return placeholders.why_question(message)
+    from saywhy.core.edits.explanations import question_about
+
     question = f"<{question_about(message, case.change) or ''}>"
     fits = len(question) <= (assessor.config.body_limit or len(question))
     return question if fits and placeholders.PLACEHOLDER.fullmatch(question) else placeholders.why_question(message)
@@ -108,6 +108,10 @@ def _matching_subject(draft: Draft, case: Case, assessor: Assessor) -> Search:
 
     A message with a body or a reference gets none: only its author knows which parts of it belong to this change.
     """
+    from saywhy.core.references import find_references
+    from saywhy.core.rewrite.subjects import DIFF, subjects_from_diff
+    from saywhy.core.rewrite.words import looks_english
+
     if looks_english(case.message.summary) and not (draft.body or find_references(case.message.subject)):
         context = assessor.context(parse(""), case.commit, case.change)
         for subject in subjects_from_diff(case.evidence, context):
@@ -117,8 +121,15 @@ def _matching_subject(draft: Draft, case: Case, assessor: Assessor) -> Search:
     return None
 
 
-def _better_subject(draft: Draft, case: Case, assessor: Assessor, finder: Finder) -> Search:
-    for candidate in drafted_subjects(draft, case.evidence, _context(draft, case, assessor)):
+def _better_subject(
+    draft: Draft, case: Case, assessor: Assessor, finder: Finder
+) -> Generator[Draft, Assessment, Draft]:
+    """Return the first draft that says what changed, or else one that asks."""
+    from saywhy.core.rewrite.subjects import DIFF, drafted_subjects, subject_with_question
+    from saywhy.core.rewrite.words import stems
+
+    context = _context(draft, case, assessor)
+    for candidate in drafted_subjects(draft, case.evidence, context):
         # The subject is judged alone, because a good body would let a vague subject pass.
         assessment = yield candidate._replace(body="", trailers="")
         # A subject that is drafted from the diff is always specific, so it only has to pass.
@@ -128,7 +139,7 @@ def _better_subject(draft: Draft, case: Case, assessor: Assessor, finder: Finder
     for candidate in _with_reasons(draft, case, assessor, finder) if stems(draft.message.summary) else ():
         if _says_what((yield candidate)):
             return candidate
-    return None
+    return subject_with_question(draft, context)
 
 
 def _says_what(assessment: Assessment) -> bool:

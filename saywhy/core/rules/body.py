@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from saywhy.core.config.options import Columns
-from saywhy.core.message import URL, Line, Message, is_trailer
+from saywhy.core.message import URL, Line, Message, is_trailer, split_footer
 from saywhy.core.rules.rule import Context, Problem, Rule
 from saywhy.core.width import columns
 
@@ -60,7 +60,7 @@ def _check_width(context: Context) -> Iterator[Problem]:
 
 
 def _wrap_body(draft: "Draft", context: Context) -> Iterator["Draft"]:
-    from saywhy.core.rewrite.draft import split_footer, wrap
+    from saywhy.core.rewrite.draft import wrap
     from saywhy.core.rewrite.split import BULLET
 
     def wrapped(line: Line) -> Line:

@@ -9,18 +9,17 @@ from msgspec import Meta
 from saywhy.core.config.constraints import Constraints, LineConstraints, ScopeConstraints
 from saywhy.core.config.options import MAX_SECTIONS, Severity
 from saywhy.core.config.patterns import compile_pattern, matches_path
-from saywhy.core.letter_case import CASE_NAMES, has_case, without_quotations
-from saywhy.core.message import Line
+from saywhy.core.letter_case import CASE_NAMES, shared_cases, without_quotations
+from saywhy.core.parts import Part, PartName, header, read_part
 from saywhy.core.rules.rule import Context, Problem, Rule
 
 if TYPE_CHECKING:
     from saywhy.core.config.schema import Config
-    from saywhy.core.parts import Part, PartName
     from saywhy.core.rewrite.draft import Draft
 
 FormatRule = Rule[bool | Constraints | tuple[Constraints, ...]]
 
-_KINDS: "dict[PartName, type[Constraints]]" = {
+_KINDS: dict[PartName, type[Constraints]] = {
     "scope": ScopeConstraints,
     "body": LineConstraints,
     "trailers": LineConstraints,
@@ -33,32 +32,28 @@ _MISSING = {
     "body": "Add a body, after a blank line.",
     "trailers": "End the message with a trailer.",
 }
-_BY_PART: "dict[PartName, FormatRule]" = {}
+_BY_PART: dict[PartName, FormatRule] = {}
 _MOST_LISTED = 20
 _MOST_LINES = 10
 
 
-def constraints_on(name: "PartName", config: "Config") -> tuple[Constraints, ...]:
+def constraints_on(name: PartName, config: "Config") -> tuple[Constraints, ...]:
     setting = config.setting(_BY_PART[name])
     if isinstance(setting, bool):
         return (_KINDS.get(name, Constraints)(required=True),) if setting else ()
     return setting if isinstance(setting, tuple) else (setting,)
 
 
-def check_part(name: "PartName", context: Context) -> Iterator[Problem]:
-    from saywhy.core.parts import header, read_part, written_lines
-
-    lines = written_lines(context)
+def check_part(name: PartName, context: Context) -> Iterator[Problem]:
     if name == "email" and not context.commit.email:
         return
     # Without a type there is no scope or description either, and one finding says so.
-    lacks_header = name in ("scope", "description") and not header(lines[0].text, context.message)
+    lacks_header = name in ("scope", "description") and not header(context.lines[0], context.message)
     if lacks_header and reports("type", context, context.config.severity_of(_BY_PART[name])):
         return
     for constraints in constraints_on(name, context.config):
         if applies(constraints, context):
-            problems = _problems(name, read_part(name, constraints, context, lines), constraints, lines)
-            for problem in problems:
+            for problem in _problems(name, constraints, context):
                 yield Problem(constraints.advice or problem.message, problem.line, constraints.severity)
                 if constraints.advice:
                     break
@@ -69,7 +64,7 @@ def breaks_format(context: Context) -> bool:
     return any(reports(name, context, "error") for name in _BY_PART)
 
 
-def reports(name: "PartName", context: Context, severity: Severity) -> bool:
+def reports(name: PartName, context: Context, severity: Severity) -> bool:
     """Say whether a part's rule has a finding of this severity or a higher one."""
     rule = _BY_PART[name]
     problems = check_part(name, context) if context.config.setting(rule) else ()
@@ -89,88 +84,88 @@ def applies(constraints: Constraints, context: Context) -> bool:
     return not constraints.when or compile_pattern(constraints.when)(text)
 
 
-def _problems(name: "PartName", part: "Part", constraints: Constraints, lines: list[Line]) -> Iterator[Problem]:
-    for value in missing_values(name, part, constraints):
-        yield Problem(f'Add the trailer "{value}".' if name == "trailers" else f'Add the {name} "{value}".')
-    if part.is_missing and constraints.required is True:
+def _problems(name: PartName, constraints: Constraints, context: Context) -> Iterator[Problem]:
+    """Check the constraints that are set. Most are not, and a range has many messages, so those cost no call."""
+    part = read_part(name, constraints, context)
+    text, first = part.text, part.first_line
+    if constraints.required is True and not text.strip():
         missing = _MISSING.get(name, f"The {name} is empty.").format(next(iter(constraints.one_of), "fix"))
         yield Problem(f"{missing} Use one of {_listed(constraints.one_of)}." if constraints.one_of else missing)
-    elif part.text:
-        first = part.lines[0].number
-        yield from (Problem(text, first) for text in _value_problems(name, part, constraints))
-        yield from _pattern_problems(name, part, constraints)
-        if isinstance(constraints, LineConstraints):
-            yield from _line_problems(name, part, constraints, lines)
+        return
+    for value in missing_values(name, part, constraints):
+        yield Problem(f'Add the trailer "{value}".' if name == "trailers" else f'Add the {name} "{value}".')
+    if not text:
+        return
+    if constraints.forbidden:
+        yield Problem(f"Leave out the {name}.", first)
+    if constraints.one_of or constraints.none_of or constraints.case or constraints.not_case:
+        for problem in _value_problems(name, part, constraints):
+            yield Problem(problem, first)
+    length = len(text) - text.count("\n")
+    if length < constraints.min_length:
+        yield Problem(f"Lengthen the {name} from {length:,} characters to at least {constraints.min_length:,}.", first)
+    if constraints.max_length is not None and length > constraints.max_length:
+        yield Problem(f"Shorten the {name} from {length:,} characters to at most {constraints.max_length:,}.", first)
+    if constraints.matches and not compile_pattern(constraints.matches)(text):
+        yield Problem(f"The {name} must match {constraints.matches}", first)
+    if constraints.not_matches and (contains := compile_pattern(constraints.not_matches))(text):
+        number = next((number for number, line in part.lines if contains(line)), first)
+        yield Problem(f"The {name} must not match {constraints.not_matches}", number)
+    if isinstance(constraints, LineConstraints):
+        yield from _line_problems(name, part, constraints, context.lines)
 
 
-def missing_values(name: "PartName", part: "Part", constraints: Constraints) -> list[str]:
-    wanted = constraints.required if isinstance(constraints.required, tuple) else ()
-    return [value for value in wanted if not _is_among(name, value, part.values)]
+def missing_values(name: PartName, part: Part, constraints: Constraints) -> list[str]:
+    if isinstance(constraints.required, bool):
+        return []
+    return [value for value in constraints.required if not _is_among(name, value, part.values)]
 
 
-def _is_among(name: "PartName", value: str, values: Sequence[str]) -> bool:
+def _is_among(name: PartName, value: str, values: Sequence[str]) -> bool:
     """Return whether a value is in a list. The key of a trailer matches in any letter case, as in git."""
     if name == "trailers":
         return value.lower().removesuffix(":") in (each.lower().removesuffix(":") for each in values)
     return value in values
 
 
-def _value_problems(name: "PartName", part: "Part", constraints: Constraints) -> Iterator[str]:
+def _value_problems(name: PartName, part: Part, constraints: Constraints) -> Iterator[str]:
     noun = "trailer" if name == "trailers" else name
-    if constraints.forbidden:
-        yield f"Leave out the {name}."
-    unknown = (value for value in part.values if constraints.one_of and not _is_among(name, value, constraints.one_of))
-    if (value := next(unknown, None)) is not None:
-        yield f'"{value[:40]}" is not an allowed {noun}: use one of {_listed(constraints.one_of)}.'
+    allowed, not_allowed = constraints.one_of, constraints.none_of
+    if unknown := allowed and [value for value in part.values if not _is_among(name, value, allowed)]:
+        yield f'"{unknown[0][:40]}" is not an allowed {noun}: use one of {_listed(allowed)}.'
     elif problem := _case_problem(name, part, constraints):
         yield problem
-    if refused := [value for value in (*part.values, part.text) if _is_among(name, value, constraints.none_of)]:
+    if refused := not_allowed and [value for value in (*part.values, part.text) if _is_among(name, value, not_allowed)]:
         yield f'"{refused[0][:40]}" is not an allowed {noun}.'
-    length = sum(len(line.text) for line in part.lines)
-    if length < constraints.min_length:
-        yield f"Lengthen the {name} from {length:,} characters to at least {constraints.min_length:,}."
-    if constraints.max_length is not None and length > constraints.max_length:
-        yield f"Shorten the {name} from {length:,} characters to at most {constraints.max_length:,}."
 
 
-def _case_problem(name: "PartName", part: "Part", constraints: Constraints) -> str | None:
+def _case_problem(name: PartName, part: Part, constraints: Constraints) -> str | None:
     if not (constraints.case or constraints.not_case):
         return None
     initial = part.text[0]
     if name in ("subject", "description") and initial.lower() == initial.upper():
         return None
-    values = [value for value in part.values if (bare := without_quotations(value)) and not bare[0].isdigit()]
+    # Quoted text is left out, because it is usually a name.
+    values = [bare for bare in map(without_quotations, part.values) if bare and not bare[0].isdigit()]
     if not values:
         return None
-    if constraints.case and not any(all(has_case(value, case) for value in values) for case in constraints.case):
+    if constraints.case and not shared_cases(values, constraints.case):
         if constraints.case == ("sentence",):
             return f"Start the {name} with a capital letter."
         return f"Write the {name} in {' or '.join(CASE_NAMES[case] for case in constraints.case)}."
-    if refused := [case for case in constraints.not_case if all(has_case(value, case) for value in values)]:
+    if refused := shared_cases(values, constraints.not_case):
         if "sentence" in refused:
             return f"Start the {name} with a lower-case letter."
         return f"Do not write the {name} in {CASE_NAMES[refused[0]]}."
     return None
 
 
-def _pattern_problems(name: "PartName", part: "Part", constraints: Constraints) -> Iterator[Problem]:
-    first = part.lines[0]
-    if constraints.matches and not compile_pattern(constraints.matches)(part.text):
-        yield Problem(f"The {name} must match {constraints.matches}", first.number)
-    if constraints.not_matches and (contains := compile_pattern(constraints.not_matches))(part.text):
-        line = next((line for line in part.lines if contains(line.text)), first)
-        yield Problem(f"The {name} must not match {constraints.not_matches}", line.number)
-
-
-def _line_problems(
-    name: "PartName", part: "Part", constraints: LineConstraints, lines: list[Line]
-) -> Iterator[Problem]:
-    first = part.lines[0].number
-    if constraints.blank_line_before and first > 1 and lines[first - 2].text:
-        yield Problem(f"Leave a blank line before the {name}.", first)
+def _line_problems(name: PartName, part: Part, constraints: LineConstraints, written: list[str]) -> Iterator[Problem]:
+    if constraints.blank_line_before and part.first_line > 1 and written[part.first_line - 2]:
+        yield Problem(f"Leave a blank line before the {name}.", part.first_line)
     if (limit := constraints.max_line_length) is not None:
-        for line in [line for line in part.lines if len(line.text) > limit][:_MOST_LINES]:
-            yield Problem(f"The line has {len(line.text):,} characters; wrap it at {limit:,}.", line.number)
+        for number, line in [line for line in part.lines if len(line[1]) > limit][:_MOST_LINES]:
+            yield Problem(f"The line has {len(line):,} characters; wrap it at {limit:,}.", number)
 
 
 def _listed(values: Sequence[str]) -> str:
@@ -178,13 +173,13 @@ def _listed(values: Sequence[str]) -> str:
     return ", ".join(values[:_MOST_LISTED]) + (f" and {rest} more" if rest > 0 else "")
 
 
-def _fix(name: "PartName", draft: "Draft", context: Context) -> Iterator["Draft"]:
+def _fix(name: PartName, draft: "Draft", context: Context) -> Iterator["Draft"]:
     from saywhy.core.rewrite.parts import fix_part
 
     return fix_part(name, draft, context)
 
 
-def _rule(name: "PartName", meaning: str, order: int, *, is_fixed_last: bool = False) -> FormatRule:
+def _rule(name: PartName, meaning: str, order: int, *, is_fixed_last: bool = False) -> FormatRule:
     kind = _KINDS.get(name, Constraints)
     _BY_PART[name] = Rule(
         id=name,

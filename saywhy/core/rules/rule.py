@@ -1,6 +1,7 @@
 """What a rule is. Each one carries its id, its option, its check and its fix."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -8,7 +9,7 @@ from msgspec import Struct
 from saywhy.core.change import Change
 from saywhy.core.commit import Commit
 from saywhy.core.config.options import Severity
-from saywhy.core.message import Message
+from saywhy.core.message import Message, from_first_line, parse
 from saywhy.core.scoring import ChangeScores, ChangeThresholds, Scores, Thresholds
 
 if TYPE_CHECKING:  # These modules import the rules.
@@ -19,9 +20,7 @@ if TYPE_CHECKING:  # These modules import the rules.
 Setting = TypeVar("Setting")
 
 
-class Context(NamedTuple):
-    """Everything that a rule can look at."""
-
+class _Given(NamedTuple):
     message: Message
     """The commit's message, or a suggestion for it."""
     commit: Commit
@@ -38,17 +37,28 @@ class Context(NamedTuple):
     exempt_from: frozenset[str] = frozenset()
     """The ids of the rules that the config exempts this commit from."""
 
+
+class Context(_Given):
+    """Everything that a rule can look at. It subclasses the tuple so that it can remember what many rules ask of it."""
+
     def applies(self, rule: "Rule[Any]") -> bool:
-        return bool(self.config.setting(rule)) and rule.id not in self.exempt_from
+        return rule.id in self.config.rules_on and rule.id not in self.exempt_from
 
     @property
     def text(self) -> str:
         """The message exactly as it was written."""
         return self.commit.message if self.draft_text is None else self.draft_text
 
+    @cached_property
+    def lines(self) -> list[str]:
+        """The lines of `text` from the subject on. In the hook they lack the trailing spaces that git will drop."""
+        trailing = None if self.stage == "editing" else "\r"
+        return [line.rstrip(trailing) for line in from_first_line(self.text).split("\n")]
+
     def about(self, draft: "Draft") -> "Context":
         """Return the context in which a suggestion for the same commit is checked."""
-        return self._replace(message=draft.message, draft_text=draft.text)
+        text = draft.text
+        return self if text == self.draft_text else self._replace(message=parse(text), draft_text=text)
 
 
 class Problem(NamedTuple):

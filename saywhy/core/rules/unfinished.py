@@ -3,13 +3,16 @@
 import re
 from collections.abc import Iterator
 
+from saywhy.core.lazy_pattern import lazy_pattern
 from saywhy.core.message import Message
 from saywhy.core.placeholders import PLACEHOLDER
 from saywhy.core.rules.rule import Context, Problem, Rule
 
 _MARK = r"(?:wip|work[ -]in[ -]progress(?!\s(?!on\s|for\s)\w)|dnm|(?-i:DO\sNOT\sMERGE)|do(?:\snot|n't)\smerge(?!\s\w))"
 _NOUN = r"(?:limits?|labels?|badges?|columns?|commits|PRs|pull[ ]requests)"
-_WIP = re.compile(
+_MAY_BE_MARKED = re.compile(r"(?i)wip|progress|dnm|merge|draft|te?mp")
+"""Every mark holds one of these, so most subjects never need the slow expressions that follow."""
+_WIP = lazy_pattern(
     rf"""(?:^|(?<=[\]:\d][ ])|(?<=[\]:]))[\[(]{_MARK}[\])]:?[ ]? | [\[(]{_MARK}[\])](?=:|[ ]?\[)
       | (?:^|(?<=:[ ])|(?<=\][ ]))(?:🚧[ ]?)?{_MARK}
         (?:(?:\([^()]*\))?[:!.,]+[ ]?|[ ]-[ ]|/|[ ](?!{_NOUN}\b)|$)
@@ -19,8 +22,8 @@ _WIP = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # A mark at the end counts, unless the word before it makes it part of the sentence.
-_LAST_MARK = re.compile(rf" ?(?i:[\[(]{_MARK}[\])])\.?$| WIP$")
-_PART_OF_SENTENCE = re.compile(
+_LAST_MARK = lazy_pattern(rf" ?(?i:[\[(]{_MARK}[\])])\.?$| WIP$")
+_PART_OF_SENTENCE = lazy_pattern(
     r"(?i)\b(?:marked|labell?ed|tagged|titled|named|called|flagged|prefixed|contain\w*|says?|detect|ignore|skip|allow"
     r"|reject|hide|remove|exclude|strip|label|status|prefix|has|out|as|are|an?|the|with|for|to|of|from|in|on|by|or|and"
     r"|not)$"
@@ -62,7 +65,8 @@ FIXUP = Rule(
 
 
 def is_marked_unfinished(message: Message) -> bool:
-    return bool(_WIP.search(message.subject)) or bool(_last_mark(message.subject))
+    subject = message.subject
+    return bool(_MAY_BE_MARKED.search(subject) and (_WIP.search(subject) or _last_mark(subject)))
 
 
 def _last_mark(subject: str) -> str:

@@ -72,7 +72,7 @@ def opening_verb(summary: str) -> Verb | None:
         return None
     if _LATER_VERB.search(_SUBCLAUSE.split(rest, maxsplit=1)[0]):
         return None
-    if any(letter > "\u024f" and letter.isalpha() for letter in rest):
+    if not rest.isascii() and any(letter > "\u024f" and letter.isalpha() for letter in rest):
         return None
     return Verb(match[0], form, forms)
 
