@@ -78,11 +78,16 @@ def rules(bench: Bench) -> Iterator[Row]:
     commitlint = [*peers.commitlint(), "--from", latest.base, "--to", "main"]
     shutil.copy(peers.commitlint()[-1], commits.folder / ".commitlintrc.json")
     bench.run(TimedCommand([SAYWHY, "init", "--from", "commitlint", "--no-model"], _INIT_REPORT), commits.folder)
-    ours, theirs = bench.race(
-        5, _check(latest, "--no-model"), TimedCommand(commitlint, rf"found \d+ problems|{_SILENT}"), cwd=commits.folder
+    ours, with_all, theirs = bench.race(
+        5,
+        _check(latest, "--no-model"),
+        _check(latest, "--no-model", "--all-suggestions"),
+        TimedCommand(commitlint, rf"found \d+ problems|{_SILENT}"),
+        cwd=commits.folder,
     )
     what = f"{latest.commits:,} commits, `--no-model`, the same format rules"
     yield Row(what, ours, "s", "commitlint", theirs, at_least=3)
+    yield Row(f"{what}, `--all-suggestions`", with_all, "s", "commitlint", theirs)
 
 
 def classifier(bench: Bench) -> Iterator[Row]:

@@ -29,11 +29,15 @@ from saywhy.service.llm import reworder_from_environment
 
 FLAGGED = 1
 REJECTED_FILE = "SAYWHY_REJECTED_MSG"
+MOST_SUGGESTIONS = 20
+"""The text report of a range has no more. They would bury the findings, and they cost more than all the rules."""
 
 WaitForChange = Callable[[], Change | None]
+WaitForHistory = Callable[[], tuple[int, Iterator[Commit]]]
 
 
-def check(args: argparse.Namespace, scorer: WaitForScorer) -> int:
+def check(args: argparse.Namespace, scorer: WaitForScorer, history: WaitForHistory | None) -> int:
+    """`history` is given when the input is a range."""
     # The hook and the Action block someone's work when they fail, so they fail only where the config enforces.
     follows_mode = args.edit is not None or args.format == "github"
     loaded = LoadedConfig(Config())
@@ -44,7 +48,7 @@ def check(args: argparse.Namespace, scorer: WaitForScorer) -> int:
         if args.edit and loaded.observes:
             return 0
         hook_change = _start_hook_change(args)
-        status = FLAGGED if _report(args, loaded, scorer(), hook_change) else 0
+        status = FLAGGED if _report(args, loaded, scorer(), hook_change, history) else 0
     except Exception as error:
         if not follows_mode or isinstance(error, BrokenPipeError):
             raise
@@ -84,13 +88,24 @@ def _start_hook_change(args: argparse.Namespace) -> WaitForChange:
     return Background(read, daemon=True).result if args.edit and not args.no_model else read
 
 
-def _report(args: argparse.Namespace, loaded: LoadedConfig, scorer: Scorer | None, hook_change: WaitForChange) -> bool:
+def _report(
+    args: argparse.Namespace,
+    loaded: LoadedConfig,
+    scorer: Scorer | None,
+    hook_change: WaitForChange,
+    history: WaitForHistory | None,
+) -> bool:
     """Print the report, and say whether any finding is an error."""
     config = loaded.config.at_strictness(args.strictness)
     if not (args.event or args.jsonl):
         config = config.before_pull_request()
     notes: list[str] = []
-    verdicts: Iterable[Verdict] = map(loaded.without_private_texts, _verdicts(args, config, scorer, hook_change, notes))
+    judged = (
+        _range_verdicts(args, config, scorer, history)
+        if history
+        else _verdicts(args, config, scorer, hook_change, notes)
+    )
+    verdicts: Iterable[Verdict] = map(loaded.without_private_texts, judged)
     if args.explain:
         from saywhy.cli.explain import explained
 
@@ -113,6 +128,8 @@ def _report(args: argparse.Namespace, loaded: LoadedConfig, scorer: Scorer | Non
                 report.print_verdict(verdict)
             if args.edit or args.staged:
                 report.print_next_step(verdict)
+        if (most := _most_suggestions(args)) and outcomes["flagged"] > most:
+            print(f"Suggestions stop after the first {most} flagged commits. Add --all-suggestions to get the rest.")
         if outcomes["flagged"] and loaded.guidelines:
             print(f"This project's guidelines: {escape_terminal(loaded.guidelines)}")
         if not args.edit:
@@ -158,7 +175,7 @@ def _verdicts(
         from saywhy.cli.action import event
 
         yield from event.verdicts(args.event, config, scorer, reword, notes)
-    elif args.jsonl:
+    else:
         yield from judging.judge_stream(
             inputs.read_jsonl(args.jsonl),
             config,
@@ -168,13 +185,28 @@ def _verdicts(
             evidence=inputs.described_evidence,
             reword=reword,
         )
-    else:
-        revisions = git.resolve_range(args.range)
-        total = git.count_commits(revisions) if sys.stderr.isatty() else None
-        stream = git.read_commits(revisions)
-        yield from judging.judge_stream(
-            stream, config, scorer, total=total, changes=commit_changes, evidence=evidence, reword=reword
-        )
+
+
+def _range_verdicts(
+    args: argparse.Namespace, config: Config, scorer: Scorer | None, history: WaitForHistory
+) -> Iterator[Verdict]:
+    reword = reworder_from_environment()
+    total, commits = history()
+    yield from judging.judge_stream(
+        commits,
+        config,
+        scorer,
+        total=total,
+        changes=commit_changes,
+        evidence=inputs.local_evidence(),
+        most_suggestions=_most_suggestions(args),
+        reword=reword,
+    )
+
+
+def _most_suggestions(args: argparse.Namespace) -> int | None:
+    is_limited = args.range and args.format == "text" and not args.all_suggestions
+    return MOST_SUGGESTIONS if is_limited else None
 
 
 def _counted(verdicts: Iterable[Verdict], outcomes: Counter[Outcome], errors: Counter[bool]) -> Iterator[Verdict]:

@@ -16,6 +16,9 @@ from saywhy.core.verdict import Verdict
 from saywhy.errors import SaywhyError
 from saywhy.render.progress import tracked
 
+_QUICK_WITHOUT_MODEL = 3000
+"""Without the model, fewer commits take too little time to be worth loading a progress bar."""
+
 
 def judge_stream(
     commits: Iterable[Commit],
@@ -26,15 +29,30 @@ def judge_stream(
     characters: Callable[[Commit], int] = lambda commit: len(commit.message),
     changes: ChangeReader | None = None,
     evidence: Callable[[Commit], Evidence] | None = None,
-    suggest: bool = True,
+    most_suggestions: int | None = None,
     reword: Reworder | None = None,
 ) -> Iterator[Verdict]:
-    """Judge any number of commits in batches. Show a progress bar on a terminal when `total` is large."""
+    """Judge any number of commits in batches. Show a progress bar on a terminal when `total` is large.
+
+    Only the first `most_suggestions` flagged commits get a suggestion, or all of them if it is None.
+    """
     start = partial(Judging, config=config, scorer=scorer, stage="landing", changes=changes)
-    started = _one_ahead(start, batches(commits, characters))
-    return tracked(
-        (verdict for each in started for verdict in each.finish(evidence, suggest, reword)), total, "commits"
-    )
+    suggests_all = most_suggestions is None or (total is not None and total <= most_suggestions)
+
+    def verdicts() -> Iterator[Verdict]:
+        left = 0 if suggests_all else most_suggestions or 0
+        for batch in _one_ahead(start, batches(commits, characters)):
+            judged = batch.finish(evidence, suggests_all, reword)
+            # Only now is it known which commits come first among the flagged, so those few are judged again.
+            if chosen := [index for index, verdict in enumerate(judged) if verdict.findings][:left]:
+                again = start([judged[index].commit for index in chosen]).finish(evidence, True, reword)
+                for index, verdict in zip(chosen, again, strict=True):
+                    judged[index] = judged[index]._replace(suggestion=verdict.suggestion)
+                left -= len(chosen)
+            yield from judged
+
+    is_quick = scorer is None and (total or 0) < _QUICK_WITHOUT_MODEL
+    return tracked(verdicts(), None if is_quick else total, "commits")
 
 
 def _one_ahead(start: Callable[[list[Commit]], Judging], remaining: Iterator[list[Commit]]) -> Iterator[Judging]:

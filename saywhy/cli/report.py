@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from saywhy.core.message import parse
+from saywhy.core.message import from_first_line, parse
 from saywhy.core.verdict import Outcome, Verdict
 from saywhy.render.terminal import escape_terminal, styled
 
@@ -16,7 +16,7 @@ _NEXT_STEPS = {
 
 
 def subject_of(verdict: Verdict) -> str:
-    message = parse(verdict.commit.message[:10_000])
+    message = parse(from_first_line(verdict.commit.message[:10_000]).partition("\n")[0])
     subject = message.subject + message.suffix
     return f"{subject[:_LONGEST_SUBJECT]}..." if len(subject) > _LONGEST_SUBJECT else subject or "(empty)"
 

@@ -3,6 +3,7 @@
 import re
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice
 from pathlib import Path
 
 from saywhy.core.batches import batches, bounded_list
@@ -87,7 +88,18 @@ def recent_subjects(revision: str = "HEAD") -> tuple[str, ...]:
 
 def read_commits(revisions: Sequence[str]) -> Iterator[Commit]:
     """Stream commits, parents before their children."""
-    yield from read_named(git("rev-list", "--reverse", "--topo-order", *revisions, "--").split())
+    yield from read_named(_shas(revisions))
+
+
+def open_range(text: str | None) -> tuple[int, Iterator[Commit]]:
+    """Return the number of commits in a range, and a stream of them whose first batch has already been read."""
+    shas = _shas(resolve_range(text))
+    commits = read_named(shas)
+    return len(shas), chain(list(islice(commits, 1)), commits)
+
+
+def _shas(revisions: Sequence[str]) -> list[str]:
+    return git("rev-list", "--reverse", "--topo-order", *revisions, "--").split()
 
 
 def read_named(shas: Sequence[str]) -> Iterator[Commit]:

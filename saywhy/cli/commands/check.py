@@ -5,9 +5,14 @@ import gc
 import os
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from saywhy.background import Background
 from saywhy.cli import options
 from saywhy.errors import SaywhyError
+
+if TYPE_CHECKING:
+    from saywhy.cli.checking import WaitForHistory
 
 _M_TOP_PAD, _M_MMAP_THRESHOLD = -2, -3
 
@@ -24,6 +29,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--staged", action="store_true", help="judge --message beside the staged change")
     parser.add_argument("--format", choices=("text", "json", "github"), default="text")
     parser.add_argument("--explain", action="store_true", help="show how much each word of one message counts")
+    parser.add_argument(
+        "--all-suggestions", action="store_true", help="print a suggestion for every flagged commit of a long range"
+    )
     options.add_judging_options(parser)
 
 
@@ -34,14 +42,23 @@ def run(args: argparse.Namespace) -> int:
         _tune_for_starting()
     is_one = not (args.range or args.jsonl or args.event or args.explain)
     scorer = options.start_scorer(args, "one message" if is_one else "command")
-    from saywhy.cli.checking import check  # The judge is imported while the model loads.
+    history = _start_history(args)
+    from saywhy.cli.checking import check  # The judge is imported while the model loads and git reads.
 
-    status = check(args, scorer)
+    status = check(args, scorer, history)
     if args.owns_process:
         # Exit without cleaning up, because freeing the model and the interpreter would slow the commit hook.
         print(end="", flush=True)
         os._exit(status)
     return status
+
+
+def _start_history(args: argparse.Namespace) -> "WaitForHistory | None":
+    if args.message is not None or args.edit or args.jsonl or args.event:
+        return None
+    from saywhy import git
+
+    return Background(lambda: git.open_range(args.range), daemon=True).result
 
 
 def _tune_for_starting() -> None:

@@ -76,7 +76,7 @@ def _propose(source: str | None, top: Path, commits: Sequence[Commit]) -> tuple[
 def _outlook(commits: Sequence[Commit], config: Config, scorer: Scorer | None) -> str:
     if not commits:
         return "There are no commits yet to try it on."
-    verdicts = list(judging.judge_stream(commits, config, scorer, changes=commit_changes, suggest=False))
+    verdicts = list(judging.judge_stream(commits, config, scorer, changes=commit_changes, most_suggestions=0))
     flagged = sum(verdict.outcome == "flagged" for verdict in verdicts)
     rules = Counter(rule for verdict in verdicts for rule in {finding.rule for finding in verdict.findings})
     recent = f"the last {len(commits):,} commits" if len(commits) > 1 else "the only commit"

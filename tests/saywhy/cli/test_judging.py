@@ -26,3 +26,13 @@ def test_whole_batches_before_a_fault_in_the_input_are_reported():
     with pytest.raises(SaywhyError, match="line 5"):
         reported.extend(verdict.commit for verdict in in_pairs(faulty()))
     assert reported == COMMITS[:4]
+
+
+@pytest.mark.parametrize("most", range(6))
+def test_the_first_flagged_commits_get_the_same_suggestions_as_without_a_limit(most):
+    commits = [Commit(f"{verb} step {number}") for number in range(4) for verb in ("Add", "Adding")]
+    unlimited = list(in_pairs(commits))
+    late = [verdict for verdict in unlimited if verdict.suggestion][most:]
+    assert len(late) == max(0, 4 - most)
+    expected = [verdict._replace(suggestion=None) if verdict in late else verdict for verdict in unlimited]
+    assert list(in_pairs(commits, most_suggestions=most)) == expected

@@ -151,18 +151,30 @@ def test_explain_shows_each_word(repository, cli):
 
 def test_a_terminal_gets_colour_and_a_progress_bar(repository):
     commit = "commit refs/heads/main\ncommitter A <a@example.com> 0 +0000\ndata <<END\n%s\nEND\n"
-    repository.git("fast-import", "--quiet", input=commit % GOOD * 250 + commit % BAD_FORM)
+    repository.git("fast-import", "--quiet", input=commit % GOOD * 3000 + commit % BAD_FORM)
     ours, theirs = pty.openpty()
     environment = {**os.environ, "TERM": "xterm", "NO_COLOR": ""}
     command = [sys.executable, "-m", "saywhy", "check", "--no-model", "HEAD"]
     screen = b""
     with subprocess.Popen(command, stdout=theirs, stderr=theirs, env=environment):
         os.close(theirs)
-        while b"251 messages" not in screen:
+        while b"3,001 messages" not in screen:
             screen += os.read(ours, 4096)
     os.close(ours)
     assert b"\x1b[33mflagged" in screen
     assert b"Reading" in screen
+
+
+@pytest.mark.parametrize(
+    ("flagged", "options", "suggested"),
+    [(20, [], 20), (23, [], 20), (23, ["--all-suggestions"], 23), (23, ["--format", "json"], 23)],
+)
+def test_the_text_of_a_range_has_a_limited_number_of_suggestions(repository, cli, flagged, options, suggested):
+    commit = "commit refs/heads/main\ncommitter A <a@example.com> 0 +0000\ndata <<END\n%s\nEND\n"
+    repository.git("fast-import", "--quiet", input=(commit % GOOD + commit % BAD_FORM) * flagged)
+    out = cli("check", "HEAD", "--no-model", *options).out
+    assert (out.count("verb-form"), out.count("Fix the loader")) == (flagged, suggested)
+    assert ("--all-suggestions" in out) == (suggested < flagged)
 
 
 def process(*arguments, stdout=subprocess.PIPE, **settings):
