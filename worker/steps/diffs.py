@@ -1,19 +1,18 @@
 """Read diffs from GitHub, several at a time. A diff is kept only in memory, and is never stored or logged."""
 
-import contextvars
 import hashlib
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import NamedTuple
+from contextvars import copy_context
 
-from saywhy.core.change import Change, FileChange, bounded_change, change_size
+from saywhy.core.change import Change, FileChange, bounded_change
 from saywhy.core.commit import Commit
 from saywhy.core.policy.landing import own_commits
 from saywhy.core.policy.pull_request import Proposal
 from saywhy.github.errors import Refused, Unavailable
 from saywhy.github.repository import Repository
+from worker.steps.diff_cache import Diff, DiffCache
 from worker.steps.work import HOUR, Work
 
 MAX_DIFFS = 100
@@ -22,42 +21,13 @@ MAX_EXTRA_PAGES = 50
 """One answer holds 300 of a commit's files. A job makes this many requests for further files."""
 DIFF_ATTEMPTS = 4
 """This is one fewer than the runner makes before it reports that it could not check."""
-MEMORY_CHARACTERS = 16_000_000
+CACHE_BYTES = 1_000_000
+"""Compressed, this holds several hundred diffs of a usual size."""
 _AT_ONCE = 12
 
 Fetch = Callable[[Repository], Sequence[FileChange] | None]
 
-
-class _Diff(NamedTuple):
-    change: Change
-    patch_id: str
-
-
-class _RecentDiffs:
-    """The diffs that this process read last. A push, its pull request and its merge ask for the same ones."""
-
-    def __init__(self) -> None:
-        self._diffs: OrderedDict[str, _Diff] = OrderedDict()
-        self._size = 0
-        self._lock = threading.Lock()
-
-    def get(self, key: str) -> _Diff | None:
-        with self._lock:
-            if key in self._diffs:
-                self._diffs.move_to_end(key)
-            return self._diffs.get(key)
-
-    def put(self, key: str, diff: _Diff) -> None:
-        with self._lock:
-            if diff.change and key not in self._diffs:
-                self._diffs[key] = diff
-                self._size += change_size(diff.change)
-            while self._size > MEMORY_CHARACTERS:
-                self._size -= change_size(self._diffs.popitem(last=False)[1].change)
-
-
-_recent = _RecentDiffs()
-_threads = threading.local()
+_recent = DiffCache(CACHE_BYTES)
 
 
 class DiffReader:
@@ -65,6 +35,7 @@ class DiffReader:
 
     def __init__(self, work: Work) -> None:
         self._work = work
+        self._known: dict[str, Diff] = {}
         self._within_cap: set[str | None] = set()
         self._extra_pages = threading.Semaphore(MAX_EXTRA_PAGES)
         self._failures: list[Unavailable] = []
@@ -79,30 +50,41 @@ class DiffReader:
     def of_commits(self, commits: Sequence[Commit]) -> Iterator[Change | None]:
         """Start the requests, and return their results as they are asked for."""
 
-        def start(sha: str) -> Future[_Diff | None]:
-            return self._start(sha, lambda repository: repository.commit_files(sha, self._may_read_page))
+        def fetch(sha: str) -> Fetch:
+            return lambda repository: repository.commit_files(sha, self._may_read_page)
 
-        return self._results(
-            [(item.sha, start(str(item.sha)) if item.sha in self._within_cap else None) for item in commits]
-        )
+        shas = [str(commit.sha) for commit in commits if commit.sha in self._within_cap]
+        readings = self._start({sha: fetch(sha) for sha in shas})
+        return self._results([(commit.sha, readings.get(str(commit.sha))) for commit in commits])
 
     def of_pull(self, pull: Proposal) -> Change | None:
-        reading = self._start(f"{pull.base_sha}...{pull.head_sha}", lambda repository: repository.pull_files(pull))
-        (change,) = self._results([(None, reading)])
+        name = f"{pull.base_sha}...{pull.head_sha}"
+        readings = self._start({name: lambda repository: repository.pull_files(pull)})
+        (change,) = self._results([(None, readings[name])])
         return change
 
-    def _start(self, name: str, fetch: Fetch) -> Future[_Diff | None]:
+    def _start(self, fetches: dict[str, Fetch]) -> dict[str, Future[Diff | None]]:
+        """Read in threads that end with the last request, so that one job's diffs never wait for another's."""
         if self._failed_attempts is None:
             self._failed_attempts = self._work.state.get(self._failures_key, int) or 0
-        # Each of the worker's threads has a pool, so that one job's diffs never wait for another's.
-        if not hasattr(_threads, "pool"):
-            _threads.pool = ThreadPoolExecutor(_AT_ONCE, "diffs")
-        pool: ThreadPoolExecutor = _threads.pool
-        return pool.submit(contextvars.copy_context().run, self._read, f"{self._work.job.repository_id}:{name}", fetch)
+        pool = ThreadPoolExecutor(_AT_ONCE, "diffs")
+        try:
+            return {name: pool.submit(copy_context().run, self._read, name, fetch) for name, fetch in fetches.items()}
+        finally:
+            pool.shutdown(wait=False)
 
-    def _read(self, key: str, fetch: Fetch) -> _Diff | None:
-        if (diff := _recent.get(key)) or len(self._failures) >= _AT_ONCE or self._work.context.is_short_of_time():
-            return diff
+    def _read(self, name: str, fetch: Fetch) -> Diff | None:
+        key = f"{self._work.job.repository_id}:{name}"
+        diff = self._known.get(name) or _recent.get(key)
+        if diff is None and (diff := self._fetch(fetch)) and diff.change:
+            _recent.put(key, diff)
+        if diff:
+            self._known[name] = diff
+        return diff
+
+    def _fetch(self, fetch: Fetch) -> Diff | None:
+        if len(self._failures) >= _AT_ONCE or self._work.context.is_short_of_time():
+            return None
         try:
             files = fetch(self._work.repository_for_this_thread())
         except Refused:  # such as a diff that is too large for GitHub to make
@@ -110,13 +92,9 @@ class DiffReader:
         except Unavailable as error:  # an outage, or a diff on which GitHub times out every time
             self._failures.append(error)
             return None
-        if files is None:
-            return None
-        diff = _Diff(bounded_change(files), patch_id(files))
-        _recent.put(key, diff)
-        return diff
+        return None if files is None else Diff(bounded_change(files), patch_id(files))
 
-    def _results(self, readings: list[tuple[str | None, Future[_Diff | None] | None]]) -> Iterator[Change | None]:
+    def _results(self, readings: list[tuple[str | None, Future[Diff | None] | None]]) -> Iterator[Change | None]:
         try:
             diffs = [(sha, reading.result() if reading else None) for sha, reading in readings]
         finally:

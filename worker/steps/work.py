@@ -70,7 +70,7 @@ class Work:
         return self.repository.pull(number, self.job.repository_id)
 
     def repository_for_this_thread(self) -> Repository:
-        """Return a `Repository` with its own connection, because threads must not share one."""
+        """Return a `Repository` with its own client, because threads must not share one."""
         return Repository(self._client(), self.repository.name)
 
     def with_organisation(self) -> list[Repository]:

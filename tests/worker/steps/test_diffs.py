@@ -6,6 +6,7 @@ from saywhy.github.repository import Repository
 from tests.support.messages import GOOD, NO_WHY, REASON, VAGUE
 from tests.support.standin import changed, webhooks
 from worker.steps import diffs, verdict_cache
+from worker.steps.diff_cache import DiffCache
 
 TYPO = "docs: fix typo in README"
 TLS_OFF = changed("src/auth.py", "@@ -1 +1 @@\n-reply = get(url, verify=True)\n+reply = get(url, verify=False)")
@@ -39,7 +40,14 @@ def test_a_diff_is_read_once_from_the_push_to_the_merge(app, repo):
 @pytest.fixture
 def separate_workers(monkeypatch):
     """Each job runs as if in a process that has read no diff yet."""
-    monkeypatch.setattr(diffs._RecentDiffs, "get", lambda *_: None)
+    monkeypatch.setattr(diffs, "_recent", DiffCache(0))
+
+
+def test_one_job_reads_a_diff_once_even_if_the_cache_has_no_room(app, repo, separate_workers):
+    pull = app.opened(repo.open_pull([VAGUE]))
+    diffs_read(app)
+    app.comment(pull, f"/saywhy reword {pull.head}\n{GOOD}")
+    assert diffs_read(app) == [pull.head]
 
 
 def test_another_worker_reads_only_the_new_commits(app, repo, separate_workers):
