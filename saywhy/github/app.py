@@ -1,7 +1,6 @@
 """The App's own identity: its JSON Web Tokens, its installations' clients, and its log of deliveries."""
 
 import functools
-import threading
 from collections.abc import Iterator
 from datetime import datetime
 from urllib.parse import quote
@@ -21,8 +20,6 @@ from saywhy.github.tokens import InstallationToken
 from saywhy.service.credentials import load_credentials
 from saywhy.service.settings import Settings
 
-_CLIENTS_PER_THREAD = 16
-
 
 class Delivery(msgspec.Struct, frozen=True):
     """One attempt to deliver a webhook. Attempts at the same event share a `guid`."""
@@ -36,7 +33,7 @@ class Delivery(msgspec.Struct, frozen=True):
 
 
 class App:
-    """Threads may share this object. Each gets connections of its own, and all share the tokens."""
+    """Threads may share this object. Each call gives a new client, and all clients share the tokens."""
 
     def __init__(self, base_url: str, app_id: str, private_key: str, timeout: int = TIMEOUT_SECONDS) -> None:
         key = _load_key(private_key)
@@ -45,16 +42,15 @@ class App:
         self._timeout = timeout
         self._auth = Auth.AppAuth(app_id, sign_func=lambda claims: jwt.encode(claims, key, "RS256"))
         self._tokens: dict[int, InstallationToken] = {}
-        self._threads = threading.local()
         self._login: str | None = None
 
     @property
     def client(self) -> Client:
-        """The client that authenticates as the App itself, for the paths under /app."""
-        return self._client(None)
+        """A client that authenticates as the App itself, for the paths under /app."""
+        return Client(self._base_url, self._auth, self._timeout)
 
     def installation(self, installation_id: int) -> Client:
-        return self._client(installation_id)
+        return Client(self._base_url, self._token(installation_id), self._timeout)
 
     def may_push(self, installation_id: int, *, afresh: bool = False) -> bool:
         """Return whether the installation has the optional permission `contents: write`."""
@@ -84,17 +80,6 @@ class App:
 
     def redeliver(self, delivery_id: int) -> None:
         self.client.request("POST", f"/app/hook/deliveries/{delivery_id}/attempts")
-
-    def _client(self, installation_id: int | None) -> Client:
-        if not hasattr(self._threads, "clients"):
-            self._threads.clients = functools.lru_cache(_CLIENTS_PER_THREAD)(self._connect)
-        client: Client = self._threads.clients(installation_id)
-        return client
-
-    def _connect(self, installation_id: int | None) -> Client:
-        if installation_id is None:
-            return Client(self._base_url, self._auth, self._timeout)
-        return Client(self._base_url, self._token(installation_id), self._timeout)
 
     def _token(self, installation_id: int) -> InstallationToken:
         path = f"/app/installations/{installation_id}/access_tokens"

@@ -1,4 +1,4 @@
-"""One authenticated connection to GitHub. It never sleeps, and never repeats a request that may have taken effect.
+"""An authenticated client of GitHub. It never sleeps, and never repeats a request that may have taken effect.
 
 PyGithub authenticates and sends. Its object layer is left out: that makes hidden requests, and takes
 the 307 of a renamed repository for success.
@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 import requests
 from github import Auth, Github
 from github.Requester import HTTPRequestsConnectionClass, HTTPSRequestsConnectionClass
+from requests.adapters import HTTPAdapter
 
 from saywhy.github.errors import BadCredentials, Refused, Unavailable, classify, seconds_until_reset
 from saywhy.github.tokens import InstallationToken
@@ -21,7 +22,10 @@ from saywhy.github.tokens import InstallationToken
 API_VERSION = "2022-11-28"
 TIMEOUT_SECONDS = 15
 PAGE_SIZE = 100
+IDLE_CONNECTIONS = 16
 
+# All clients share these sockets, because an open TLS connection holds about a megabyte of root certificates.
+_POOL = HTTPAdapter(pool_maxsize=IDLE_CONNECTIONS)
 _NEXT = re.compile(r'<([^>]+)>;\s*rel="next"')
 # JSON can contain half of a surrogate pair, which databases and encoders reject.
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD][89a-fA-F]")
@@ -45,8 +49,7 @@ class Client:
         self.timeout = timeout
         self._before_request: Callable[[], None] = lambda: None
         self._last_headers: Mapping[str, str] = {}
-        self._connection: HTTPRequestsConnectionClass | HTTPSRequestsConnectionClass | None = None
-        """A connection to use in place of PyGithub's own."""
+        self._connection = _connect(base_url, timeout)
         self._requester = Github(
             auth=auth,
             base_url=base_url,
@@ -99,15 +102,12 @@ class Client:
 
     def get_without_redirect(self, path: str) -> Any:
         """Like `get`, but raise `Refused` where the answer is a 301, which PyGithub would otherwise follow."""
-        address = urlsplit(self._requester.base_url)
-        connect = HTTPSRequestsConnectionClass if address.scheme == "https" else HTTPRequestsConnectionClass
-        self._connection = connect(str(address.hostname), address.port, timeout=self.timeout)
-        self._connection.session.hooks["response"].append(_drop_location)
+        hooks = self._connection.session.hooks["response"]
+        hooks.append(_drop_location)
         try:
             return self.get(path)
         finally:
-            self._connection.close()
-            self._connection = None
+            hooks.remove(_drop_location)
 
     def graphql(self, document: str, **variables: Any) -> Any:
         """Return the answer's `data`. GraphQL reports its errors under the status 200, and they are raised here."""
@@ -150,6 +150,14 @@ class Client:
             raise Refused(str(error)) from None
         except json.JSONDecodeError:
             raise Unavailable(f"GitHub's answer to {name} was not JSON") from None
+
+
+def _connect(base_url: str, timeout: int) -> HTTPRequestsConnectionClass | HTTPSRequestsConnectionClass:
+    address = urlsplit(base_url)
+    connect = HTTPSRequestsConnectionClass if address.scheme == "https" else HTTPRequestsConnectionClass
+    connection = connect(str(address.hostname), address.port, timeout=timeout)
+    connection.session.mount(f"{address.scheme}://", _POOL)
+    return connection
 
 
 def _drop_location(response: requests.Response, **_: Any) -> None:

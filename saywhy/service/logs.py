@@ -31,6 +31,8 @@ def configure_logging(level: str) -> None:
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     for name in _OWN_LOGGERS:
         logging.getLogger(name).setLevel(level)
+    # urllib3 would warn each time that it closes a connection that the pool has no room for.
+    logging.getLogger("urllib3.connectionpool").setLevel(logging.ERROR)
     logging.captureWarnings(True)
     log = logging.getLogger(__name__)
     sys.excepthook = lambda _kind, error, _trace: log.critical("Uncaught error", exc_info=error)

@@ -1,5 +1,8 @@
+import json
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from cryptography.hazmat.primitives import serialization
@@ -43,7 +46,7 @@ def post_status(client, repo, **fields):
     return client.request("POST", path, body={"state": "success", **fields})
 
 
-def test_threads_share_one_token_but_not_a_connection(hub, app):
+def test_threads_share_one_token_but_not_a_client(hub, app):
     def read(_):
         assert app.installation(1).get(PATH)["full_name"] == "acme/widgets"
         return app.installation(1)
@@ -52,6 +55,31 @@ def test_threads_share_one_token_but_not_a_connection(hub, app):
         theirs = other.submit(read, 0).result()
     assert read(0) is not theirs
     assert tokens_minted(hub) == 1
+
+
+def test_clients_reuse_one_socket_and_each_sends_its_own_token():
+    class Echo(BaseHTTPRequestHandler):
+        """Unlike the stand-in, it keeps a connection open."""
+
+        protocol_version = "HTTP/1.1"
+
+        def do_GET(self):
+            body = json.dumps([self.client_address[1], self.headers["Authorization"], self.headers["Cookie"]]).encode()
+            self.send_response(200)
+            self.send_header("Content-Length", str(len(body)))
+            self.send_header("Set-Cookie", "session=1")
+            self.end_headers()
+            self.wfile.write(body)
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Echo) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}"
+        try:
+            first = Client.with_token(url, "a").get_without_redirect("/")
+            second = Client.with_token(url, "b").get("/")
+        finally:
+            server.shutdown()
+    assert [first, second] == [[first[0], "token a", None], [first[0], "token b", None]]
 
 
 def test_a_token_is_renewed_before_it_expires(hub, app):
