@@ -101,6 +101,8 @@ def _postgresql_now(*_: Any, **__: Any) -> str:
 
 def _configure_sqlite(connection: Any, _record: object) -> None:
     connection.execute("PRAGMA synchronous = FULL")
+    # The system caches the file too. By default, each of the pool's connections would keep another 2 MB of it.
+    connection.execute("PRAGMA cache_size = -256")
     # Deleted messages must not stay readable in the file's free pages.
     connection.execute("PRAGMA secure_delete = ON")
 
