@@ -46,6 +46,7 @@ BENCHMARKS = {
 }
 _LIMIT_SECONDS = 1200
 """The time limit of each benchmark, so that one that hangs does not block the rest."""
+_LONGER_LIMITS = {"history": 3 * 3600}
 
 
 def main() -> int:
@@ -97,14 +98,15 @@ def _arguments() -> argparse.Namespace:
 
 def _measure(name: str, quick: bool, clone: Path | None) -> tuple[list[Row | JobCost], str | None]:
     """Run one benchmark. Return its results, and the reason if it did not finish."""
+    limit = _LONGER_LIMITS.get(name, _LIMIT_SECONDS)
 
     def give_up(number: int, _frame: object) -> None:
-        raise RuntimeError(f"it took over {_LIMIT_SECONDS} s" if number == signal.SIGALRM else "it was stopped")
+        raise RuntimeError(f"it took over {limit} s" if number == signal.SIGALRM else "it was stopped")
 
     # Signals become exceptions, so that the benchmark stops the servers that it started.
     signal.signal(signal.SIGALRM, give_up)
     signal.signal(signal.SIGTERM, give_up)
-    signal.alarm(_LIMIT_SECONDS)
+    signal.alarm(limit)
     results = []
     with tempfile.TemporaryDirectory(prefix="saywhy-benchmark-") as folder:
         _isolate(Path(folder))

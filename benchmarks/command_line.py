@@ -91,7 +91,7 @@ def rules(bench: Bench) -> Iterator[Row]:
 
 
 def classifier(bench: Bench) -> Iterator[Row]:
-    samples = bench.history(bench.size(10_000)).samples(bench.size(10_000))
+    samples = list(bench.history(bench.size(10_000)).samples(bench.size(10_000)))
     texts = [sample.message for sample in samples]
     file = _jsonl(bench, (sample._asdict() for sample in samples))
     seconds = bench.run(TimedCommand([SAYWHY, "check", "--jsonl", file], _tally(len(texts)))).seconds
@@ -113,7 +113,7 @@ def history(bench: Bench) -> Iterator[Row]:
     commands = {
         "check": _check,
         "audit": lambda latest: TimedCommand(
-            [SAYWHY, "audit", "--last", str(latest.commits), "--html", bench.folder / "audit.html"], "The report is in"
+            [SAYWHY, "audit", str(latest), "--html", bench.folder / "audit.html"], "The report is in"
         ),
         "corpus filter": lambda latest: TimedCommand(
             [SAYWHY, "corpus", "filter", files[latest], "--out", bench.folder / f"kept-{latest.commits}.jsonl"],
@@ -129,8 +129,13 @@ def history(bench: Bench) -> Iterator[Row]:
 
 
 def _corpus(folder: Path, commits: History, most: int) -> Path:
+    from training.corpus.records import MAX_RECORD_CHARS
+
     with (folder / f"corpus-{most}.jsonl").open("w") as file:
-        file.writelines(json.dumps(sample._asdict()) + "\n" for sample in commits.samples(most))
+        for sample in commits.samples(most):
+            line = json.dumps(sample._asdict()) + "\n"
+            # `corpus filter` refuses a longer line, so such a commit goes without its diff.
+            file.write(line if len(line) <= MAX_RECORD_CHARS else json.dumps({"message": sample.message}) + "\n")
     return Path(file.name)
 
 

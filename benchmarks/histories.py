@@ -1,9 +1,13 @@
 """A repository to time commands in: a copy of a real clone, or one with made-up commits."""
 
 import bisect
+import itertools
 import subprocess
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
+
+_SEPARATOR = b"\0\n"
 
 
 class Range(NamedTuple):
@@ -50,8 +54,24 @@ class History(NamedTuple):
         base = bases[min(bisect.bisect_left(bases, commits, key=count), len(bases) - 1)]
         return Range(base, count(base))
 
-    def samples(self, most: int) -> list[Sample]:
-        """Return the latest commits that have one parent, each with its diff."""
+    def samples(self, most: int) -> Iterator[Sample]:
+        """Yield the latest commits that have one parent, each with its diff. A long history's diffs fill gigabytes."""
         options = ["--min-parents=1", "--max-parents=1", f"--max-count={most}", "--patch", "--no-textconv"]
-        fields = iter(self.git("log", *options, "--format=%x00\n%H%x00\n%B%x00", "main").split("\0\n")[1:])
-        return [Sample(sha, message.strip(), diff) for sha, message, diff in zip(*[fields] * 3, strict=True)]
+        command = ["git", "-C", self.folder, "log", *options, "--format=%x00%n%H%n%x00%n%B%n%x00", "main", "--"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as git:
+            fields = itertools.islice(_fields(git.stdout), 1, None)
+            for sha, message, diff in zip(fields, fields, fields, strict=False):
+                yield Sample(sha.strip(), message.strip(), diff)
+        if git.returncode:
+            raise subprocess.CalledProcessError(git.returncode, command)
+
+
+def _fields(lines: Iterable[bytes]) -> Iterator[str]:
+    """Split at the lines that hold only NUL. No line of a message or a diff is like that."""
+    field: list[bytes] = []
+    for line in itertools.chain(lines, [_SEPARATOR]):
+        if line == _SEPARATOR:
+            yield b"".join(field).decode(errors="replace")
+            field = []
+        else:
+            field.append(line)

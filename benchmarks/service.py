@@ -18,7 +18,7 @@ from benchmarks.results import Row
 from benchmarks.sizing import JobCost
 from saywhy.core.config.schema import CONFIG_PATHS
 from saywhy.store.workers import HEARTBEAT_SECONDS
-from tests.support.services import PostgreSQL, Redis
+from tests.support.services import PostgreSQL, Redis, wait_until
 from tests.support.services.deployment import Deployment, children_of
 from tests.support.standin import Pull, StandIn, webhooks
 from tests.support.standin.world import Repository, files_in
@@ -28,6 +28,7 @@ FLAT = 0.95
 
 _DELAY = 0.1
 _JOBS_AT_ONCE = 100
+_LONGEST_WAIT_SECONDS = 600
 
 
 def delivery(bench: Bench) -> Iterator[Row]:
@@ -169,7 +170,8 @@ def _check_all(hub: StandIn, service: Deployment, pulls: Sequence[Pull]) -> floa
     """Return the seconds from the first delivery to the end of the last job."""
     deliveries = [_webhook(hub, pull) for pull in pulls]
     start = time.perf_counter()
-    service.deliver(*deliveries)
+    assert all(each.send(f"{service.url}/webhook") == 202 for each in deliveries)
+    wait_until(service.is_idle, "the jobs to end", _LONGEST_WAIT_SECONDS)
     seconds = time.perf_counter() - start
     _confirm(pulls)
     return seconds

@@ -69,6 +69,15 @@ def test_a_clone_gives_its_own_commits_and_diffs(tmp_path):
     assert history.latest(100).commits == 3
 
 
+def test_a_nul_in_a_text_file_does_not_split_its_diff(tmp_path):
+    clone = History(messages.write_repository(tmp_path, []))
+    (tmp_path / "data.txt").write_bytes(b"text\n" * 2000 + b"\0\nend\n")
+    clone.git("add", "data.txt")
+    clone.git("commit", "--quiet", "--allow-empty-message", "--message", "")
+    [sample] = clone.samples(10)
+    assert sample.message == "" and sample.diff.endswith("+text\n+\0\n+end\n")
+
+
 def test_a_command_that_gives_up_is_not_timed(tmp_path):
     with pytest.raises(RuntimeError, match="ended with 2 and printed: saywhy: "):
         Bench(tmp_path, True, None).run(TimedCommand([sys.executable, "-m", "saywhy", "check", "--no-model"], "passed"))
