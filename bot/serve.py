@@ -14,6 +14,7 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 from gunicorn.glogging import Logger
 
+from bot.web.connections import IDLE_SECONDS, ReceiverWorker
 from bot.welcome import welcome
 from saywhy.cli.arguments import positive, whole_number
 from saywhy.errors import SaywhyError
@@ -66,7 +67,8 @@ class _Receiver(BaseApplication):  # type: ignore[misc]
         self._options = {
             "bind": f"fd://{listener}",
             "workers": processes,
-            "worker_class": "gthread",
+            "worker_class": ReceiverWorker,
+            "keepalive": IDLE_SECONDS,
             "threads": THREADS,
             "graceful_timeout": 10,
             "control_socket_disable": True,
