@@ -1,5 +1,6 @@
 """Fixtures for all tests: a clean environment, a real repository, the CLI and the shipped model."""
 
+import gc
 import os
 import subprocess
 from typing import NamedTuple
@@ -14,6 +15,21 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=100, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Hypothesis also draws constants from our loaded modules, so its examples would depend on which tests ran before.
+pytest.MonkeyPatch().setattr("hypothesis.internal.conjecture.providers.is_local_module_file", lambda _: False)
+
+# These take 20 seconds or more each. They start first, so that parallel workers finish together.
+LONG_FILES = (
+    "tests/faults/test_short.py",
+    "tests/training/retraining/test_candidate.py",
+    "tests/training/models/test_pretrained.py",
+    "tests/training/commands/test_train.py",
+    "tests/training/models/ulmfit/test_family.py",
+    "tests/worker/retrain/test_task.py",
+    "tests/limits/test_capped.py",
+    "tests/bot/admin/test_browser.py",
+    "tests/e2e/test_checks.py",
+)
 
 
 def pytest_configure():
@@ -22,6 +38,15 @@ def pytest_configure():
         if name != "GIT_SSL_CAINFO":
             del os.environ[name]
     os.environ.update(GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.nodeid.startswith(LONG_FILES))
+
+
+def pytest_collection_finish():
+    """Keep all that was imported out of garbage collection, which pauses the servers that run in this process."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
