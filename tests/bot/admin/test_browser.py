@@ -212,6 +212,7 @@ def test_sixty_messages_are_labelled_at_once_and_a_save_keeps_its_place(signed_i
     expect(page.get_by_role("status")).to_contain_text("Undid")
     expect(card).to_be_in_viewport()
 
+    page.wait_for_load_state()  # "Tick all" needs the page's script, which runs after the text has appeared.
     page.get_by_label("Tick all").check()
     page.locator(".savebar").get_by_role("group", name="Routine").get_by_label("yes").check()
     look(page, "labelling-many", full_page=False)
