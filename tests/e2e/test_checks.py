@@ -63,7 +63,7 @@ def test_a_pull_request_is_checked_and_reviewed_and_then_mended(saywhy, hub, rep
     message = "Cap uploads at 1 GiB\n\nBigger files ran the server out of memory, since they are buffered whole."
     repository.commit(message, {}, "--amend")
     remote.load_git(repository.path)
-    saywhy.deliver(hub.delivery("pull_request", webhooks.pull_request(pull, "synchronize")), opened)
+    saywhy.deliver(hub.delivery("pull_request", webhooks.pull_request(pull, "synchronize")), opened, skip_waits=True)
 
     assert pull.check["conclusion"] == "success"
     [review] = pull.reviews

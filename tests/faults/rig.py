@@ -17,10 +17,13 @@ COLUMNS = ("one-machine", "scaled-out")
 
 
 class Rig:
-    def __init__(self, folder, column, *, fault_seconds, hang_seconds, throttled_writes=0, **settings):
+    def __init__(
+        self, folder, column, *, fault_seconds, hang_seconds, throttled_writes=0, skip_waits=False, **settings
+    ):
         self._folder, self._scaled, self._settings = folder, column == "scaled-out", settings
         self._seconds, self._hang_seconds = fault_seconds, hang_seconds
         self._throttled_writes = throttled_writes  # each one pauses its installation for 20 seconds
+        self._skip_waits = skip_waits
         self._random = random.Random(0)
         self.minutes_skipped = 0
 
@@ -47,6 +50,8 @@ class Rig:
 
     def is_settled(self):
         """Whether all jobs have ended. While only statuses wait for spare writes, each call skips a minute."""
+        if self._skip_waits:
+            self.saywhy.skip_waits_for_heads()
         jobs, writes = schema.jobs, schema.writes
         with self.saywhy.database.begin() as connection:
             unfinished = connection.execute(select(jobs).where(jobs.c.due_at.is_not(None))).all()

@@ -6,11 +6,14 @@ import os
 import signal
 import subprocess
 import sys
+import time
 import urllib.request
 from pathlib import Path
 
+from sqlalchemy import update
+
 from saywhy.service.settings import Settings
-from saywhy.store import jobs
+from saywhy.store import jobs, schema
 from saywhy.store.database import connect
 from tests.support.services.servers import free_port, wait_until
 
@@ -122,10 +125,23 @@ class Deployment:
     def wait(self, condition, what):
         return wait_until(condition, lambda: f"{what}. The log ends:\n{self.log_text()[-6000:]}")
 
-    def deliver(self, *deliveries):
+    def deliver(self, *deliveries, skip_waits=False):
         """Send webhooks, and wait until their jobs have ended."""
         assert [delivery.send(f"{self.url}/webhook") for delivery in deliveries] == [202] * len(deliveries)
-        self.wait(self.is_idle, "the jobs to end")
+
+        def ended():
+            if skip_waits:
+                self.skip_waits_for_heads()
+            return self.is_idle()
+
+        self.wait(ended, "the jobs to end")
+
+    def skip_waits_for_heads(self):
+        """After a late delivery, a job waits 15 seconds in all for GitHub to show the head that it named."""
+        job, now = schema.jobs.c, time.time()
+        waiting = (job.state == "queued", job.due_at > now, job.error.contains("does not show the head"))
+        with self.database.begin() as connection:
+            connection.execute(update(schema.jobs).where(*waiting).values(due_at=now))
 
     def is_idle(self):
         backlog = jobs.backlog(self.database)

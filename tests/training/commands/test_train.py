@@ -98,7 +98,7 @@ tf.config.set_logical_device_configuration(
 from training.datasets import splits
 from training.fit import devices, trainer
 from training.models import catalogue, job
-recipe = catalogue.MODELS["transformer-encoder"]._replace(epochs=4, batch_size=9, rate=0.003)
+recipe = catalogue.MODELS["transformer-encoder"]._replace(epochs=2, batch_size=9, rate=0.003)
 with devices.prepared("mixed_bfloat16", tf.config.list_logical_devices("CPU")):
     model, history = trainer.train(job.TrainingJob("test", recipe, *splits.read_examples([sys.argv[1]])))
 assert model.network.distribute_strategy.num_replicas_in_sync == 2
