@@ -1,4 +1,4 @@
-"""Run a function in a thread. `concurrent.futures` is avoided because it imports `logging`, which slows the hook."""
+"""Run a function in a thread. Unlike a thread of `concurrent.futures`, it can be a daemon, which never delays exit."""
 
 from collections.abc import Callable
 from threading import Thread

@@ -9,11 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from saywhy import git
-from saywhy.background import Background
 from saywhy.cli import configs, inputs, judging, report
 from saywhy.cli.main import COULD_NOT_RUN, describe_failure
 from saywhy.cli.options import WaitForScorer
-from saywhy.core.change import Change
 from saywhy.core.commit import Commit
 from saywhy.core.config.loaded import LoadedConfig
 from saywhy.core.config.schema import Config
@@ -32,7 +30,6 @@ REJECTED_FILE = "SAYWHY_REJECTED_MSG"
 MOST_SUGGESTIONS = 20
 """The text report of a range has no more. They would bury the findings, and they cost more than all the rules."""
 
-WaitForChange = Callable[[], Change | None]
 WaitForHistory = Callable[[], tuple[int, Iterator[Commit]]]
 
 
@@ -47,8 +44,7 @@ def check(args: argparse.Namespace, scorer: WaitForScorer, history: WaitForHisto
             raise ConfigError(loaded.error)
         if args.edit and loaded.observes:
             return 0
-        hook_change = _start_hook_change(args)
-        status = FLAGGED if _report(args, loaded, scorer(), hook_change, history) else 0
+        status = FLAGGED if _report(args, loaded, scorer(), history) else 0
     except Exception as error:
         if not follows_mode or isinstance(error, BrokenPipeError):
             raise
@@ -79,32 +75,15 @@ def _config(args: argparse.Namespace) -> LoadedConfig:
     )
 
 
-def _start_hook_change(args: argparse.Namespace) -> WaitForChange:
-    """Have git read the hook's change while the model loads. Without the model, it is read only if a rule asks."""
-
-    def read() -> Change | None:
-        return pending_commit().change()
-
-    return Background(read, daemon=True).result if args.edit and not args.no_model else read
-
-
 def _report(
-    args: argparse.Namespace,
-    loaded: LoadedConfig,
-    scorer: Scorer | None,
-    hook_change: WaitForChange,
-    history: WaitForHistory | None,
+    args: argparse.Namespace, loaded: LoadedConfig, scorer: Scorer | None, history: WaitForHistory | None
 ) -> bool:
     """Print the report, and say whether any finding is an error."""
     config = loaded.config.at_strictness(args.strictness)
     if not (args.event or args.jsonl):
         config = config.before_pull_request()
     notes: list[str] = []
-    judged = (
-        _range_verdicts(args, config, scorer, history)
-        if history
-        else _verdicts(args, config, scorer, hook_change, notes)
-    )
+    judged = _range_verdicts(args, config, scorer, history) if history else _verdicts(args, config, scorer, notes)
     verdicts: Iterable[Verdict] = map(loaded.without_private_texts, judged)
     if args.explain:
         from saywhy.cli.explain import explained
@@ -144,9 +123,7 @@ def _report(
     return bool(errors[True])
 
 
-def _verdicts(
-    args: argparse.Namespace, config: Config, scorer: Scorer | None, hook_change: WaitForChange, notes: list[str]
-) -> Iterator[Verdict]:
+def _verdicts(args: argparse.Namespace, config: Config, scorer: Scorer | None, notes: list[str]) -> Iterator[Verdict]:
     reword, evidence = reworder_from_environment(), inputs.local_evidence()
     if args.message is not None:
         change = PendingCommit().change() if args.staged else None
@@ -167,7 +144,7 @@ def _verdicts(
             config,
             scorer,
             stage="editing",
-            changes=lambda commits: (hook_change() for _ in commits),
+            changes=lambda commits: (pending.change() for _ in commits),
             evidence=evidence,
             reword=reword,
         )

@@ -66,7 +66,6 @@ def _tune_for_starting() -> None:
     gc.set_threshold(200_000)  # Importing creates many objects and no garbage.
     sys.setswitchinterval(0.0005)  # Otherwise the threads that load the model would wait for the imports.
     if sys.platform == "linux":
-        sys.setdlopenflags(os.RTLD_LAZY)
         import ctypes
 
         # By default glibc grows a heap in small steps, and each step blocks the page faults of the other threads.
