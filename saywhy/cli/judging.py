@@ -41,7 +41,8 @@ def judge_stream(
 
     def verdicts() -> Iterator[Verdict]:
         left = 0 if suggests_all else most_suggestions or 0
-        for batch in _one_ahead(start, batches(commits, characters)):
+        remaining = batches(commits, characters)
+        for batch in _one_ahead(start, remaining) if scorer else map(start, remaining):
             judged = batch.finish(evidence, suggests_all, reword)
             # Only now is it known which commits come first among the flagged, so those few are judged again.
             if chosen := [index for index, verdict in enumerate(judged) if verdict.findings][:left]:

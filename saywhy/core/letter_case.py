@@ -22,8 +22,10 @@ _QUOTATION = lazy_pattern(r"`[^`\n]*`|\"[^\"\n]*\"|'[^'\n]*'")
 
 def shared_cases(texts: Sequence[str], cases: Sequence[LetterCase]) -> list[LetterCase]:
     """Return those of the cases in which every text is written."""
-    unmet = {case for case in cases for text in texts if not _has_case(text, case)}
-    return [case for case in cases if case not in unmet]
+    shared = list(cases)
+    for text in texts:
+        shared = [case for case in shared if _has_case(text, case)]
+    return shared
 
 
 def _has_case(text: str, case: LetterCase) -> bool:

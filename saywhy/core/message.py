@@ -106,12 +106,12 @@ class Message(_Sections):
             start = emoji.end()
         if not (match := _CONVENTIONAL.match(self.subject, start)):
             return None
-        scopes = tuple(filter(None, map(str.strip, (match["scopes"] or "").split(","))))
+        scopes = tuple(filter(None, map(str.strip, match["scopes"].split(",")))) if match["scopes"] else ()
         return Conventional(match["type"], scopes, bool(match["bang"]), match["spacing"], start, match.end())
 
     @property
     def body_text(self) -> str:
-        return "\n".join(line.text for line in self.body)
+        return "\n".join([line.text for line in self.body])
 
     @property
     def trailer_text(self) -> str:
@@ -159,6 +159,8 @@ def parse(text: str) -> Message:
     text = text[:MAX_MESSAGE_LENGTH].encode(errors="replace").decode()  # JSON and argv can hold lone surrogates.
     subject, *rest = map(str.rstrip, from_first_line(text).rstrip().split("\n"))
     suffix = match[0] if (match := _SUFFIX.search(subject[-200:])) else ""
+    if not rest:
+        return Message(subject.removesuffix(suffix), suffix, (), ())
     numbered = [Line(number, line) for number, line in enumerate(rest, start=2)]
     split = _trailers_start(rest)
     trailers = tuple([line for line in numbered[split:] if line.text and not _RULE_LINE.fullmatch(line.text)])
@@ -190,11 +192,15 @@ def is_trailer(line: str) -> bool:
 
 def split_footer(message: Message) -> tuple[str, str]:
     """Return the body, and the footer that git or a release tool reads only at the end of a message."""
-    paragraphs = message.body_text.split("\n\n")
+    body = above_footer(message)
+    return body, message.rest_text[len(body) :].lstrip("\n")
+
+
+def above_footer(message: Message) -> str:
+    paragraphs = message.body_text.split("\n\n") if message.body else []
     while paragraphs and _is_footer(paragraphs[-1]):
         paragraphs.pop()
-    body = "\n\n".join(paragraphs)
-    return body.rstrip("\n"), message.rest_text[len(body) :].lstrip("\n")
+    return "\n\n".join(paragraphs).rstrip("\n")
 
 
 def _is_footer(paragraph: str) -> bool:

@@ -13,7 +13,7 @@ from saywhy.core import placeholders
 from saywhy.core.config.constraints import Constraints, LineConstraints, ScopeConstraints
 from saywhy.core.config.patterns import compile_pattern
 from saywhy.core.lazy_pattern import lazy_pattern
-from saywhy.core.message import Message, split_footer, trimmed
+from saywhy.core.message import Message, above_footer, trimmed
 from saywhy.core.rules.rule import Context
 
 PartName = Literal["type", "scope", "description", "subject", "body", "trailers", "message", "email"]
@@ -34,7 +34,7 @@ class Part(Struct, frozen=True):
 
 def header(subject: str, message: Message) -> re.Match[str] | None:
     """Match `type(scope)!: description`, after any emoji that the subject starts with."""
-    return _HEADER.match(subject, message.conventional.start if message.conventional else 0)
+    return _HEADER.match(subject, found.start if (found := message.conventional) else 0)
 
 
 def read_part(name: PartName, constraints: Constraints, context: Context) -> Part:
@@ -79,5 +79,5 @@ def _body_end(constraints: LineConstraints, message: Message, lines: list[str]) 
             if _BREAKING_OR_REFERENCE.search(line) and "://" not in line:
                 return index
         return len(lines)
-    body = split_footer(message)[0] if message.body else ""
+    body = above_footer(message)
     return message.body[0].number + body.count("\n") if body else 1

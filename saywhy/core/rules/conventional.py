@@ -49,9 +49,11 @@ _TYPE_OF_WORDS = (
 
 def allowed_types(config: "Config") -> tuple[str, ...]:
     """Return the types that the `type` rule lists, or else those of this rule."""
+    for constraints in constraints_on("type", config):
+        if constraints.one_of:
+            return constraints.one_of
     listed = config.setting(CONVENTIONAL)
-    default = listed if isinstance(listed, tuple) else CONVENTIONAL_TYPES
-    return next((each.one_of for each in constraints_on("type", config) if each.one_of), default)
+    return listed if isinstance(listed, tuple) else CONVENTIONAL_TYPES
 
 
 def _check(context: Context) -> Iterator[Problem]:

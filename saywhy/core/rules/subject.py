@@ -55,8 +55,8 @@ def wanted_form(config: "Config") -> Form:
 
 def _check_verb(context: Context) -> Iterator[Problem]:
     setting = context.config.setting(VERB_FORM)
-    verb = opening_verb(context.message.summary)
-    if verb and verb.form not in (("imperative", "past") if setting is True else (setting,)):
+    allowed = (setting,) if isinstance(setting, str) else ("imperative", "past")
+    if verb := opening_verb(context.message.summary, unless=allowed):
         yield Problem(f'Write "{verb.in_form(wanted_form(context.config))}", not "{verb.word}".')
 
 

@@ -4,6 +4,7 @@ Only listed verbs are recognised, so an unlisted verb or another language is nev
 """
 
 import re
+from collections.abc import Container
 from typing import Literal, NamedTuple
 
 Form = Literal["imperative", "past", "gerund", "third person"]
@@ -60,11 +61,14 @@ _VERBS += [_forms(verb, verb + verb[-1]) for verb in _DOUBLING.split()]
 _BY_WORD = {word: (form, forms) for forms in _VERBS for form, word in forms.items() if word not in _NOT_VERBS}
 
 
-def opening_verb(summary: str) -> Verb | None:
+def opening_verb(summary: str, unless: Container[str] = ()) -> Verb | None:
+    """Return the verb that opens the summary, unless it is in one of the given forms."""
     match = _FIRST_WORD.match(summary)
     if not match or not (known := _BY_WORD.get(match[0].lower())):
         return None
     form, forms = known
+    if form in unless:
+        return None
     rest = summary[match.end() : 300]
     if form == "third person" and _NOUN_AFTER_PLURAL.match(rest):
         return None
