@@ -118,6 +118,7 @@ def _report(
             advice = f"Only advice: the commit goes ahead. Reword it with {amend}. "
             is_rejected = loaded.enforces and errors[True]
             print(("" if is_rejected else advice) + styled(escape_terminal(setting), "dim"))
+    print(end="", flush=True)  # What goes to standard error from here on must follow the report in a pipe too.
     if args.format != "github":
         sys.stderr.writelines(f"{note}\n" for note in notes)
     return bool(errors[True])

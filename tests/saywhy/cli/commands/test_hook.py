@@ -230,7 +230,8 @@ def test_never_displaces_a_hook_that_another_tool_owns(repository, cli, path, te
 
 
 @pytest.mark.parametrize("amend", [[], ["--amend"]])
-def test_the_retry_command_loses_no_line_and_amends_again(enforcing, cli, amend):
+def test_the_retry_command_loses_no_line_and_amends_again(enforcing, cli, amend, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
     text = f"#55 {BAD}\n\nIt was asked for twice (see\n#1978)."
     enforcing.commit("Cap retries", {"up.py": "3"})
     cli("hook", "install")
