@@ -28,11 +28,11 @@ _Role = Topic | Literal["filler", "place", "clause"]
 _ROLES: dict[str, _Role] = {
     **dict.fromkeys(vocabulary.FILLER.split(), "filler"),
     **dict.fromkeys(vocabulary.PLACE_WORDS.split(), "place"),
-    **dict.fromkeys([*vocabulary.CLAUSE_WORDS.split(), *",;+&，；、和并及と및"], "clause"),
+    **dict.fromkeys([*vocabulary.CLAUSE_WORDS.split(), *",;+&/，；、和并及と및"], "clause"),
     **{word: topic for topic, words in vocabulary.TOPIC_WORDS.items() for word in words.split()},
 }
 _PHRASES = [word.replace("_", " ") for word in _ROLES if "_" in word]
-_WORD = re.compile(r"v?\d+(?:\.\w+)+(?:[-+][\w.]+)?|#?\w+(?:[./]\w+)*|[,;+&，；、]|\. ")
+_WORD = re.compile(r"v?\d+(?:\.\w+)+(?:[-+][\w.]+)?|#?\w+(?:[./]\w+)*|[,;+&/，；、]|\. ")
 
 
 class Claim(NamedTuple):
@@ -47,6 +47,8 @@ class Claim(NamedTuple):
     """Whether it speaks of style or spacing, which a user interface has too."""
     is_plain: bool = True
     """False if the subject only mentions the topic, and may as well describe a change to code."""
+    versions: tuple[str, ...] = ()
+    """The version numbers that a release's subject gives."""
 
 
 def claim_of(message: Message) -> Claim | None:
@@ -64,8 +66,11 @@ def claim_of(message: Message) -> Claim | None:
     elif not claim and _says_no_effect(label, summary, message):
         claim = Claim(frozenset({"no effect"}), _unknown(words), is_typed=True)
     if not claim or _may_mean_more(claim, summary, words):
+        if claim and claim == Claim(frozenset({"tests"})):
+            return claim._replace(is_plain=False)  # `Fix tests` covers a small repair of the code, but no large one
         return _mentioned(_words(folded(prefix)), words)
     return claim._replace(
+        versions=tuple(word.removeprefix("v") for word in words if _is_version(word) and "version" in claim.topics),
         may_mean_appearance=any(word in f"{label} {summary}" for word in vocabulary.APPEARANCE)
         and not any(word in summary for word in vocabulary.CODE_LAYOUT),
     )
@@ -73,14 +78,23 @@ def claim_of(message: Message) -> Claim | None:
 
 def _mentioned(prefix: list[str], words: list[str]) -> Claim | None:
     """Return the topic that the prefix or the subject's first clause mentions among other words."""
-    roles = [*map(_role, prefix), *takewhile(lambda role: role != "clause", map(_role, words))]
-    if "fmt" in words:  # among other words, this is the library or the package
-        roles = [role for role in roles if role != "formatting"]
-    if words[:1] and any(map(_is_version, words)) and (_is_version(words[0]) or words[0] in vocabulary.RELEASE_VERBS):
-        roles.append("version")
+    clause = takewhile(lambda word: _role(word) != "clause", words)
+    roles = [_role(word) for word in (*prefix, *clause) if word not in vocabulary.AMBIGUOUS]
+    if [role for role in map(_role, words) if role != "filler"][-2:] == ["place", "documentation"]:
+        roles.append("documentation")  # `Add Tom, Ann and Bob to the README` has only one clause
+    roles = [*roles, "version"] if _is_release(prefix, words) else [role for role in roles if role != "version"]
     topic = next((topic for topic in _MAY_BE_MENTIONED if topic in roles), None)
     others = tuple(word for word in words if _role(word) not in (topic, "filler", "place", "clause"))
     return Claim(frozenset({topic}), others, is_plain=False) if topic else None
+
+
+def _is_release(prefix: list[str], words: list[str]) -> bool:
+    """Return whether a short subject opens as a release does. Any other is about a version of something else."""
+    opening = next((word for word in words if _role(word) != "filler" or _is_version(word)), "")
+    is_cut = any(map(_is_version, words)) and words[0] in vocabulary.RELEASE_VERBS
+    is_numbered = _is_version(opening) and opening.count(".") > 1
+    says_so = "version" in map(_role, [*prefix, opening])
+    return (is_cut or is_numbered or says_so) and len(_unknown(words)) <= _MOST_OTHER_WORDS + 1
 
 
 def is_common(word: str) -> bool:
@@ -183,4 +197,6 @@ def _role(word: str) -> _Role | None:
         return "filler"
     if word.endswith((".md", ".rst", ".adoc")) or word.startswith(("readme.", "docs/")):
         return "documentation"
+    if "/" in word:
+        return None
     return next(filter(None, (_ROLES.get(f"{word[:end]}*") for end in range(min(len(word), 14), 2, -1))), None)

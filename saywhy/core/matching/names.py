@@ -2,21 +2,26 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from math import log
 from typing import Literal, NamedTuple
 
 from saywhy.core.change import Change
-from saywhy.core.code_edits import holds_code
-from saywhy.core.file_kinds import SOURCE_SUFFIXES, file_kinds
+from saywhy.core.code_edits import changed_code_tokens, holds_code
+from saywhy.core.file_kinds import SOURCE_SUFFIXES, file_kinds, is_source
+from saywhy.core.matching.claims import claim_of
 from saywhy.core.matching.words import content_stems, diff_text, is_respelling, joined, parts
 from saywhy.core.message import Message
 
 Form = Literal["file", "flag", "identifier"]
 
 _LONGEST_SUBJECT = 200
-_LEAST_POINTS = 0.5
+_LEAST_POINTS = -2.0
 _MOST_LINES = 60
-_SMALL_DIFF = 4000
+_MOST_FILES = 20
+_READ = 20_000
+"""How many characters of a file's hunks are split into words."""
+_USUAL_DIFF = 3000
 _SUFFIXES = SOURCE_SUFFIXES | set(
     "css scss html erb xml json yml yaml toml ini cfg conf md rst txt lock gradle properties cmake bat png svg".split()
 )
@@ -24,18 +29,22 @@ _VERSION = re.compile(r"\d\.\d")
 _HINT = re.compile(r"[`_(]|--|[a-z][A-Z]|\w\.\w")
 _CANDIDATE = re.compile(r"`[^`]{2,80}`|[\w./:#@$~-]{3,100}(?:\(\))?", re.ASCII)
 _COMPOUND = re.compile(r"[A-Za-z]_+[A-Za-z]{2}|^_*(?:[a-z]{2,}|[A-Z]\w*[a-z])[A-Z][a-z]")
-_HEADING = re.compile(r"(?m)^@@ .*")
+_FUNCTION_HEADING = re.compile(r"(?m)^@@ (?!.*\b(?:class|impl|struct|object|interface)\b).*(?:\(|def )")
+"""Git's heading for a hunk names the function around it only where that is not nested in a class."""
 _NOT_FROM_THE_CODE = re.compile(
     r"(?i:(?:node|vue|next|nuxt|react|three|express|ember|angular|backbone|chart|d3|xterm|socket|moment|nest)\.js"
-    r"|(?:camel|snake|pascal)_?case|(?:dev|peer)dep\w*|x86_64|\w{2,6}docs?|(?:java|type|coffee|apple)script|[a-z]+lint"
+    r"|(?:upper_|lower_?)?(?:camel|snake|pascal)_?case|(?:dev|peer)dep\w*|x86_64|\w{2,6}docs?"
+    r"|(?:java|type|coffee|apple)script|[a-z]+lint"
     r"|git(?:hub|lab)\w*|powershell|web(?:kit|socket|worker|assembly)s?|youtube|linkedin|paypal|shellcheck|sonar[a-z]+"
     r"|code(?:rabbit|factor|guru|climate|cov)|copilot|nuget|wordpress|redhat|devops|regexp?|pycharm|intellij|appveyor"
     r"|(?:find|spot)bugs|sourceforge|rubocop|readme|cleanup|unittests?|change_?log)"
-    r"|[\w.]*[a-z](?:Error|Exception|Warning)"
+    r"|[\w.]*[a-z](?:Error|Exception|Warning|Overflow)|clippy::\w+|#[A-Z]\w+"
 )
-"""Products, tools and the errors that a change is meant to prevent."""
+"""Products, tools, hashtags, and the errors and warnings that a change is meant to prevent."""
+_RUNS = re.compile(r"(?i)(?:^| )(?:(?:re-?)?r[au]n|running|appl(?:y|ied|ying)|address\w*) $")
 _ADDS_OR_REMOVES = re.compile(
-    r"(?i)(?:add(?!r)|introduc|implement|creat|defin|remov|delet|drop|renam|deprecat|extract|expos|replac|inlin)\w*"
+    r"(?i)(?:add(?!r)|introduc|implement|creat|defin|remov|delet|drop|get rid of|renam|mov|deprecat|extract|expos"
+    r"|replac|inlin)\w*"
     r"(?: (?:the|an?|new|unused|missing|old|obsolete|deprecated|helper|function|method|class|option|flag|file))* $"
 )
 _CHANGES_A_FILE = re.compile(r"(?i)(?:^(?:update|fix|edit)\w*|(?<!ed)(?<!now) (?:in|to|from)) $")
@@ -44,10 +53,11 @@ _ENDS_THE_OBJECT = re.compile(
 )
 _CITES = re.compile(
     r"(?i)\b(?:when|if|with|without|per|like|via|by|about|as|after|before|than|over|that|is|so|not|according|match"
-    r"|run|ran|running|apply|address\w*)\b"
+    r"|run|ran|running|apply|address\w*|avoid|against|while|because|now)\b"
 )
 _IS_A_CAUSE_OR_TAG = re.compile(
     r"(?i)]| (?:warn|issue|error|lint|violation|feedback|review|suggest|finding|fixes|compat)"
+    r"| ?(?:에러|오류|エラー|警告|错误|异常)"
 )
 
 
@@ -74,15 +84,11 @@ def absent_name(message: Message, change: Change, mismatch: float) -> str | None
     if _VERSION.search(subject) and "manifest" in file_kinds(change):
         return None  # The names are those of the dependency, whose code is not in the diff.
     text = diff_text(change)
-    rest = content_stems(
-        _CANDIDATE.sub(lambda match: "" if _HINT.search(match[0]) else match[0], message.summary[:_LONGEST_SUBJECT])
-    )
     mismatch = min(max(mismatch, 0.01), 0.999)
+    needed = _LEAST_POINTS - log(mismatch / (1 - mismatch))
     for name in names:
-        if _is_absent(name, change, text):
-            points = log(mismatch / (1 - mismatch)) + _points(name, change, text, rest)
-            if points >= _LEAST_POINTS:
-                return _evidence("This", name)
+        if _is_absent(name, change, text) and _points(name, message, change, text) >= needed:
+            return _evidence("This", name)
     return None
 
 
@@ -114,31 +120,51 @@ def _is_absent(name: Name, change: Change, text: str) -> bool:
     return not (re.search(rf"(?<![a-z]){re.escape(key)}s?(?![a-z])", paths) or _is_misspelt(key, paths))
 
 
-def _points(name: Name, change: Change, text: str, rest: set[str]) -> float:
-    """Return the evidence for and against a wrong name, in log-odds. The weights are from a logistic regression."""
-    has_a_word = any(word.removesuffix("s") in text for word in parts(name.key) if len(word) > 3)
-    owner = joined(name.text).rpartition(joined(name.key))[0].strip(".:#")
-    # A hunk's heading shows the function around it only where that is not nested in a class.
-    headings = [line for file in change for line in _HEADING.findall(file.patch)]
-    signs = (
-        (3.0, _is_added_or_removed(name) or (name.form == "file" and bool(_CHANGES_A_FILE.search(name.before)))),
-        # The rest of the subject fits, so the model's score is due to the name.
-        (2.5, bool(rest) and 2 * sum(stem in text for stem in rest) >= len(rest)),
-        (2.0, name.before.endswith(" in ")),
-        (1.0, not rest),
-        (1.0, any(file.status == "added" for file in change)),
-        (-1.0, not any("(" in heading for heading in headings)),
-        (-1.0, len(headings) <= 2),
-        (-1.5, name.form == "flag"),
-        (-1.5, bool(_CITES.search(name.before))),
-        (-2.0, not name.before),
-        (-2.0, bool(_IS_A_CAUSE_OR_TAG.match(name.after))),
-        (-2.0, has_a_word),
-        (-2.0, has_a_word and len(text) < _SMALL_DIFF),
-        (-2.5, _is_spelt_out(name, text)),
-        (-2.5, bool(owner) and owner in text),
+def _points(name: Name, message: Message, change: Change, text: str) -> float:
+    """Return the evidence for and against a wrong name, in units of the `mismatch` score's log-odds.
+
+    The weights come from a logistic regression on true subjects and on subjects that were given a wrong name.
+    """
+    words = [_stem(word) for word in parts(name.key)]
+    long_words = [word for word in words if len(word) > 2] or words
+    pairs = [first + _stem(second) for first, second in pairwise(parts(name.key))]
+    whole_words = {_stem(word) for file in change[:_MOST_FILES] for word in parts(f"{file.path} {file.patch[:_READ]}")}
+    paths = diff_text(file._replace(patch="") for file in change)
+    rest = content_stems(
+        _CANDIDATE.sub(lambda match: "" if _HINT.search(match[0]) else match[0], message.summary[:_LONGEST_SUBJECT])
     )
-    return sum(points for points, applies in signs if applies)
+    code = [file for file in change if is_source(file.path)][:_MOST_FILES]
+    signs = (
+        # The subject says that this very thing changes.
+        (6.5, _is_added_or_removed(name)),
+        (3.5, name.form == "file"),
+        (1.5, name.form == "file" and bool(_CHANGES_A_FILE.search(name.before))),
+        (3.0, not rest),
+        (1.0, not name.after.strip(".")),
+        # The rest of the subject fits, so the model's score is due to the name.
+        (1.0, bool(rest) and 2 * sum(stem in text for stem in rest) >= len(rest)),
+        # The subject gives it as a cause, a model or an area.
+        (-3.0, bool(_CITES.search(name.before))),
+        (-3.5, bool(_IS_A_CAUSE_OR_TAG.match(name.after))),
+        (-6.5, name.text in message.prefix),
+        (-2.5, claim_of(message) is not None),
+        # The diff is about the same thing, under a slightly different name.
+        (-2.5, sum(word in whole_words for word in long_words) / max(len(long_words), 1)),
+        (-5.0, sum(word in text for word in long_words) / max(len(long_words), 1)),
+        (-4.0, any(len(pair) > 5 and pair in text for pair in pairs)),
+        (-1.0, any(len(word) > 3 and word in paths for word in words)),
+        (-4.0, len(long_words) <= 1),
+        # The diff shows too little of the code around the change to tell.
+        (0.7, log(len(text) / _USUAL_DIFF)),
+        (-2.0, not any(_FUNCTION_HEADING.search(file.patch) for file in change)),
+        (-1.0, all(file.status == "modified" for file in change)),
+        (-1.5, not any(map(changed_code_tokens, code))),
+    )
+    return sum(weight * degree for weight, degree in signs)
+
+
+def _stem(word: str) -> str:
+    return word.removesuffix("s")[:5]
 
 
 def _is_added_or_removed(name: Name) -> bool:
@@ -151,6 +177,8 @@ def _names(subject: str, start: int) -> Iterator[Name]:
     for match in _CANDIDATE.finditer(subject):
         if match.start() == 0 and re.match(r"[a-z]+\(\)!?:", subject):
             continue  # a type with an empty scope, as in `feat(): `
+        if _RUNS.search(subject[start : match.start()]) or subject[start:].lower() == f"make {match[0]}".lower():
+            continue  # a command whose output is the change
         text = match[0].strip("`").rstrip(".:-")
         if _CANDIDATE.fullmatch(text) and not re.search(r"://|.@|^@[^/]*$|^:\w+:?$|^[~/$]", text):
             for form, key in _keys(text, is_quoted=match[0].startswith("`")):

@@ -17,6 +17,7 @@ TOPIC_WORDS: dict[Topic, str] = {
         錯別字 拼寫 措辞 誤字 脱字 タイポ スペル 誤記 綴り 오타 오탈자 맞춤법 철자""",
     "documentation": """doc docs documentation documentations docu readme readmes changelog docstring docstrings javadoc
         javadocs jsdoc godoc rustdoc phpdoc kdoc release_notes contributing contribution_guide user_guide started_guide
+        migration_guide upgrade_guide installation_guide installation_instructions install_instructions
         user_manual man_page manpage faq tutorial docblock docblocks moduledoc doxygen copyright license_header
         license_headers doku dokumentation* documentacion documentacao документаци* документаці* доки доку ридми 文档
         文檔 ドキュメント 문서 리드미""",
@@ -25,7 +26,7 @@ TOPIC_WORDS: dict[Topic, str] = {
     "formatting": """format formats formatting formatted reformat* fmt gofmt rustfmt prettier prettify black isort
         clang_format formatter autoformat* line_wrapping rewrap whitespace whitespaces white_space spaces spacing tabs
         indent indents indentation reindent* newline newlines blank_line blank_lines long_lines line_length sort_imports
-        import_order empty_line empty_lines line_endings cosmetic cosmetics formatier* einruckung* leerzeichen
+        import_order empty_line empty_lines line_endings formatier* einruckung* leerzeichen
         leerzeile* formatage mise_en_forme espaces formato formateo formatear formatea formateado sangria indentacion
         identacion espacios formatacao formatar formata formatando indentacao identacao espacos форматирова* отформатир*
         отступ* пробел* форматуван* відформат* відступ* пробіл* 格式 缩进 縮排 空格 空行 空白 排版 代码风格 フォーマット
@@ -36,6 +37,7 @@ TOPIC_WORDS: dict[Topic, str] = {
         lanzamiento верси* версі* релиз* реліз* 版本号 版本 发布 バージョン リリース 버전 릴리스 릴리즈""",
     "tests": """test tests testcase testcases unittest unittests specs coverage testfall* testfalle prueba pruebas teste
         testes тест тесты тестов теста тести тестів 单元测试 测试 測試 テスト 테스트""",
+    "no effect": "cosmetic cosmetics",
 }
 
 NO_EFFECT = (
@@ -80,6 +82,11 @@ PLACE_WORDS = """in of for to on at from with inside within across throughout ab
 """What follows one of these says where the change is, not what it is."""
 
 CLAUSE_WORDS = "and also plus but so because when which und et y e и і та"
+
+AMBIGUOUS = frozenset(
+    "format formats formatter fmt tabs newline newlines spaces spacing black indent formato 格式".split()
+)
+"""Among other words, these name something that the program handles more often than the layout of its code."""
 
 RELEASE_VERBS = "prepare prep start begin tag cut publish".split()
 

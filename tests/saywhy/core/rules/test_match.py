@@ -234,6 +234,64 @@ def test_a_new_version_of_a_dependency_may_name_what_it_brings():
     assert "finish_request()" in evidence("Add finish_request()", pin, LOGIC, mismatch=0.999)
 
 
+@pytest.mark.parametrize(
+    ("message", "file"),
+    [
+        ("Add a test for empty queues", edit("lua/queue_spec.lua", "+  local left = drain(queue, 0)")),
+        ("Add tests", edit("src/Queue.hs", '+prop_drain = isEmpty (drain "a b" 2)')),
+        ("Add tests", edit("src/Queue.java", "-  private int size;", "+  public int size;")),
+        ("Update tests", edit("jest.config.js", "+  roots: [base, extra],")),
+        ("Fix comment", edit("Queue.java", "-  // Teh size", "+  // The size", '+  @SuppressWarnings("unused")')),
+        (
+            "docs: explain -q",
+            edit("cli.rs", "+With this flag the tool prints no progress, only", "+errors; see --log."),
+        ),
+        ("Rebuild the docs", edit("site/_static/menu.js", "+menu.open(first, second);")),
+        ("Release 4.2.0", edit("setup/upgrade.php", "+if (older($stored, '4.2.0')) {", "+  record($db);", "+}")),
+        ("Remember the open tabs", LOGIC),
+        ("Export the log in the new format", LOGIC),
+        ("Ask the server which protocol version it speaks", LOGIC),
+        ("Fix clippy::needless_return", LOGIC),
+        ("Run gen_stubs", LOGIC),
+        ("make tidy_all", LOGIC),
+    ],
+)
+def test_a_true_message_passes_even_where_the_model_doubts_it(message, file):
+    assert evidence(message, file, mismatch=DOUBTFUL) is None
+
+
+def test_a_release_does_not_cover_code_beside_its_number():
+    lines = '-VERSION = "4.1.0"', '+VERSION = "4.2.0"', "+pool.shrink(max_idle, waiter)"
+    assert "changes code in app/main.py" in evidence("Release 4.2.0", edit("app/main.py", *lines))
+
+
+def test_a_cosmetic_change_may_rename_but_not_add_code():
+    renamed = edit("app/pool.py", "-    for c, w in pairs:", "+    for conn, waiter in pairs:")
+    assert evidence("Cosmetic changes", renamed) is None
+    assert evidence("Cosmetic changes", LOGIC)
+
+
+@pytest.mark.parametrize(
+    "subject", ["Add tests", "Add timeout tests", "Add migration guide", "Add Ann, Bo and Cy to the README"]
+)
+def test_tests_or_a_guide_do_not_cover_the_logic_beside_them(subject):
+    assert "changes code in app/pool.py" in evidence(subject, LOGIC, TEST, README, mismatch=DOUBTFUL)
+
+
+def test_fixing_tests_covers_only_a_small_repair_of_the_code():
+    assert evidence("Fix tests", LOGIC, TEST, mismatch=0.8) is None
+    assert "app/ledger.py" in evidence("Fix tests", edit("app/ledger.py", *MANY_LINES), TEST, mismatch=0.8)
+
+
+def test_formatting_adds_no_code_even_where_the_model_finds_that_the_message_fits():
+    assert evidence("Fix formatting", LOGIC, mismatch=FITS)
+
+
+def test_a_name_whose_words_are_in_the_diff_is_taken_for_the_code_around_it():
+    assert evidence("Speed up shrink_idle_pool", LOGIC, mismatch=DOUBTFUL) is None
+    assert evidence("Speed up parse_mail_header", LOGIC, mismatch=DOUBTFUL)
+
+
 def test_a_release_may_update_the_examples():
     example = edit("_examples/rest/main.go", "-    router := mux.New(4)", "+    router := mux.NewRouter(five, six)")
     assert evidence("Bump version to 5.0.0", example, mismatch=DOUBTFUL) is None
