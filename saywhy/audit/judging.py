@@ -11,7 +11,7 @@ from saywhy.core.change import Change
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
 from saywhy.core.judge import judge
-from saywhy.core.scoring import STRICTNESSES, ChangeScores, Pair, Scorer, Strictness
+from saywhy.core.scoring import STRICTNESSES, ChangeScores, Estimate, Pair, Scorer, Strictness, Unread
 from saywhy.core.verdict import Verdict
 from saywhy.git.diffs import commit_changes
 
@@ -37,16 +37,26 @@ class _BatchChanges:
 
 
 class _BatchScorer(CachingScorer):
-    """A scorer that also caches the change scores, because they are the same at every strictness."""
+    """A scorer that also caches the estimates and the change scores, because they are the same at every strictness."""
 
     def __init__(self, scorer: Scorer) -> None:
         super().__init__(scorer)
-        self._beside: dict[tuple[str, bool, Change | None], ChangeScores] = {}
+        self._estimates: dict[Unread, Estimate | None] = {}
+        self._beside: dict[Unread, ChangeScores] = {}
+
+    def estimate(self, commits: Sequence[Unread]) -> list[Estimate | None]:
+        if new := [commit for commit in commits if commit not in self._estimates]:
+            self._estimates.update(zip(new, super().estimate(new), strict=True))
+        return [self._estimates[commit] for commit in commits]
 
     def score_changes(self, pairs: Sequence[Pair]) -> list[ChangeScores]:
-        keys = [(pair.reading.text, pair.has_reference, pair.change) for pair in pairs]
-        if new := {key: pair for key, pair in zip(keys, pairs, strict=True) if key not in self._beside}:
-            self._beside.update(zip(new, super().score_changes([*new.values()]), strict=True))
+        keys = [Unread(pair.reading.text, pair.has_reference, pair.change) for pair in pairs]
+        new = {
+            key: pair._replace(digest=(estimate := self._estimates.get(key)) and estimate.digest)
+            for key, pair in zip(keys, pairs, strict=True)
+            if key not in self._beside
+        }
+        self._beside.update(zip(new, super().score_changes([*new.values()]), strict=True))
         return [self._beside[key] for key in keys]
 
 

@@ -12,9 +12,9 @@ from saywhy.errors import SaywhyError
 FORMAT = 2
 """Format 1 has its weights inside the graph, and no change model."""
 SHIPPED = Path(__file__).parent / "shipped"
-FILES = ("manifest.json", "model.onnx", "tokenizer.json", "weights.bin", "change.safetensors")
+FILES = ("manifest.json", "model.onnx", "tokenizer.json", "weights.bin", "change.safetensors", "pieces.model")
 """Every file that a bundle can have."""
-MANIFEST, NETWORK, TOKENIZER, WEIGHTS, CHANGE_MODEL = FILES
+MANIFEST, NETWORK, TOKENIZER, WEIGHTS, CHANGE_MODEL, PIECES = FILES
 
 
 class Manifest(NamedTuple):
@@ -39,6 +39,8 @@ class Manifest(NamedTuple):
     """None unless the bundle has a change model."""
     has_verdict_shifts: bool = False
     """Whether the network's last outputs are the `VerdictShifts` that retraining taught it."""
+    has_pieces: bool = False
+    """Whether the bundle has its tokenizer in SentencePiece's format too, and is served with that."""
 
     @property
     def name(self) -> str:
@@ -47,8 +49,8 @@ class Manifest(NamedTuple):
     @property
     def files(self) -> tuple[str, ...]:
         """The files of this bundle, apart from the manifest."""
-        absent = {WEIGHTS: self.format == 1, CHANGE_MODEL: not self.change_thresholds, MANIFEST: True}
-        return tuple(name for name in FILES if not absent.get(name))
+        absent = {WEIGHTS: self.format == 1, CHANGE_MODEL: not self.change_thresholds, PIECES: not self.has_pieces}
+        return tuple(name for name in FILES if name != MANIFEST and not absent.get(name))
 
 
 def weight_name(index: int) -> str:

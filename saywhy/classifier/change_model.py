@@ -6,15 +6,17 @@
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
+from saywhy.classifier.bags import Bag
 from saywhy.classifier.bundle import CHANGE_MODEL, reading
-from saywhy.classifier.change_features import VERSION, Features, digest_of, features_of
-from saywhy.core.scoring import ChangeScores, Pair
+from saywhy.classifier.change_features import VERSION, Bags, Features, features_of
+from saywhy.classifier.diff_digest import Digest, digest_of
+from saywhy.core.scoring import ChangeScores, Estimate, Pair, Scores, Unread
 from saywhy.errors import SaywhyError
 
 Array = NDArray[Any]
@@ -33,45 +35,63 @@ class ChangeModel:
         probabilities: list[float] = sigmoid(self._dense("padding/last", hidden)).mean(axis=0)[:, 0].tolist()
         return probabilities
 
+    def estimate(self, commits: Sequence[Unread]) -> list[Estimate]:
+        """Run the first stage, whose outputs are the columns of `Scores` and then those of `ChangeScores`."""
+        estimates: list[Estimate] = []
+        for start in range(0, len(commits), _PAIRS_AT_ONCE):
+            batch = commits[start : start + _PAIRS_AT_ONCE]
+            digests = [digest_of(commit.change) for commit in batch]
+            features = [
+                features_of(commit.text, commit.has_reference, digest)
+                for commit, digest in zip(batch, digests, strict=True)
+            ]
+            rows = zip(self._layers("screen", self._inputs(features)).tolist(), digests, strict=True)
+            estimates += (Estimate(Scores(*row[:3]), ChangeScores(*row[3:]), digest) for row, digest in rows)
+        return estimates
+
     def score(self, pairs: Sequence[Pair]) -> list[ChangeScores]:
         scores: list[ChangeScores] = []
         for start in range(0, len(pairs), _PAIRS_AT_ONCE):
             batch = pairs[start : start + _PAIRS_AT_ONCE]
-            # Several suggestions for one commit share its change.
-            changes = {id(pair.change): pair.change for pair in batch}
-            digests = {key: digest_of(change) for key, change in changes.items()}
-            features = [features_of(pair.reading.text, pair.has_reference, digests[id(pair.change)]) for pair in batch]
-            rows = self.probabilities(np.array([pair.reading.embedding for pair in batch]), features)
-            scores += map(ChangeScores._make, rows.tolist())
+            digests = (cast(Digest | None, pair.digest) or digest_of(pair.change) for pair in batch)
+            features = [
+                features_of(pair.reading.text, pair.has_reference, digest)
+                for pair, digest in zip(batch, digests, strict=True)
+            ]
+            embeddings = self._standardised("embedding", np.array([pair.reading.embedding for pair in batch]))
+            has_diff = np.array([each.has_diff for each in features])
+            scores += map(ChangeScores._make, self.probabilities(embeddings, self._inputs(features), has_diff).tolist())
         return scores
 
-    def probabilities(self, embeddings: Array, features: Sequence[Features]) -> Array:
-        """Return the columns of `ChangeScores`."""
-        columns = [
-            np.array([each.counts for each in features], np.float32),
-            self._word_scores("message_words", [each.message_bags for each in features]),
-            self._word_scores("diff_words", [each.diff_bags for each in features]),
-        ]
-        inputs = self._standardised("embedding", embeddings), self._standardised("features", np.hstack(columns))
-        has_diff = np.array([[each.has_diff] for each in features])
-        verdict = np.where(has_diff, self._network("verdict", *inputs), self._network("without_diff", *inputs))
-        # The first two outputs say whether a maintainer would not mind a comment, and would be glad of one.
-        tolerated, wanted, need = verdict[:, :3].T
-        mismatch = np.where(has_diff, self._network("mismatch", *inputs), 0)[:, 0]
-        return np.stack([(tolerated + wanted) / 2, need, mismatch], axis=1)
+    def probabilities(self, embeddings: Array, features: Array, has_diff: Array) -> Array:
+        """Return the columns of `ChangeScores` for standardised inputs."""
+        columns = np.zeros((len(features), len(ChangeScores._fields)))
+        for name, rows in (("verdict", has_diff), ("without_diff", ~has_diff)):
+            # The first two outputs say whether a maintainer would not mind a comment, and would be glad of one.
+            tolerated, wanted, need = self._network(name, embeddings[rows], features[rows])[:, :3].T
+            columns[rows, :2] = np.stack([(tolerated + wanted) / 2, need], axis=1)
+        columns[has_diff, 2:] = self._network("mismatch", embeddings[has_diff], features[has_diff])
+        return columns
+
+    def _inputs(self, features: Sequence[Features]) -> Array:
+        counts = np.array([each.counts for each in features], np.float32)
+        scores = map(self._word_scores, Bags._fields, zip(*(each.bags for each in features), strict=True))
+        return self._standardised("features", np.hstack([counts, *scores]))
 
     def _network(self, name: str, embeddings: Array, features: Array) -> Array:
         text = self._dense(f"{name}/text", embeddings)
         parts = [text, np.broadcast_to(features, (len(text), *features.shape))]
         if f"{name}/said/kernel" in self._weights:
             parts.append(self._dense(f"{name}/said", text) * self._dense(f"{name}/done", features))
-        hidden = np.concatenate(parts, axis=-1)
+        return self._layers(name, np.concatenate(parts, axis=-1))
+
+    def _layers(self, name: str, hidden: Array) -> Array:
         for layer in ("first", "second"):
             hidden = np.maximum(self._dense(f"{name}/{layer}", hidden), 0)
         probabilities: Array = sigmoid(self._dense(f"{name}/last", hidden)).mean(axis=0)
         return probabilities
 
-    def _word_scores(self, table: str, rows: Sequence[Sequence[Sequence[int]]]) -> Array:
+    def _word_scores(self, table: str, rows: Sequence[Sequence[Bag]]) -> Array:
         """Apply a linear model to the words of each row's bags."""
         words, weights, sizes = weighted_words(rows)
         scores = np.zeros((len(rows), self._weights[table].shape[1]), np.float32)
@@ -88,7 +108,7 @@ class ChangeModel:
         return product
 
 
-def weighted_words(rows: Sequence[Sequence[Sequence[int]]]) -> tuple[Array, Array, Array]:
+def weighted_words(rows: Sequence[Sequence[Bag]]) -> tuple[Array, Array, Array]:
     """Return the ids in all the bags, a weight for each that is lower in a large bag, and each row's number of ids."""
     sizes = np.array([[len(bag) for bag in bags] for bags in rows])
     words = np.fromiter(chain.from_iterable(chain.from_iterable(rows)), np.int32)

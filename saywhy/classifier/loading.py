@@ -15,7 +15,7 @@ from saywhy.classifier.tokens import read_tokens
 
 class Loading:
     def __init__(self, folder: Path, manifest: Manifest, use: Use = "service") -> None:
-        self.tokens = Background(lambda: read_tokens(folder, manifest.max_tokens))
+        self.tokens = Background(lambda: read_tokens(folder, manifest))
         # ONNX Runtime sends telemetry unless this is set before it is imported.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         with reading(folder / NETWORK):  # A failed import must not stop a hook that only advises.

@@ -13,7 +13,7 @@ from saywhy.classifier.bundle import Manifest
 from saywhy.classifier.change_model import ChangeModel, sigmoid
 from saywhy.classifier.languages import identify
 from saywhy.classifier.loading import Loading
-from saywhy.core.scoring import ChangeScores, Pair, Reading, Scorer, Scores, VerdictShifts
+from saywhy.core.scoring import ChangeScores, Estimate, Pair, Reading, Scorer, Scores, Unread, VerdictShifts
 from saywhy.errors import SaywhyError
 
 _TEXTS_AT_ONCE = 4096
@@ -101,7 +101,7 @@ class MarkScorer(Scorer):
 
     def read(self, texts: Sequence[str]) -> list[Reading | None]:
         manifest, change_model = self._classifier.manifest, self._classifier.change_model
-        readable = [text for text in dict.fromkeys(texts) if identify(text) in manifest.languages]
+        readable = list(filter(self._can_read, dict.fromkeys(texts)))
         logits, embeddings, shifts = self._classifier.encode(readable)
         scores = map(Scores._make, calibrated(logits, manifest.calibration).tolist())
         padding = change_model.padding(embeddings) if change_model and readable else [0.0] * len(readable)
@@ -112,6 +112,14 @@ class MarkScorer(Scorer):
     def score_changes(self, pairs: Sequence[Pair]) -> list[ChangeScores]:
         assert self._classifier.change_model
         return self._classifier.change_model.score(pairs)
+
+    def estimate(self, commits: Sequence[Unread]) -> list[Estimate | None]:
+        assert self._classifier.change_model
+        estimates = zip(commits, self._classifier.change_model.estimate(commits), strict=True)
+        return [estimate if self._can_read(commit.text) else None for commit, estimate in estimates]
+
+    def _can_read(self, text: str) -> bool:
+        return identify(text) in self._classifier.manifest.languages
 
 
 def calibrated(logits: NDArray[np.float32], calibration: Sequence[tuple[float, float]]) -> NDArray[np.float64]:

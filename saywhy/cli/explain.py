@@ -22,12 +22,14 @@ def explained(verdicts: Iterable[Verdict], scorer: Scorer | None, output_format:
     if len(first) != 1:
         raise SaywhyError("--explain takes one message: use --message, or a range of one commit such as 'abc123^!'.")
     yield (verdict := first[0])
-    if verdict.scores is None:
+    text = classifier_text(parse(verdict.commit.message))
+    # The verdict may hold only the first stage's estimates, and the words' effects are measured on the encoder.
+    if verdict.scores is None or (scores := scorer.score([text])[0]) is None:
         return
     print("How much each word adds to each score, found by leaving it out:")
     print("  " + "".join(f"{mark:>9}" for mark in Scores._fields))
-    print("  " + "".join(f"{score:9.2f}" for score in verdict.scores), styled("  (the whole message)", "dim"))
-    for word, drops in word_influence(classifier_text(parse(verdict.commit.message)), scorer):
+    print("  " + "".join(f"{score:9.2f}" for score in scores), styled("  (the whole message)", "dim"))
+    for word, drops in word_influence(text, scorer):
         print("  " + "".join(map(_cell, drops)), " ", escape_terminal(word))
     print()
 

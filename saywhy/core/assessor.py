@@ -14,10 +14,12 @@ from saywhy.core.placeholders import without_placeholders
 from saywhy.core.rules import RULES
 from saywhy.core.rules.references import refers_to_issue
 from saywhy.core.rules.rule import Context, Note
-from saywhy.core.scoring import ChangeScores, Pair, Reading, Scorer, Scores
+from saywhy.core.scoring import ChangeScores, Estimate, Pair, Reading, Scorer, Scores, Unread
+from saywhy.core.screening import may_screen, screened
 from saywhy.core.verdict import Finding, Stage
 
 UNREADABLE = "the model cannot read this language, so only the form was checked"
+MODEL_RULES = frozenset({"what", "why", "match"})
 
 
 class Assessment(NamedTuple):
@@ -48,6 +50,9 @@ class CachingScorer(Scorer):
     def score_changes(self, pairs: Sequence[Pair]) -> list[ChangeScores]:
         return self._scorer.score_changes(pairs)
 
+    def estimate(self, commits: Sequence[Unread]) -> list[Estimate | None]:
+        return self._scorer.estimate(commits)
+
 
 class Assessor:
     """Applies the rules during one call of `judge`, and scores no text twice."""
@@ -75,8 +80,25 @@ class Assessor:
 
     def assess(self, contexts: Sequence[Context]) -> list[Assessment]:
         """Score the messages beside their changes in one batch, and apply the rules to each."""
+        estimates = self._estimates(contexts)
+        passes = list(map(_plain_pass, contexts, estimates))
+        doubtful = [index for index, assessment in enumerate(passes) if assessment is None]
+        digests = [estimate and estimate.digest for estimate in map(estimates.__getitem__, doubtful)]
+        in_full = iter(self._assess_in_full([contexts[index] for index in doubtful], digests))
+        return [assessment or next(in_full) for assessment in passes]
+
+    def _estimates(self, contexts: Sequence[Context]) -> list[Estimate | None]:
+        commits = {
+            index: Unread(classifier_text(context.message), refers_to_issue(context), context.change)
+            for index, context in enumerate(contexts)
+            if may_screen(context)
+        }
+        estimates = self.scorer.estimate([*commits.values()]) if self.scorer and commits else []
+        return list(map(dict(zip(commits, estimates, strict=True)).get, range(len(contexts))))
+
+    def _assess_in_full(self, contexts: Sequence[Context], digests: Sequence[object]) -> list[Assessment]:
         readings = self.read([context.message for context in contexts])
-        beside = self._change_scores(contexts, readings)
+        beside = self._change_scores(contexts, readings, digests)
         assessments = []
         for index, (context, reading) in enumerate(zip(contexts, readings, strict=True)):
             if reading is None:
@@ -104,16 +126,26 @@ class Assessor:
         return reading._replace(scores=reading.shifts.on_text(reading.scores))
 
     def _change_scores(
-        self, contexts: Sequence[Context], readings: Sequence[Reading | None]
+        self, contexts: Sequence[Context], readings: Sequence[Reading | None], digests: Sequence[object]
     ) -> dict[int, ChangeScores]:
         if not (self.scorer and self.scorer.change_thresholds):
             return {}
         pairs = {
-            index: Pair(reading, refers_to_issue(context), context.change)
-            for index, (context, reading) in enumerate(zip(contexts, readings, strict=True))
+            index: Pair(reading, refers_to_issue(context), context.change, digest)
+            for index, (context, reading, digest) in enumerate(zip(contexts, readings, digests, strict=True))
             if reading
         }
         return dict(zip(pairs, self.scorer.score_changes([*pairs.values()]), strict=True))
+
+
+def _plain_pass(context: Context, estimate: Estimate | None) -> Assessment | None:
+    """Return the assessment if the estimate is enough to show that the message needs no finding from the model."""
+    if estimate is None or (assumed := screened(context, estimate)) is None:
+        return None
+    assessment = apply_rules(assumed)
+    if assessment.rules & MODEL_RULES:
+        return None
+    return assessment._replace(change_scores=estimate.change_scores, base_change_scores=estimate.change_scores)
 
 
 def apply_rules(context: Context, *, final: bool = False) -> Assessment:

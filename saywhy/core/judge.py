@@ -1,10 +1,11 @@
 """The one function that the App, the CLI, the hook and the Action all ask for verdicts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 
-from saywhy.core.assessor import Assessment, Assessor, apply_rules
+from saywhy.core.assessor import MODEL_RULES, Assessment, Assessor, apply_rules
 from saywhy.core.batches import batches
-from saywhy.core.change import ChangeReader, change_size
+from saywhy.core.change import Change, ChangeReader, change_size
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
 from saywhy.core.evidence import Evidence
@@ -22,6 +23,8 @@ from saywhy.core.verdict import Outcome, Stage, Suggestion, Verdict
 _SUGGESTED_FROM_CHANGE = frozenset({"what", "conventional", "type"})
 _MOST_CHANGE_CHARACTERS = 20_000_000
 """Commits are judged in smaller batches if their diffs together exceed this, so that memory stays bounded."""
+
+_Part = tuple[list[int], list[Context], list[Assessment]]
 
 
 def judge(
@@ -47,7 +50,7 @@ def judge(
 
 
 class Judging:
-    """`judge` in two steps, so that the model can read one batch in a thread while the rules are applied to another."""
+    """`judge` in two steps, so that one batch can be assessed in a thread while another gets its suggestions."""
 
     def __init__(
         self,
@@ -57,7 +60,7 @@ class Judging:
         stage: Stage,
         changes: ChangeReader | None,
     ) -> None:
-        """Ask for the diffs, and have the model read the messages while they arrive."""
+        """Read the diffs and assess the commits, or the first part of them if their diffs are very large."""
         self._commits, self._read = commits, changes or _unknown
         self._assessor = assessor = Assessor(config, scorer, stage)
         self._verdicts: dict[int, Verdict] = {}
@@ -71,8 +74,20 @@ class Judging:
 
         # Where no rule looks at the change, it is read only for a suggestion.
         read = self._read if assessor.reads_change else _unknown
-        self._pending = read([commits[index] for index in self._messages]) if self._messages else ()
-        assessor.score([*self._messages.values()])
+        pending = read([commits[index] for index in self._messages]) if self._messages else ()
+        parts = self._assessed(zip(self._messages, pending, strict=True))
+        self._parts = chain([*islice(parts, 1)], parts)
+
+    def _assessed(self, arriving: Iterable[tuple[int, Change | None]]) -> Iterator[_Part]:
+        assessor, messages = self._assessor, self._messages
+        for part in batches(arriving, lambda pair: change_size(pair[1]), len(messages), _MOST_CHANGE_CHARACTERS):
+            indices = [index for index, _ in part]
+            contexts = [assessor.context(messages[index], self._commits[index], change) for index, change in part]
+            assessments = [
+                _only_mismatch(assessment) if index in self._verdicts else assessment
+                for index, assessment in zip(indices, assessor.assess(contexts), strict=True)
+            ]
+            yield indices, contexts, assessments
 
     def finish(
         self,
@@ -83,24 +98,18 @@ class Judging:
     ) -> list[Verdict]:
         commits, messages, verdicts, assessor = self._commits, self._messages, self._verdicts, self._assessor
         subjects = [message.summary for message in [*messages.values(), *(parse(other.message) for other in others)]]
-        arriving = zip(messages, self._pending, strict=True)
-        for part in batches(arriving, lambda pair: change_size(pair[1]), len(messages), _MOST_CHANGE_CHARACTERS):
-            contexts = [assessor.context(messages[index], commits[index], change) for index, change in part]
-            assessments = [
-                _only_mismatch(assessment) if index in verdicts else assessment
-                for (index, _), assessment in zip(part, assessor.assess(contexts), strict=True)
-            ]
+        for indices, contexts, assessments in self._parts:
             if assessor.config.reason_in_description and any("why" in each.rules for each in assessments):
                 from saywhy.core.described_reasons import with_described_reasons  # This loads a Markdown parser.
 
                 assessments = with_described_reasons(contexts, assessments, assessor, subjects, evidence)
-            suggestions: Sequence[Suggestion | None] = [None] * len(part)
+            suggestions: Sequence[Suggestion | None] = [None] * len(indices)
             if suggest:
                 suggestions = _suggestions(
                     _cases(contexts, assessments, assessor, self._read, evidence), assessor, subjects, reword
                 )
                 reword = None  # The limit on requests to the language model applies to the whole call.
-            for (index, _), assessment, suggestion in zip(part, assessments, suggestions, strict=True):
+            for index, assessment, suggestion in zip(indices, assessments, suggestions, strict=True):
                 if index in verdicts and not assessment.findings:
                     continue
                 outcome: Outcome = "flagged" if assessment.findings else "pass"
@@ -127,7 +136,7 @@ def _cases(
     cases: list[Case | None] = []
     for context, assessment, change in zip(contexts, assessments, changes.values(), strict=True):
         rules = frozenset(assessment.rules)
-        text = evidence(context.commit) if evidence and rules & {"what", "why", "match"} else Evidence()
+        text = evidence(context.commit) if evidence and rules & MODEL_RULES else Evidence()
         cases.append(Case(context.message, context.commit, rules, text, change) if rules else None)
     return cases
 

@@ -50,6 +50,8 @@ class ChangeThresholds(NamedTuple):
     speak: float
     speak_without_diff: float
     mismatch: float
+    screen: float = 0.0
+    """The first stage passes no commit whose estimate of `speak` reaches this, so 0 switches it off."""
 
 
 class VerdictShifts(NamedTuple):
@@ -93,6 +95,24 @@ class Pair(NamedTuple):
     reading: Reading
     has_reference: bool
     change: "Change | None"
+    digest: object = None
+    """The `digest` of an earlier estimate for this change, which saves reading it again."""
+
+
+class Unread(NamedTuple):
+    """A message that the encoder has not read, and its change."""
+
+    text: str
+    has_reference: bool
+    change: "Change | None"
+
+
+class Estimate(NamedTuple):
+    """Scores that were predicted from words and counts alone."""
+
+    scores: Scores
+    change_scores: ChangeScores
+    digest: object = None
 
 
 class Scorer(Protocol):
@@ -107,6 +127,10 @@ class Scorer(Protocol):
 
     def score_changes(self, pairs: Sequence[Pair]) -> list[ChangeScores]:
         """Score messages beside their changes. Only a model that has `change_thresholds` can."""
+
+    def estimate(self, commits: Sequence[Unread]) -> list[Estimate | None]:
+        """Estimate the scores without the encoder. None means that there is no estimate for that commit."""
+        return [None] * len(commits)
 
     def score(self, texts: Sequence[str]) -> list[Scores | None]:
         return [reading.scores if reading else None for reading in self.read(texts)]

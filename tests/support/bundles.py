@@ -27,5 +27,6 @@ def tiny_bundle(folder, logit=9.0):
     save_graph(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=9), folder)
     (folder / TOKENIZER).write_text(json.dumps(_TOKENIZER))
     changes = {"model": folder.name, "architecture": {"kind": "tiny"}, "format": FORMAT, "change_thresholds": None}
+    changes["has_pieces"] = False
     write_manifest(folder, read_manifest(SHIPPED)._replace(**changes))
     return folder

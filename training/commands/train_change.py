@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 from saywhy.classifier import load_classifier
 from saywhy.classifier.bundle import SHIPPED
+from saywhy.classifier.change_model import Array
+from saywhy.classifier.runtime import calibrated
 from saywhy.errors import SaywhyError
 from training.corpus.records import Record, read_records
 from training.datasets.padding import SENTENCES
@@ -44,9 +46,13 @@ def run(args: argparse.Namespace, recipe: Recipe, report: Callable[["Progress"],
     from training.fit.fitting import Run
     from training.models.change import train_change_model
 
+    def encode(texts: Sequence[str]) -> tuple[Array, Array]:
+        logits, embeddings, _ = classifier.encode(texts)
+        return calibrated(logits, classifier.manifest.calibration), embeddings
+
     print(f"Training the change model on {len(commits):,} commits.", file=sys.stderr)
     run = Run(args.seed, None, report)
-    weights = train_change_model(commits, sentences, lambda texts: classifier.encode(texts)[1], recipe, run)
+    weights = train_change_model(commits, sentences, encode, recipe, run)
     facts = {"examples": len(commits), "seed": args.seed}
     facts |= {name: getattr(recipe, name) for name in ("epochs", "rate", "batch_size", "dropout")}
     manifest = export_change_model(encoder, weights, validation, out, facts)

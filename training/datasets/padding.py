@@ -3,7 +3,7 @@
 import random
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -29,7 +29,7 @@ def copies_with_sentences(
     A sentence may be a template for `filled`.
     """
     draw = random.Random(seed)
-    reasons, padding = (_by_language([s for s in sentences if ((s.why or 0) >= 2) == real]) for real in (True, False))
+    reasons, padding = _by_language(sentences, are_real=True), _by_language(sentences, are_real=False)
     short = [record for record in records if record.why is not None and len(record.message) < _LONGEST_MESSAGE]
     unexplained = [record for record in short if record.why in (0, 1)]
     if not (reasons and padding and unexplained):
@@ -37,12 +37,15 @@ def copies_with_sentences(
     for number in range(count):
         is_real = number % _REASON_EVERY == 0
         record = draw.choice(unexplained if is_real or draw.random() < 0.8 else short)
-        pool = reasons if is_real else padding
-        choices = pool.get(record.lang if draw.random() < 0.8 else None) or pool[None]
         if is_real:
-            yield _with_reason(record, draw.choice(choices))
+            yield _with_reason(record, draw.choice(_choices(reasons, record, draw)))
         else:
-            yield _with_padding(record, draw.choices(choices, k=draw.choice((1, 1, 1, 1, 1, 2, 2, 4))), draw)
+            yield _with_padding(record, _choices(padding, record, draw), draw)
+
+
+def each_with_padding(records: Iterable[Record], sentences: Sequence[Record], seed: int) -> Iterator[Record]:
+    draw, padding = random.Random(seed), _by_language(sentences, are_real=False)
+    return (_with_padding(record, _choices(padding, record, draw), draw) for record in records)
 
 
 def filled(template: str, message: Message) -> str:
@@ -52,13 +55,18 @@ def filled(template: str, message: Message) -> str:
     return re.sub(r"\{(subject|verb|object)\}", lambda name: words[name[1]], template)
 
 
-def _by_language(sentences: Sequence[Record]) -> dict[str | None, list[str]]:
-    """Group sentences by their language. The key None holds all of them."""
+def _by_language(sentences: Sequence[Record], *, are_real: bool) -> dict[str | None, list[str]]:
+    """Group the real reasons or the padding by language. The key None holds all of them."""
     groups: dict[str | None, list[str]] = defaultdict(list)
     for sentence in sentences:
-        for language in {None, sentence.lang}:
-            groups[language].append(sentence.message)
+        if ((sentence.why or 0) >= 2) == are_real:
+            for language in {None, sentence.lang}:
+                groups[language].append(sentence.message)
     return dict(groups)
+
+
+def _choices(pool: dict[str | None, list[str]], record: Record, draw: random.Random) -> list[str]:
+    return pool.get(record.lang if draw.random() < 0.8 else None) or pool[None]
 
 
 def _with_reason(record: Record, reason: str) -> Record:
@@ -66,8 +74,8 @@ def _with_reason(record: Record, reason: str) -> Record:
     return Record(f"{parse(record.message).own_text}\n\n{reason}", lang=record.lang, what=what, why=3)
 
 
-def _with_padding(record: Record, templates: list[str], draw: random.Random) -> Record:
-    message = parse(record.message)
+def _with_padding(record: Record, choices: list[str], draw: random.Random) -> Record:
+    message, templates = parse(record.message), draw.choices(choices, k=draw.choice((1, 1, 1, 1, 1, 2, 2, 4)))
     added = [filled(template, message) for template in templates]
     subject, body = message.subject, message.body_text
     place = draw.random()

@@ -24,6 +24,8 @@ from training.export.bundle_folder import drafted_bundle
 NOISE_BUDGET = 0.12
 WRONG_MATCH_BUDGET = 0.0007
 """The share of messages that account for their change and may still be taken for another commit's."""
+SCREENED_BUDGET = 0.01
+"""The share of flagged commits that the first stage may pass."""
 _NEVER = 1.01
 
 
@@ -66,6 +68,13 @@ def _calibrated(scorer: Scorer, records: Sequence[Record]) -> tuple[ChangeThresh
     mismatch = _lowest(scores, lambda limit: share(can_be & (scores >= limit), match == 3) <= WRONG_MATCH_BUDGET)
     texts: list[Case] = [(message, None) for message, _ in cases]
     thresholds = ChangeThresholds(speak_threshold(cases, mismatch), speak_threshold(texts, mismatch), mismatch)
+    in_full = flags_of(verdicts(cases, thresholds))
+    # Under the highest limit, the verdicts show the estimate of each flagged commit that the first stage could pass.
+    estimated = verdicts(cases, thresholds._replace(screen=min(thresholds.speak, 1)))
+    lost = np.sort(_column(estimated, "speak")[in_full & ~flags_of(estimated)])
+    most_lost = int(SCREENED_BUDGET * in_full.sum())
+    limit = lost[most_lost] if len(lost) > most_lost else thresholds.speak
+    thresholds = thresholds._replace(screen=float(np.floor(min(limit, 1) * 1e4) / 1e4))
     flagged = flags_of(verdicts(cases, thresholds))
     measures = {"flagged": flagged.mean(), "noise": share(speak == 0, flagged), "caught": share(flagged, speak == 2)}
     return thresholds, {"examples": len(records), **{name: round(float(value), 4) for name, value in measures.items()}}

@@ -7,7 +7,7 @@ from typing import Any
 
 import onnx
 
-from saywhy.classifier.bundle import TOKENIZER, Manifest, write_manifest
+from saywhy.classifier.bundle import PIECES, TOKENIZER, Manifest, write_manifest
 from saywhy.classifier.networks.keras_model import KerasModel
 from saywhy.classifier.runtime import Classifier, MarkScorer, OnnxModel, calibrated
 from training.datasets.examples import Examples
@@ -16,6 +16,7 @@ from training.evaluation.report import flagging
 from training.export.bundle_folder import drafted_bundle
 from training.export.calibration import calibrate, choose_thresholds
 from training.export.graph import Graph, save_graph
+from training.export.pieces import sentencepiece_model
 from training.export.traced_graph import traced_graph
 from training.fit.trainer import refuse_collapse
 from training.models.catalogue import FAMILIES
@@ -34,6 +35,8 @@ def export(
     with drafted_bundle(folder) as draft:
         save_graph(_graph(model, quantise), draft)
         (draft / TOKENIZER).write_text(model.tokens.definition, encoding="utf-8")
+        if pieces := sentencepiece_model(model.tokens.definition):
+            (draft / PIECES).write_bytes(pieces)
         manifest = Manifest(
             model=name,
             base=model.base,
@@ -45,6 +48,7 @@ def export(
             thresholds={},
             scores={},
             training=dict(training or {}),
+            has_pieces=bool(pieces),
         )
         model_on_cpu = OnnxModel(draft, manifest)
         manifest = _calibrated(manifest, Classifier(manifest, model_on_cpu).logits(validation.texts), validation)

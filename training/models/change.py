@@ -5,36 +5,37 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from operator import attrgetter
 from typing import Any
 
 import keras
 import numpy as np
 from numpy.typing import NDArray
 
-from saywhy.classifier.change_features import VERSION
-from saywhy.classifier.networks.change import change_network, padding_network
+from saywhy.classifier.change_features import VERSION, Bags
+from saywhy.classifier.change_model import ChangeModel
+from saywhy.classifier.networks.change import change_network, padding_network, screen_network
 from saywhy.core.message import parse
 from saywhy.core.model_input import model_input
 from saywhy.core.padding import body_sentences, with_body
 from training.corpus.records import Record
 from training.datasets.padding import PADDED, copies_with_sentences
-from training.datasets.pairs import Labelled, pairs_of
+from training.datasets.pairs import WORD_TARGETS, Kind, Labelled, Pairs, pairs_of
 from training.fit.fitting import Batch, Run, Stage, fit, soft_loss, warm_adamw
 from training.models.catalogue import Recipe
 from training.models.word_scores import FOLDS, fit_word_scores
 
 Array = NDArray[Any]
-Embed = Callable[[Sequence[str]], Array]
+Encode = Callable[[Sequence[str]], tuple[Array, Array]]
+"""Gives the encoder's scores and its embeddings."""
 
 _WEIGHT_DECAY = 0.1
-_MEMBERS = {"verdict": 4, "without_diff": 1, "mismatch": 1, "padding": 1}
+_MEMBERS = {"verdict": 4, "without_diff": 1, "mismatch": 1, "screen": 1, "padding": 1}
 """How many networks, each from another seed, are averaged."""
 _COMMITS_FOR_A_PADDED_COPY = 6
 
 
 def train_change_model(
-    commits: Sequence[Labelled], sentences: Sequence[Record], embed: Embed, recipe: Recipe, run: Run
+    commits: Sequence[Labelled], sentences: Sequence[Record], encode: Encode, recipe: Recipe, run: Run
 ) -> dict[str, Array]:
     """Return the weights that `classifier.change_model.ChangeModel` serves."""
     weights = {"version": np.array([VERSION])}
@@ -45,29 +46,48 @@ def train_change_model(
         scaled: Array = (values - mean) / weights.setdefault(f"{name}/deviation", values.std(axis=0) + np.float32(0.01))
         return scaled
 
-    embeddings = standardised("embedding", embed([commit.text for commit in commits]))
-    pairs = pairs_of(commits, run.seed)
-    folds = _folds(commits)[pairs.commits]
-    has_diff = np.array([[each.has_diff] for each in pairs.features])
-    beside, alone = np.where(has_diff, pairs.targets, np.nan), np.where(has_diff, np.nan, pairs.targets)
-    columns = [np.array([each.counts for each in pairs.features], np.float32)]
-    for name, bags in (("message_words", attrgetter("message_bags")), ("diff_words", attrgetter("diff_bags"))):
-        weights[name], scores = fit_word_scores(list(map(bags, pairs.features)), beside, folds)
-        columns.append(scores)
-    features = standardised("features", np.hstack(columns))
+    text_scores, embeddings = encode([commit.text for commit in commits])
+    embeddings = standardised("embedding", embeddings)
+    pairs = pairs_of(commits, sentences, run.seed)
+    tables, word_scores = _word_models(pairs, _folds(commits)[pairs.commits])
+    weights |= tables
+    features = standardised("features", np.hstack([pairs.counts, *word_scores]))
 
     def inputs(rows: Array) -> tuple[Array, Array]:
         return embeddings[pairs.commits[rows]], features[rows]
 
-    for name, targets in (("verdict", beside[:, :-1]), ("without_diff", alone[:, :-1]), ("mismatch", beside[:, -1:])):
+    for name, targets in (
+        ("verdict", _only(pairs, pairs.targets[:, :-1], Kind.OWN_DIFF)),
+        ("without_diff", _only(pairs, pairs.targets[:, :-1], Kind.NO_DIFF)),
+        ("mismatch", _only(pairs, pairs.targets[:, -1:], Kind.OWN_DIFF, Kind.WRONG_DIFF)),
+    ):
         widths = embeddings.shape[1], features.shape[1], targets.shape[1]
         build = partial(change_network, *widths, recipe.dropout, compares=name == "mismatch")
         weights |= _ensemble(name, build, inputs, targets, recipe, run)
 
+    # The first stage learns to predict what the encoder and these networks would say. Padding must not change that.
+    own = inputs(np.flatnonzero(pairs.kinds == Kind.OWN_DIFF))
+    in_full = ChangeModel(weights).probabilities(*own, np.ones(len(commits), bool))
+    answers = _only(pairs, np.hstack([text_scores, in_full[:, :2]])[pairs.commits], Kind.OWN_DIFF, Kind.PADDED)
+    targets = np.hstack([answers, pairs.targets[:, -1:]], dtype=np.float32)
+    build = partial(screen_network, features.shape[1], targets.shape[1], recipe.dropout)
+    weights |= _ensemble("screen", build, features.__getitem__, targets, recipe, run)
+
     texts, is_padded = _padding_examples([commit.record for commit in commits], sentences, run.seed)
-    padded = standardised("embedding", embed(texts))
+    padded = standardised("embedding", encode(texts)[1])
     build = partial(padding_network, padded.shape[1], recipe.dropout)
     return weights | _ensemble("padding", build, padded.__getitem__, is_padded, recipe, run)
+
+
+def _word_models(pairs: Pairs, folds: Array) -> tuple[dict[str, Array], list[Array]]:
+    """Return the table of each linear model, and its scores for each pair."""
+    targets = _only(pairs, pairs.targets[:, WORD_TARGETS], Kind.OWN_DIFF, Kind.WRONG_DIFF, Kind.PADDED)
+    tables, scores = zip(*(fit_word_scores(matrix, targets, folds) for matrix in pairs.bags), strict=True)
+    return dict(zip(Bags._fields, tables, strict=True)), list(scores)
+
+
+def _only(pairs: Pairs, targets: Array, *kinds: Kind) -> Array:
+    return np.where(np.isin(pairs.kinds, kinds)[:, None], targets, np.nan)
 
 
 def _ensemble(

@@ -1,30 +1,24 @@
 """Linear models of a commit's marks on its words, whose predictions are features of the change model."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_matrix
 from sklearn.linear_model import Ridge
-
-from saywhy.classifier.change_features import BUCKETS
-from saywhy.classifier.change_model import weighted_words
 
 Array = NDArray[Any]
 FOLDS = 4
 _PENALTY, _ITERATIONS = 6, 15
 
 
-def fit_word_scores(rows: Sequence[Sequence[Sequence[int]]], targets: Array, folds: Array) -> tuple[Array, Array]:
+def fit_word_scores(matrix: Any, targets: Array, folds: Array) -> tuple[Array, Array]:
     """Return a table with a weight for each word and target, and each row's scores.
 
     A row is scored by a model that never saw its fold. Otherwise the networks would trust these scores far more
     than they deserve on new commits. The table is the mean of the folds' models.
     """
-    words, weights, sizes = weighted_words(rows)
-    matrix = csr_matrix((weights, words, np.append(0, sizes.cumsum())), (len(rows), BUCKETS))
-    table, scores = np.zeros((BUCKETS, targets.shape[1]), np.float32), np.zeros(targets.shape, np.float32)
+    table = np.zeros((matrix.shape[1], targets.shape[1]), np.float32)
+    scores = np.zeros(targets.shape, np.float32)
     for fold in range(FOLDS):
         held_out = matrix[folds == fold]
         for column, target in enumerate(targets.T):

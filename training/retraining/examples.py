@@ -67,6 +67,7 @@ class _KnownChanges(CachingScorer):
 
     def __init__(self, scorer: Scorer, change_scores: dict[str, list[float]]) -> None:
         super().__init__(scorer)
+        self.change_thresholds = scorer.change_thresholds and scorer.change_thresholds._replace(screen=0)
         self._change_scores = change_scores
 
     def score_changes(self, pairs: Sequence[Pair]) -> list[ChangeScores]:

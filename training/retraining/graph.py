@@ -15,7 +15,7 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from saywhy.classifier.bundle import CHANGE_MODEL, NETWORK, TOKENIZER, WEIGHTS, read_manifest, reading
+from saywhy.classifier.bundle import CHANGE_MODEL, NETWORK, PIECES, TOKENIZER, WEIGHTS, read_manifest, reading
 from saywhy.classifier.networks.adapter import PREFIX, Adapter, stored_adapter
 from saywhy.classifier.networks.keras_model import read_graph
 from saywhy.classifier.runtime import OnnxModel
@@ -113,7 +113,7 @@ class Network:
             save_graph(model, folder)
         else:
             onnx.save(model, folder / NETWORK)
-        for name in {TOKENIZER, CHANGE_MODEL}.intersection(self.manifest.files):
+        for name in {TOKENIZER, PIECES, CHANGE_MODEL}.intersection(self.manifest.files):
             shutil.copyfile(self._folder / name, folder / name)
 
 

@@ -15,9 +15,13 @@ def change_network(embedding_width: int, features_width: int, outputs: int, drop
     text = Dense(64, name="text")(Dropout(dropout)(embedding))
     agreement = [Dense(48, name="said")(text) * Dense(48, name="done")(features)] if compares else []
     hidden = keras.ops.concatenate([text, features, *agreement], -1)
-    for name, width in (("first", 256), ("second", 96)):
-        hidden = Dropout(dropout / 2)(Dense(width, "relu", name=name)(hidden))
-    return keras.Model((embedding, features), Dense(outputs, name="last")(hidden))
+    return keras.Model((embedding, features), _layers(hidden, outputs, dropout))
+
+
+def screen_network(features_width: int, outputs: int, dropout: float) -> Any:
+    """Build the first stage, which sees the features alone."""
+    features = keras.Input((features_width,))
+    return keras.Model(features, _layers(features, outputs, dropout))
 
 
 def padding_network(embedding_width: int, dropout: float) -> Any:
@@ -25,3 +29,9 @@ def padding_network(embedding_width: int, dropout: float) -> Any:
     embedding = keras.Input((embedding_width,))
     hidden = Dense(64, "relu", name="hidden")(Dropout(dropout)(embedding))
     return keras.Model(embedding, Dense(1, name="last")(hidden))
+
+
+def _layers(hidden: Any, outputs: int, dropout: float) -> Any:
+    for name, width in (("first", 256), ("second", 96)):
+        hidden = Dropout(dropout / 2)(Dense(width, "relu", name=name)(hidden))
+    return Dense(outputs, name="last")(hidden)

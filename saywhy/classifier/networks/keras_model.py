@@ -79,7 +79,7 @@ def restore(bundle_dir: Path | None = None, *, dither: np.random.Generator | Non
             network = serving_network(network, manifest.architecture["pooling"], adapter)
     # XLA would compile again for each sequence length.
     network.jit_compile = False
-    tokens = read_tokens(folder, manifest.max_tokens)
+    tokens = read_tokens(folder, manifest)
     return KerasModel(tokens, manifest.architecture, manifest.outputs, network, manifest.base, manifest.languages)
 
 

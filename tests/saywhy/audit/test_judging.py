@@ -7,25 +7,16 @@ from saywhy.core.config.schema import Config
 from saywhy.core.judge import judge
 from saywhy.core.scoring import STRICTNESSES
 from saywhy.git.diffs import commit_changes
-
-
-class Counting:
-    def __init__(self, scorer):
-        self.name, self.thresholds, self.scorer, self.texts = scorer.name, scorer.thresholds, scorer, []
-        self.change_thresholds, self.score_changes = scorer.change_thresholds, scorer.score_changes
-
-    def read(self, texts):
-        self.texts += texts
-        return self.scorer.read(texts)
+from tests.support.scorers import RecordingScorer
 
 
 def test_one_model_pass_gives_what_check_would_at_each_strictness(repository, scorer):
     repository.commit("stuff", {"src/a.py": "1"})
     repository.commit("Raise the upload timeout to 20 seconds", {"src/a.py": "2"})
     repository.commit("Describe the upload timeout", {"docs/a.md": "1"})
-    commits, counting = list(git.read_commits(["HEAD"])), Counting(scorer)
-    readings = list(judge_history([(commit, None) for commit in commits], Config(), counting))
-    assert len(counting.texts) == 3
+    commits, recording = list(git.read_commits(["HEAD"])), RecordingScorer(scorer)
+    readings = list(judge_history([(commit, None) for commit in commits], Config(), recording))
+    assert len(recording.texts) == len(recording.estimated) == 3
     for name in STRICTNESSES:
         expected = judge(commits, Config().at_strictness(name), scorer, changes=commit_changes, suggest=False)
         assert [reading.verdicts[name] for reading in readings] == expected

@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from saywhy.classifier import load_classifier, load_scorer
-from saywhy.classifier.bundle import MANIFEST, SHIPPED, read_manifest, verify
-from saywhy.classifier.tokens import read_tokens
+from saywhy.classifier.bundle import MANIFEST, SHIPPED, TOKENIZER, read_manifest, verify
+from saywhy.classifier.tokens import Pieces
 from saywhy.errors import SaywhyError
 
 FILES = (MANIFEST, *read_manifest(SHIPPED).files)
@@ -50,7 +50,7 @@ def test_odd_input_is_scored(scorer):
 
 
 def test_a_long_text_keeps_its_first_and_last_tokens():
-    tokens, texts = read_tokens(SHIPPED, 16), [" ".join(map(str, range(100)))]
+    tokens, texts = Pieces(SHIPPED, 16), [" ".join(map(str, range(100)))]
     [whole] = tokens.whole(texts)
     assert tokens.encode(texts) == [whole[:10] + whole[-6:]]
 
@@ -72,8 +72,9 @@ def test_a_damaged_file_is_named(bundle, name):
     start = (bundle / name).read_bytes()[:300]
     (bundle / name).unlink()
     (bundle / name).write_bytes(start)
-    with pytest.raises(SaywhyError, match="is damaged"):
-        load_scorer(bundle)
+    if name != TOKENIZER:  # only training reads that file of the shipped bundle
+        with pytest.raises(SaywhyError, match="is damaged"):
+            load_scorer(bundle)
     with pytest.raises(SaywhyError, match="damaged"):
         verify(bundle)
 

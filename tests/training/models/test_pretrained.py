@@ -12,7 +12,7 @@ from safetensors.numpy import save_file
 from saywhy.classifier import load_classifier
 from saywhy.classifier.bundle import SHIPPED
 from saywhy.classifier.networks.keras_model import restore, visible_gpus
-from saywhy.classifier.tokens import padded, read_tokens
+from saywhy.classifier.tokens import Pieces, padded
 from saywhy.errors import SaywhyError
 from training.corpus.records import Record
 from training.corpus.writing import write_records
@@ -195,7 +195,7 @@ def test_a_folder_that_holds_no_model_is_named(tmp_path, examples):
 
 
 def test_pruning_keeps_the_pieces_of_the_corpus_and_ordinary_ones_of_each_script(examples):
-    whole = read_tokens(SHIPPED, 128)
+    whole = Pieces(SHIPPED, 128)
     tokens, kept = vocabulary.pruned(whole, examples.texts, 3000)
     assert tokens.size == len(kept) <= 3000
     texts = [*examples.texts, "и не на", "的"]

@@ -7,13 +7,7 @@ from saywhy.core.config.schema import Config
 from saywhy.core.diff_parser import parse_diff
 from saywhy.core.judge import judge
 from saywhy.core.scoring import STRICTNESSES
-
-
-def edit(path, removed, added):
-    lines = [*(f"-{line}" for line in removed), *(f"+{line}" for line in added)]
-    hunk = f"@@ -1,{len(removed)} +1,{len(added)} @@\n" + "\n".join(lines)
-    return f"diff --git a/{path} b/{path}\n--- a/{path}\n+++ b/{path}\n{hunk}\n"
-
+from tests.support.diffs import edit
 
 COMPLETION = edit("completions/kiosk.fish", [], [f"complete -c kiosk -l {name}" for name in ("help", "port", "fish")])
 NO_VERIFY = edit("kiosk/client.py", ["session.verify = True"], ["session.verify = False"])
