@@ -156,7 +156,8 @@ def _without_docstrings(side: str) -> str:
     elif before:
         starts_inside = not re.search(r"(?:[=(,\[]|doc|return|^)\s*(?:[rfb]|~\w)?$", before)
     else:
-        previous = parts[0].rpartition("\n")[0].rstrip()
+        above = (line[1:].strip() for line in reversed(parts[0].split("\n")[:-1]))
+        previous = next((line for line in above if line and not line.startswith("#")), "")
         starts_inside = bool(previous) and not previous.endswith((":", "(", ",", "="))
     parts = [_signs(part) if (index + starts_inside) % 2 else part for index, part in enumerate(parts)]
     return (side[:1] if starts_inside else "") + "".join(parts)

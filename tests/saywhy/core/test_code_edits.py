@@ -13,6 +13,8 @@ from saywhy.core.code_edits import TOKENS_IN_A_LINE, changed_code_tokens
         ("a.py", "-mode = 'r'\n+mode = \"w\"", 2),
         ("a.py", ' def f():\n-    """Old(x)."""\n+    """New.\n+\n+    x = 1\n+    """\n+    go()', 3),
         ("a.py", '     x : int\n+    y : str\n     """\n+    go()', 3),
+        ("a.py", ' # Licensed to all.\n+\n+"""\n+x = 1\n+"""\n+go()', 3),
+        ("a.py", '     Returns\n     -------\n+    """\n+    go()', 3),
         ("a.py", "     Counts the rows of a table.\n+    y : str", 0),
         ("a.py", "+if name not in seen and force:", 8),
         ("a.c", "+/* one\n+   x = 1; */\n+int y; // z", 3),
