@@ -2,11 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from functools import cached_property
 from typing import NamedTuple
 
 from saywhy.core.assessor import CachingScorer
-from saywhy.core.batches import batches
+from saywhy.core.batches import batches, change_batches
 from saywhy.core.change import Change
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
@@ -20,20 +19,6 @@ class AuditedCommit(NamedTuple):
     verdicts: dict[Strictness, Verdict]
     day: date | None
     paths: tuple[str, ...]
-
-
-class _BatchChanges:
-    """The diffs of one batch. Git starts at once, and is not waited for until the model has read the messages."""
-
-    def __init__(self, batch: Sequence[Commit]) -> None:
-        self._pending = zip(batch, commit_changes(batch), strict=True)
-
-    @cached_property
-    def known(self) -> dict[Commit, Change | None]:
-        return dict(self._pending)
-
-    def read(self, commits: Sequence[Commit]) -> Iterator[Change | None]:
-        return (self.known[commit] for commit in commits)
 
 
 class _BatchScorer(CachingScorer):
@@ -64,12 +49,19 @@ def judge_history(
     dated: Iterable[tuple[Commit, date | None]], config: Config, scorer: Scorer | None
 ) -> Iterator[AuditedCommit]:
     for batch in batches(dated, lambda pair: len(pair[0].message)):
-        commits = [commit for commit, _ in batch]
-        changes, caching = _BatchChanges(commits), _BatchScorer(scorer) if scorer else None
-        columns = [
-            judge(commits, config.at_strictness(strictness), caching, changes=changes.read, suggest=False)
-            for strictness in STRICTNESSES
-        ]
-        for (commit, day), *verdicts in zip(batch, *columns, strict=True):
-            files = (changes.known[commit] or ()) if verdicts[0].outcome != "skipped" else ()
-            yield AuditedCommit(dict(zip(STRICTNESSES, verdicts, strict=True)), day, tuple(file.path for file in files))
+        changes = commit_changes([commit for commit, _ in batch])
+        for part in change_batches(zip(batch, changes, strict=True)):
+            yield from _audited(part, config, _BatchScorer(scorer) if scorer else None)
+
+
+def _audited(
+    part: Sequence[tuple[tuple[Commit, date | None], Change | None]], config: Config, scorer: Scorer | None
+) -> Iterator[AuditedCommit]:
+    commits, known = [commit for (commit, _), _ in part], {commit: change for (commit, _), change in part}
+    columns = [
+        judge(commits, config.at_strictness(name), scorer, changes=lambda asked: map(known.get, asked), suggest=False)
+        for name in STRICTNESSES
+    ]
+    for ((_, day), change), *verdicts in zip(part, *columns, strict=True):
+        files = (change or ()) if verdicts[0].outcome != "skipped" else ()
+        yield AuditedCommit(dict(zip(STRICTNESSES, verdicts, strict=True)), day, tuple(file.path for file in files))

@@ -1,13 +1,16 @@
 """Cut a stream into batches that are limited in both count and size, so that memory stays bounded."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+from saywhy.core.change import Change, change_size
 from saywhy.errors import SaywhyError
 
 T = TypeVar("T")
 
 MAX_LISTED_CHARACTERS = 50_000_000
+_MOST_CHANGE_CHARACTERS = 20_000_000
 
 
 def batches(
@@ -23,6 +26,11 @@ def batches(
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def change_batches(pairs: Iterable[tuple[T, Change | None]]) -> Iterator[list[tuple[T, Change | None]]]:
+    """Keep items with their changes in one batch, unless the changes together are very large."""
+    return batches(pairs, lambda pair: change_size(pair[1]), sys.maxsize, _MOST_CHANGE_CHARACTERS)
 
 
 def bounded_list(items: Iterable[T], characters: Callable[[T], int]) -> list[T]:

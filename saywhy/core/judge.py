@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from saywhy.core.assessor import MODEL_RULES, Assessment, Assessor, apply_rules
-from saywhy.core.batches import batches
-from saywhy.core.change import Change, ChangeReader, change_size
+from saywhy.core.batches import change_batches
+from saywhy.core.change import Change, ChangeReader
 from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
 from saywhy.core.evidence import Evidence
@@ -21,8 +21,6 @@ from saywhy.core.skips import GENERATED_VERSION, skip_reason
 from saywhy.core.verdict import Outcome, Stage, Suggestion, Verdict
 
 _SUGGESTED_FROM_CHANGE = frozenset({"what", "conventional", "type"})
-_MOST_CHANGE_CHARACTERS = 20_000_000
-"""Commits are judged in smaller batches if their diffs together exceed this, so that memory stays bounded."""
 
 _Part = tuple[list[int], list[Context], list[Assessment]]
 
@@ -80,7 +78,7 @@ class Judging:
 
     def _assessed(self, arriving: Iterable[tuple[int, Change | None]]) -> Iterator[_Part]:
         assessor, messages = self._assessor, self._messages
-        for part in batches(arriving, lambda pair: change_size(pair[1]), len(messages), _MOST_CHANGE_CHARACTERS):
+        for part in change_batches(arriving):
             indices = [index for index, _ in part]
             contexts = [assessor.context(messages[index], self._commits[index], change) for index, change in part]
             assessments = [

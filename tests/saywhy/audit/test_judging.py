@@ -22,6 +22,19 @@ def test_one_model_pass_gives_what_check_would_at_each_strictness(repository, sc
         assert [reading.verdicts[name] for reading in readings] == expected
 
 
+def test_very_large_diffs_are_judged_a_few_at_a_time(repository, scorer, monkeypatch):
+    for number, message in enumerate(["stuff", "Describe the upload timeout", "more stuff"]):
+        repository.commit(message, {f"src/part{number}.py": "timeout = 20"})
+    dated = [(commit, None) for commit in git.read_commits(["HEAD"])]
+    together = [each.verdicts["balanced"].findings for each in judge_history(dated, Config(), scorer)]
+    monkeypatch.setattr("saywhy.core.batches._MOST_CHANGE_CHARACTERS", 1)
+    recording = RecordingScorer(scorer)
+    audited = judge_history(dated, Config(), recording)
+    first = next(audited)
+    assert recording.estimated == ["stuff"]
+    assert [each.verdicts["balanced"].findings for each in (first, *audited)] == together
+
+
 def test_days_are_the_authors_and_absurd_ones_are_unknown(repository):
     for when in ("2021-03-04T23:30:00-0800", "@1 +0000", "2099-01-01T00:00:00+0000"):
         repository.commit("Add a part", {"größe/a b.py": when}, f"--date={when}")

@@ -157,7 +157,7 @@ def test_huge_changes_are_judged_in_parts_with_the_same_verdicts(scorer, monkeyp
     commits = [Commit("stuff"), Commit(GOOD), Commit("stuff", parents=2), Commit("things")]
     changes = [(FileChange(f"part{number}.py", "added"),) for number in range(3)]
     whole = judge(commits, Config(), scorer, changes=lambda _: iter(changes))
-    monkeypatch.setattr("saywhy.core.judge._MOST_CHANGE_CHARACTERS", 1)
+    monkeypatch.setattr("saywhy.core.batches._MOST_CHANGE_CHARACTERS", 1)
     parts = judge(commits, Config(), scorer, changes=lambda _: iter(changes))
     assert [(each.findings, each.suggestion) for each in parts] == [(each.findings, each.suggestion) for each in whole]
     assert "part2.py" in parts[3].suggestion.text
