@@ -24,7 +24,7 @@ def answer(settings: Settings, message: str, diff: str, description: str, strict
         change = parse_diff(diff) if diff.strip() else None
     except DiffError as error:
         return {"refusal": f"The diff could not be read: {error}"}
-    scorer = load_scorer(active_bundle(settings, connect(settings)))
+    scorer = load_scorer(active_bundle(settings, connect(settings)), exact_scores=True)
     evidence = Evidence(sources=(Source(DESCRIPTION, description),) if description.strip() else ())
     [verdict] = judge(
         [Commit(message)],

@@ -23,9 +23,11 @@ def load_classifier(bundle_dir: Path | None = None, device: str = "cpu") -> "Cla
     return _start_classifier(bundle_dir, device, "service")()
 
 
-def load_scorer(bundle_dir: Path | None = None, device: str = "cpu") -> Scorer:
-    """Load a bundle that was trained on the three marks."""
-    return start_scorer(bundle_dir, device, "service")()
+def load_scorer(bundle_dir: Path | None = None, device: str = "cpu", *, exact_scores: bool = False) -> Scorer:
+    """Load a bundle that was trained on the three marks. Scores that are stored or explained must be exact."""
+    scorer = start_scorer(bundle_dir, device, "service")()
+    scorer.exact_scores = exact_scores
+    return scorer
 
 
 def start_scorer(bundle_dir: Path | None = None, device: str = "cpu", use: Use = "command") -> Callable[[], Scorer]:

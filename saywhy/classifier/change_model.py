@@ -119,7 +119,7 @@ def read_change_model(folder: Path) -> ChangeModel:
     with reading(folder / CHANGE_MODEL):
         weights = load_file(folder / CHANGE_MODEL)
         if weights["version"].item() != VERSION:
-            raise SaywhyError(f"the model in {folder} was made by another version of saywhy; upgrade saywhy")
+            raise SaywhyError(f"the model in {folder} was made by another version of saywhy; use that version")
     return ChangeModel(weights)
 
 

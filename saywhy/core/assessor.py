@@ -62,6 +62,7 @@ class Assessor:
         self.stage = stage
         needs_model = any(rule.needs_model and config.setting(rule) for rule in RULES.values())
         self.scorer = CachingScorer(scorer) if scorer and needs_model else None
+        self._exact_scores = bool(scorer and scorer.exact_scores)
         self.reads_change = (
             bool(self.scorer) or config.exempts_paths or any(rule.reads_change(config) for rule in RULES.values())
         )
@@ -82,10 +83,13 @@ class Assessor:
         """Score the messages beside their changes in one batch, and apply the rules to each."""
         estimates = self._estimates(contexts)
         passes = list(map(_plain_pass, contexts, estimates))
-        doubtful = [index for index, assessment in enumerate(passes) if assessment is None]
-        digests = [estimate and estimate.digest for estimate in map(estimates.__getitem__, doubtful)]
-        in_full = iter(self._assess_in_full([contexts[index] for index in doubtful], digests))
-        return [assessment or next(in_full) for assessment in passes]
+        to_read = [index for index, assessment in enumerate(passes) if assessment is None or self._exact_scores]
+        digests = [estimate and estimate.digest for estimate in map(estimates.__getitem__, to_read)]
+        in_full = dict(zip(to_read, self._assess_in_full([contexts[index] for index in to_read], digests), strict=True))
+        return [
+            in_full[index] if plain is None else _with_scores(plain, in_full.get(index))
+            for index, plain in enumerate(passes)
+        ]
 
     def _estimates(self, contexts: Sequence[Context]) -> list[Estimate | None]:
         commits = {
@@ -145,7 +149,12 @@ def _plain_pass(context: Context, estimate: Estimate | None) -> Assessment | Non
     assessment = apply_rules(assumed)
     if assessment.rules & MODEL_RULES:
         return None
-    return assessment._replace(change_scores=estimate.change_scores, base_change_scores=estimate.change_scores)
+    return assessment._replace(change_scores=estimate.change_scores)
+
+
+def _with_scores(plain: Assessment, in_full: Assessment | None) -> Assessment:
+    """Keep the first stage's findings, so that the verdict is the same whether or not the encoder read the message."""
+    return in_full._replace(findings=plain.findings, note=plain.note) if in_full else plain
 
 
 def apply_rules(context: Context, *, final: bool = False) -> Assessment:

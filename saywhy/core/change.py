@@ -36,7 +36,7 @@ Change = tuple[FileChange, ...]
 """Every file that a commit changed. An empty commit has none; a change that is not known is None."""
 
 ChangeReader = Callable[[Sequence[Commit]], Iterable[Change | None]]
-"""Gives the change of each commit, in order. If it reads in the background, the model works in the meantime."""
+"""Gives the change of each commit, in order."""
 
 
 def bounded_change(files: Iterable[FileChange]) -> Change:

@@ -121,6 +121,8 @@ class Scorer(Protocol):
     thresholds: Mapping[Strictness, Thresholds]
     change_thresholds: ChangeThresholds | None
     """None for a model that reads only the text."""
+    exact_scores: bool = False
+    """Whether the encoder also reads the commits that the first stage passes. That changes scores, and no verdict."""
 
     def read(self, texts: Sequence[str]) -> list[Reading | None]:
         """Read texts made by `model_input`, in order. None means that the model cannot read that language."""

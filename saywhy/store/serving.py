@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from functools import partial
 
 from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
@@ -73,14 +74,14 @@ class ActiveModel:
             self._scorer = self._load(None)
 
     def _load(self, name: str | None) -> Scorer:
-        device = self._settings.device
+        load = partial(load_scorer, device=self._settings.device, exact_scores=True)
         if name is None:
             verify(SHIPPED)
-            return load_scorer(None, device)
+            return load(None)
         if self._scorer is None:
             try:
                 verify(bundle_folder(self._settings, name))
-                return load_scorer(bundle_folder(self._settings, name), device)
+                return load(bundle_folder(self._settings, name))
             except SaywhyError:
                 log.info("Fetching the model %s from the database", name)
-        return load_scorer(bundles.unpack(self._settings, self._database, name), device)
+        return load(bundles.unpack(self._settings, self._database, name))

@@ -94,7 +94,7 @@ def _preset(backbone: str, size: str, source: str, rate: float) -> Recipe:
 MODELS = {
     DEFAULT_MODEL: Recipe(
         "pretrained",
-        "multilingual MiniLM, 12 layers: the shipped model's first stage",
+        "multilingual MiniLM, 12 layers: the shipped model's encoder",
         "hf://sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
         rate=1.2e-4,
         epochs=2,

@@ -48,14 +48,14 @@ def asks_why(context: Context) -> bool:
 
 
 def excuse(context: Context) -> str | None:
-    """Say why `balanced` does not ask for the reason that a message lacks, where the change is the cause."""
+    """Say why `balanced` asks for no reason. The scores may be estimates, so this never claims that none is given."""
     if context.config.strictness != "balanced" or not context.change or not _gives_no_reason(context):
         return None
     if asks_what(context):
         return None
     if kinds := routine_kinds(context.change):
         return f"changes only {' and '.join(kinds)}, so it needs no reason"
-    return "gives no reason, but a maintainer is unlikely to ask for one" if context.change_scores else None
+    return "a maintainer is unlikely to ask why this change was made" if context.change_scores else None
 
 
 def _gives_no_reason(context: Context) -> bool:

@@ -6,6 +6,7 @@ from saywhy.core.commit import Commit
 from saywhy.core.config.schema import Config
 from saywhy.core.diff_parser import parse_diff
 from saywhy.core.judge import judge
+from saywhy.core.scoring import ChangeScores
 from tests.support.diffs import edit
 from tests.support.scorers import RecordingScorer
 
@@ -29,6 +30,23 @@ def test_a_plain_commit_passes_without_the_encoder_and_still_has_scores(recordin
     assert (verdict.outcome, recording.texts) == ("pass", [])
     assert verdict.scores.what > 0.5 > verdict.scores.why
     assert verdict.change_scores.speak < 0.1
+
+
+def test_exact_scores_come_from_the_encoder(recording, scorer):
+    recording.exact_scores = True
+    verdict = verdict_of(PLAIN, SPELLING, recording)
+    assert (verdict.outcome, verdict.scores) == ("pass", scorer.score([PLAIN])[0])
+    assert verdict.base_change_scores == verdict.change_scores
+
+
+def test_exact_scores_do_not_change_a_verdict(recording):
+    diff = edit("kiosk/upload.js", [], ["showSpinner(page)"])
+    recording.score_changes = lambda pairs: [ChangeScores(speak=1, need=1, mismatch=0)] * len(pairs)
+    recording.exact_scores = True
+    verdict = verdict_of("Add a spinner to the upload page", diff, recording)
+    assert (verdict.outcome, verdict.change_scores.speak) == ("pass", 1)
+    recording.change_thresholds = recording.change_thresholds._replace(screen=0)
+    assert verdict_of("Add a spinner to the upload page", diff, recording).outcome == "flagged"
 
 
 @pytest.mark.parametrize(("diff", "strictness"), [(None, "balanced"), (SPELLING, "strict")])

@@ -112,6 +112,10 @@ def test_a_starting_worker_mends_its_own_copy_or_else_serves_the_shipped_model(t
     assert name in worker.problem
 
 
+def test_a_worker_stores_the_encoders_scores_and_no_estimates(team):
+    assert team.remote_worker().scorer().exact_scores
+
+
 def test_jobs_get_the_old_model_while_the_new_one_loads(team, monkeypatch):
     first, second = team.activate(team.add("first")), team.add("second")
     worker = team.remote_worker()

@@ -45,5 +45,5 @@ def test_only_a_pass_is_explained(scorer):
         scorer,
         changes=lambda _: [parse_diff(COMPLETION), parse_diff(NO_VERIFY)],
     )
-    assert passed.note.startswith("gives no reason, but")
+    assert passed.note.startswith("a maintainer is unlikely to ask why")
     assert (flagged.findings[0].rule, flagged.note) == ("match", None)
