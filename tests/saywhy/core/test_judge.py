@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -12,6 +10,7 @@ from saywhy.core.evidence import Evidence, Source
 from saywhy.core.judge import judge
 from saywhy.core.message import MAX_MESSAGE_LENGTH
 from saywhy.core.scoring import EVEN, STRICTNESSES, Reading, Scores
+from tests.support.scorers import RecordingScorer
 
 GOOD = "Cap upload retries at three\n\nUnlimited retries kept workers busy for hours during an outage."
 PLAIN_FEATURE = "Add a timeout option to the upload client"
@@ -21,8 +20,9 @@ NO_REASON = "Remove the retry limit"
 @pytest.fixture
 def text_only(scorer):
     """The shipped encoder without its change model, as in a bundle of format 1, with thresholds of one half."""
-    thresholds = dict.fromkeys(STRICTNESSES, EVEN)
-    return SimpleNamespace(name=scorer.name, read=scorer.read, thresholds=thresholds, change_thresholds=None)
+    model = RecordingScorer(scorer)
+    model.thresholds, model.change_thresholds = dict.fromkeys(STRICTNESSES, EVEN), None
+    return model
 
 
 def rules_of(verdict):
