@@ -168,9 +168,8 @@ def apply_rules(context: Context, *, final: bool = False) -> Assessment:
                 else:
                     severity = result.severity or context.config.severity_of(rule)
                     findings.append(Finding(rule.id, result.line, result.message, severity))
-    # A note says why the message passes, which a finding about its content would contradict.
-    note = note if all(finding.of_form for finding in findings) else None
-    return Assessment(context.scores, tuple(findings), note, context.change_scores)
+    # A note says why the message passes, which a finding would contradict.
+    return Assessment(context.scores, tuple(findings), None if findings else note, context.change_scores)
 
 
 def classifier_text(message: Message) -> str:

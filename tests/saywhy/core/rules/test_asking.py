@@ -39,11 +39,13 @@ def test_a_vague_subject_on_a_real_change_is_asked_what(strictness, scorer):
 
 
 def test_only_a_pass_is_explained(scorer):
-    passed, flagged = judge(
-        [Commit("Add fish completion support"), Commit("docs: fix typo in README")],
+    messages = "Add fish completion support", "docs: fix typo in README", "Adding fish completion support"
+    passed, flagged, misformed = judge(
+        [Commit(message) for message in messages],
         Config(),
         scorer,
-        changes=lambda _: [parse_diff(COMPLETION), parse_diff(NO_VERIFY)],
+        changes=lambda _: map(parse_diff, [COMPLETION, NO_VERIFY, COMPLETION]),
     )
     assert passed.note.startswith("a maintainer is unlikely to ask why")
     assert (flagged.findings[0].rule, flagged.note) == ("match", None)
+    assert (misformed.findings[0].rule, misformed.note) == ("verb-form", None)
