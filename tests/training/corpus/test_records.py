@@ -29,7 +29,7 @@ def read(tmp_path, content):
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         CLEAN.replace(",3,2", ", ３, 2"),
-        gzip.compress(CLEAN.encode()),
+        gzip.compress(CLEAN.encode(), mtime=0),
         "Labels, March\n,,,\n\n" + CLEAN + ",,,\n\n",
         'sep=;\n Why ;Text;WHAT;Routine;\n2,0;"Größe prüfen, bald\n\nSonst; Absturz"; 3 ;;\n;wip;0;FALSE\n',
         'message\twhat\twhy\troutine\n"Größe prüfen, bald\n\nSonst; Absturz"\t3.0\t2\nwip\t0\t\tno',
@@ -65,7 +65,7 @@ def test_a_file_for_another_task(tmp_path):
         ('{"message": "a"}\n\n{"what": 1}', "line 3: no 'message' field"),
         ('{"message": 5}', "line 1: the message must be text"),
         ('{"message": "a", "split": "holdout"}', "line 1: split is 'holdout'"),
-        (gzip.compress(CLEAN.encode())[:-12], "damaged or unfinished gzip"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "damaged or unfinished gzip"),
     ],
 )
 def test_errors_name_the_file_and_the_line(tmp_path, content, problem):
