@@ -37,10 +37,11 @@ _NOT_FROM_THE_CODE = re.compile(
     r"|(?:java|type|coffee|apple)script|[a-z]+lint"
     r"|git(?:hub|lab)\w*|powershell|web(?:kit|socket|worker|assembly)s?|youtube|linkedin|paypal|shellcheck|sonar[a-z]+"
     r"|code(?:rabbit|factor|guru|climate|cov)|copilot|nuget|wordpress|redhat|devops|regexp?|pycharm|intellij|appveyor"
-    r"|(?:find|spot)bugs|sourceforge|rubocop|readme|cleanup|unittests?|change_?log)"
-    r"|[\w.]*[a-z](?:Error|Exception|Warning|Overflow)|clippy::\w+|#[A-Z]\w+"
+    r"|(?:find|spot)bugs|sourceforge|rubocop|readme|cleanup|unittests?|change_?log"
+    r"|check(?:patch|style)(?:\.pl)?|cod(?:e|ing)style|\w+_xxx)"
+    r"|[\w.]*[a-z](?:Error|Exception|Warning|Overflow)|clippy::\w+|#[A-Z]\w+|[A-Z]o[A-Z]s"
 )
-"""Products, tools, hashtags, and the errors and warnings that a change is meant to prevent."""
+"""Products, tools, hashtags, wildcards, plurals such as `SoCs`, and the errors and warnings that a change prevents."""
 _RUNS = re.compile(r"(?i)(?:^| )(?:(?:re-?)?r[au]n|running|appl(?:y|ied|ying)|address\w*) $")
 _ADDS_OR_REMOVES = re.compile(
     r"(?i)(?:add(?!r)|introduc|implement|creat|defin|remov|delet|drop|get rid of|renam|mov|deprecat|extract|expos"
@@ -175,8 +176,8 @@ def _is_added_or_removed(name: Name) -> bool:
 def _names(subject: str, start: int) -> Iterator[Name]:
     """Find the names in a subject. `start` is where its prefix ends."""
     for match in _CANDIDATE.finditer(subject):
-        if match.start() == 0 and re.match(r"[a-z]+\(\)!?:", subject):
-            continue  # a type with an empty scope, as in `feat(): `
+        if match.start() == 0 and re.match(r"[a-z]+\(\)!?:|\w+:[A-Z][a-z]+ ", subject):
+            continue  # a type with an empty scope, as in `feat(): `, or an area with no space after it
         if _RUNS.search(subject[start : match.start()]) or subject[start:].lower() == f"make {match[0]}".lower():
             continue  # a command whose output is the change
         text = match[0].strip("`").rstrip(".:-")

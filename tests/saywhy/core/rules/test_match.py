@@ -254,6 +254,11 @@ def test_a_new_version_of_a_dependency_may_name_what_it_brings():
         ("Fix clippy::needless_return", LOGIC),
         ("Run gen_stubs", LOGIC),
         ("make tidy_all", LOGIC),
+        ("Silence checkpatch.pl", LOGIC),
+        ("Follow CodingStyle", LOGIC),
+        ("Support the new SoCs", LOGIC),
+        ("Switch to trace_xxx", LOGIC),
+        ("BlueBoard:Add a bound", LOGIC),
     ],
 )
 def test_a_true_message_passes_even_where_the_model_doubts_it(message, file):
