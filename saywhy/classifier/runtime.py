@@ -114,6 +114,8 @@ class MarkScorer(Scorer):
         return self._classifier.change_model.score(pairs)
 
     def estimate(self, commits: Sequence[Unread]) -> list[Estimate | None]:
+        if self._classifier.manifest.has_verdict_shifts:  # The first stage knows nothing of a team's labels.
+            return super().estimate(commits)
         assert self._classifier.change_model
         estimates = zip(commits, self._classifier.change_model.estimate(commits), strict=True)
         return [estimate if self._can_read(commit.text) else None for commit, estimate in estimates]

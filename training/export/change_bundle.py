@@ -45,8 +45,6 @@ def export_change_model(
         training = {**manifest.training, "change": dict(training)}
         manifest = write_manifest(draft, manifest._replace(change_thresholds=ChangeThresholds(0, 0, _NEVER)))
         thresholds, measures = _calibrated(CachingScorer(load_scorer(draft)), validation)
-        if manifest.has_verdict_shifts:  # The first stage knows nothing of a team's labels.
-            thresholds = thresholds._replace(screen=0)
         scores = {**manifest.scores, "changes": measures}
         return write_manifest(draft, manifest._replace(change_thresholds=thresholds, scores=scores, training=training))
 

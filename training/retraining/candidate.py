@@ -50,9 +50,7 @@ def retrain(request: Request, report: Callable[[RetrainProgress], None]) -> Outc
     training = {"retrained_from": manifest.name, "labels": len(learnt.texts), "conventions": trainer.conventions}
     network.write(out, trainer.adapter)
     renamed = manifest._replace(model=request.name, scores={}, training=training)
-    # The first stage knows nothing of the labels, so a retrained model reads every message.
-    unscreened = manifest.change_thresholds and manifest.change_thresholds._replace(screen=0)
-    write_manifest(out, renamed._replace(thresholds=thresholds, change_thresholds=unscreened, has_verdict_shifts=True))
+    write_manifest(out, renamed._replace(thresholds=thresholds, has_verdict_shifts=True))
 
     # The gate tests the candidate as it would be served, from its files.
     before, after = (

@@ -13,6 +13,7 @@ from saywhy.classifier.bundle import SHIPPED, verify
 from saywhy.classifier.networks.keras_model import restore
 from saywhy.classifier.runtime import Classifier
 from saywhy.core.assessor import CachingScorer
+from saywhy.core.scoring import Unread
 from saywhy.errors import SaywhyError
 from saywhy.service.retraining import Label, Request
 from tests.support.bundles import tiny_bundle
@@ -105,6 +106,10 @@ class TestTheShippedModel:
         convention, reason = DECIDED[2], " so that the nightly job stops timing out"
         cases = convention.cases([message + reason for message in convention.messages.new()[:20]])
         assert not flags_of(judged(cases, load_scorer(decided)), ("what", "why")).any()
+
+    def test_a_retrained_model_has_no_first_stage(self, shipped, marked):
+        commits = [Unread("Fix a typo in the README", False, None)]
+        assert shipped.estimate(commits) != [None] == load_scorer(marked).estimate(commits)
 
     def test_a_second_retrain_keeps_what_the_first_taught(self, decided):
         assert np.mean(why(decided, NEW_ON_CALL) > 0.5) >= 0.9
